@@ -1,0 +1,15 @@
+# Makes a library of the fields and sets described in `folder`. Its header is <path>.h.
+function(warpside_embed target folder path namespace)
+  file(GLOB inputs CONFIGURE_DEPENDS
+    "${folder}/fields/*.json" "${folder}/sets/*.json" "${PROJECT_SOURCE_DIR}/params/tools/*.py")
+  set(output "${PROJECT_BINARY_DIR}/generated/${path}")
+  add_custom_command(
+    OUTPUT "${output}.cpp" BYPRODUCTS "${output}.h" DEPENDS ${inputs}
+    COMMAND Python3::Interpreter -B "${PROJECT_SOURCE_DIR}/params/tools/embed.py"
+            "${folder}" "${output}" --namespace ${namespace}
+    VERBATIM)
+  add_library(${target} STATIC "${output}.cpp")
+  target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/generated")
+endfunction()
+
+warpside_embed(warpside_params "${CMAKE_CURRENT_SOURCE_DIR}" params/embedded warpside)
