@@ -1,0 +1,16 @@
+// Spellings that differ between nvcc and the host compilers.
+#pragma once
+
+#ifdef __CUDACC__
+#define WARPSIDE_INLINE __device__ __forceinline__
+#define WARPSIDE_OUTLINE __device__ __noinline__
+#define WARPSIDE_UNROLL _Pragma("unroll")
+#define WARPSIDE_ROLLED _Pragma("unroll 1")
+#else
+// Forced inlining also keeps AVX-512 copies of shared helpers away from the linker, which could
+// otherwise hand them to a CPU that cannot run them.
+#define WARPSIDE_INLINE [[gnu::always_inline]] inline
+#define WARPSIDE_OUTLINE [[gnu::noinline]]
+#define WARPSIDE_UNROLL _Pragma("GCC unroll 80")
+#define WARPSIDE_ROLLED _Pragma("GCC unroll 1")
+#endif

@@ -1,0 +1,16 @@
+#pragma once
+
+namespace warpside {
+
+// What a back end's operations cost, with a multiplication as 1. It steers the choice of algorithm.
+struct OperationCosts {
+  double square;
+  double dot;  // for each sum of products, besides its terms
+  double dot_term;
+  double sum;
+
+  // For a back end that forms a sum of products from separate multiplications and additions.
+  static constexpr OperationCosts without_dot(double square, double sum) { return {square, -sum, 1 + sum, sum}; }
+};
+
+}  // namespace warpside

@@ -1,0 +1,54 @@
+// Conversion between limb sizes, for constants at compile time and for lanes at run time.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "kernels/common/attributes.h"
+
+namespace warpside {
+
+// Limb `index`, of ToBits bits, of the little-endian integer whose FromBits-bit limbs are `from`.
+// Out must have room for both limb sizes.
+template <class Out, int ToBits, int FromBits, class In, size_t Count>
+WARPSIDE_INLINE constexpr Out limb_of(const std::array<In, Count>& from, int index) {
+  constexpr int kMostOverlaps = (ToBits + FromBits - 1) / FromBits + 1;
+  const int start = index * ToBits;
+  Out limb{};
+  WARPSIDE_UNROLL
+  for (int k = 0; k < kMostOverlaps; k++) {
+    const int i = start / FromBits + k;
+    const int shift = i * FromBits - start;
+    if (i >= static_cast<int>(Count) || shift >= ToBits) continue;
+    const Out part = from[i];
+    limb |= shift < 0 ? part >> -shift : part << shift;
+  }
+  return limb & (~uint64_t{0} >> (64 - ToBits));
+}
+
+// `factor` times the modulus of Field, in Count limbs of Bits bits. Requires Bits < 64 or factor = 1.
+template <class Field, int Bits, int Count>
+WARPSIDE_INLINE constexpr std::array<uint64_t, Count> modulus_limbs(uint64_t factor = 1) {
+  std::array<uint64_t, Count> limbs{};
+  uint64_t carry = 0;
+  for (int i = 0; i < Count; i++) {
+    limbs[i] = factor * limb_of<uint64_t, Bits, 32>(Field::kModulus, i) + carry;
+    if constexpr (Bits < 64) {
+      carry = limbs[i] >> Bits;
+      limbs[i] -= carry << Bits;
+    }
+  }
+  return limbs;
+}
+
+// -1/p mod 2^64, by Newton's iteration. Its low bits serve every smaller radix.
+template <class Field>
+WARPSIDE_INLINE constexpr uint64_t minus_inverse() {
+  const auto p = limb_of<uint64_t, 64, 32>(Field::kModulus, 0);
+  uint64_t inverse = 1;
+  for (int bits = 1; bits < 64; bits *= 2) inverse *= 2 - p * inverse;
+  return 0 - inverse;
+}
+
+}  // namespace warpside
