@@ -1,0 +1,62 @@
+// The state of one validation or action between rounds. It has the same layout on every back end.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "kernels/common/attributes.h"
+#include "params/plan.h"
+
+namespace warpside {
+
+// Zero is a finished job, so a wiped Job can fill an empty lane.
+enum class Stage : uint8_t {
+  kDone,
+  kSingular,
+  kOrdinary,
+  kOutOfRounds,
+  kActing,
+  kValidating,
+};
+
+// An exponent is stored as its absolute value, with this bit set if it is negative.
+inline constexpr int kSignBit = 7;
+
+struct Job {
+  // Secret. The curve's coefficient is a / c. In a new job, and in a done one, c is the field's
+  // encoded one, so that `a` is the curve's encoding.
+  std::array<uint32_t, kMaxWords> a;
+  std::array<uint32_t, kMaxWords> c;
+  std::array<uint32_t, 8> seed;
+  std::array<uint8_t, kMaxPrimes> exponents;  // still to be applied
+
+  // Public.
+  std::array<uint8_t, kMaxPrimes> debt;  // steps still owed to each group, dummies included
+  uint16_t total_debt;
+  uint32_t random_blocks;  // drawn from the seed so far
+  uint16_t validation_rounds_left;
+  uint16_t action_rounds_left;
+  uint8_t round;  // the next one of the plan
+  Stage stage;
+};
+
+WARPSIDE_INLINE bool is_running(const Job& job) { return job.stage >= Stage::kActing; }
+
+inline constexpr uint64_t kFinishedKey = ~uint64_t{0};
+
+// Sorting by this key brings together jobs that need the same steps next, and puts finished jobs
+// last. It reads public fields alone.
+WARPSIDE_INLINE uint64_t regrouping_key(const Plan& plan, const Job& job) {
+  constexpr int kDebtBits = 56;
+  if (!is_running(job)) return kFinishedKey;
+  if (job.stage == Stage::kValidating) return 0;
+  // A round's early steps are its dearest, so they decide the order.
+  const Round& round = plan.rounds[job.round];
+  uint64_t key = job.round + 1;
+  for (int i = 0; i < kDebtBits; i++) {
+    key = 2 * key + (i < round.size && job.debt[plan.steps[round.first + i]] != 0 ? 0 : 1);
+  }
+  return key;
+}
+
+}  // namespace warpside
