@@ -1,0 +1,62 @@
+# Languages, flags and the libraries that several directories share.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+# -O3 makes the kernels larger and no faster.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+# The wipes of the stack have large frames, which must not step over a guard page.
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-fstack-clash-protection>"
+  "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${WARPSIDE_WERROR}>>:-Werror>")
+if(WARPSIDE_SANITIZE)
+  add_compile_options(
+    "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${WARPSIDE_SANITIZE};-fno-sanitize-recover=all;-g1>")
+  add_link_options("-fsanitize=${WARPSIDE_SANITIZE}")
+endif()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(WARPSIDE_IFMA_FLAGS -mavx512f -mavx512ifma)
+endif()
+
+if(WARPSIDE_CUDA)
+  find_program(WARPSIDE_NVCC nvcc HINTS ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES bin)
+  if(NOT WARPSIDE_NVCC)
+    set(WARPSIDE_CUDA OFF)
+    message(NOTICE "nvcc was not found: building for the CPU only.")
+  endif()
+endif()
+if(WARPSIDE_CUDA)
+  if(NOT DEFINED CMAKE_CUDA_COMPILER)
+    set(CMAKE_CUDA_COMPILER "${WARPSIDE_NVCC}")
+  endif()
+  # Machine code for the H100. The driver compiles the PTX for any other card from sm_80 on.
+  set(CMAKE_CUDA_ARCHITECTURES "80-virtual;90-real" CACHE STRING "CUDA architectures")
+  set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
+  enable_language(CUDA)
+  find_package(CUDAToolkit 12 REQUIRED)
+  set(CMAKE_CUDA_STANDARD 20)
+  # CMake learnt this flag in 3.25.2, and Debian 12 has 3.25.1.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>")
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+
+# Adds sources that use AVX-512 IFMA, on processors that may have it.
+function(warpside_add_ifma_sources target)
+  if(WARPSIDE_IFMA_FLAGS)
+    target_sources(${target} PRIVATE ${ARGN})
+    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS ${WARPSIDE_IFMA_FLAGS})
+  endif()
+endfunction()

@@ -1,0 +1,25 @@
+// Instantiates the executor for a CPU back end.
+#pragma once
+
+#include <array>
+
+#include "host/cpu/kernel.h"
+#include "kernels/isogeny/executor.h"
+#include "params/catalog.h"
+
+namespace warpside {
+
+template <class B, class Failures>
+void advance_pack(const Plan& plan, Job* const* jobs) {
+  Pack<typename B::Word, Job> pack;
+  for (int lane = 0; lane < kLanes<typename B::Word>; lane++) pack.items[lane] = jobs[lane];
+  Executor<Fp<B>, Failures>::advance(plan, pack);
+}
+
+template <template <class> class B, class Failures = EvenFailures, class... Field>
+constexpr std::array<CpuKernel, sizeof...(Field)> make_kernels(FieldList<Field...> /*fields*/) {
+  return {CpuKernel{kLanes<typename B<Field>::Word>, &advance_pack<B<Field>, Failures>,
+                    {B<Field>::kCosts, kMaxBabies<Fp<B<Field>>>}}...};
+}
+
+}  // namespace warpside

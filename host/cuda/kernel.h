@@ -1,0 +1,34 @@
+// The executor, compiled for one field on the GPU.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstdint>
+#include <span>
+
+#include "host/shapes.h"
+#include "kernels/isogeny/job.h"
+
+namespace warpside {
+
+inline constexpr int kWarpSize = 32;
+inline constexpr int kMaxBlock = 256;
+
+// The pointers are to device memory. Thread i advances jobs[order[i]] by a round.
+struct RoundLaunch {
+  const Plan* plan;
+  Job* jobs;
+  const uint32_t* order;
+  uint32_t threads;
+};
+
+struct CudaKernel {
+  // Queues the round, and does not wait for it.
+  void (*advance)(const RoundLaunch& launch, int block, cudaStream_t stream);
+  CostModel costs;
+};
+
+// By field.
+extern const std::span<const CudaKernel> kCudaKernels;
+
+}  // namespace warpside

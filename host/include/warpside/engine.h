@@ -1,0 +1,83 @@
+// Evaluates requests in this process. Items from different calls are merged into batches.
+//
+//   warpside::Engine engine;
+//   auto pair = engine.run({.set = "ctidh-1024", .operation = warpside::Operation::kGenerate, .count = 1});
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "warpside/request.h"
+
+namespace warpside {
+
+enum class Backend : uint8_t {
+  kAuto,  // the fastest CPU back end, and every GPU for backlogs too long for it
+  kCuda,  // every visible GPU
+  kAvx512,
+  kPortable,
+};
+
+// Empty if the back end can run here, and otherwise the reason why not.
+std::string why_unavailable(Backend backend);
+
+// Fills the span with secret random bytes from the operating system, or returns false.
+bool system_random(std::span<uint8_t> bytes);
+
+struct BatchReport {
+  std::string_view set;
+  std::string_view backend;
+  size_t items;
+  std::chrono::duration<double> waited;  // by its oldest item
+  std::chrono::duration<double> computed;
+  Status status;  // not ok if the device failed
+};
+
+struct EngineOptions {
+  Backend backend = Backend::kAuto;
+  // CPU workers. Zero means one for each CPU that the process may use.
+  int threads = 0;
+  // The most items in a batch. Zero means 64 for a CPU worker, and 256 for each SM of a GPU.
+  size_t max_batch = 0;
+  // A batch leaves for a free worker when it is full, or when its oldest item has waited this long.
+  std::chrono::microseconds max_delay{1000};
+  // The most items that may wait. Zero means four full batches for each worker, and 65,536 at least.
+  size_t max_queue = 0;
+  // Threads in a CUDA block: a multiple of 32, up to 256.
+  int gpu_block = 64;
+  // Called on worker threads, so both must be thread safe.
+  std::function<bool(std::span<uint8_t>)> random = system_random;
+  std::function<void(const BatchReport&)> on_batch{};
+};
+
+// What a client needs to keep an engine busy.
+struct EngineInfo {
+  std::string backend;  // such as "avx512 (2 threads)"
+  size_t batch_items;   // in one full batch for every worker
+  size_t max_queue;
+};
+
+class Engine final : public Evaluator {
+ public:
+  // Throws std::runtime_error if the back end cannot run here, or if an option is out of range.
+  explicit Engine(EngineOptions options = {});
+  // Finishes the batches that are running. Calls with items still waiting end as kUnavailable.
+  ~Engine() override;
+
+  void submit(Request request, Callback done) override;
+
+  [[nodiscard]] const EngineInfo& info() const;
+  [[nodiscard]] size_t queued_items() const;
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace warpside

@@ -1,0 +1,82 @@
+// A call of one item or thousands, and its results.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "warpside/bytes.h"
+#include "warpside/status.h"
+
+namespace warpside {
+
+inline constexpr size_t kMaxItemsPerCall = 16384;
+
+enum class Operation : uint8_t {
+  kGenerate,   // `count` fresh key pairs
+  kPublicKey,  // the public key of each private key in `secrets`
+  kValidate,   // whether each of `curves` is a valid public key; A = 0 is
+  kDerive,     // the secret that each private key shares with its peer in `curves`; A = 0 is no peer
+  // The action of each exponent vector in `secrets`, one signed byte for each ascending prime, on its
+  // curve, or on A = 0 if `curves` is empty. The time depends on `bounds` and not on the exponents.
+  kAct,
+  // The same without bounds or dummy steps. THE TIME REVEALS THE EXPONENTS, which must be public.
+  kActPublicVartime,
+};
+
+struct Request {
+  std::string set;
+  Operation operation = Operation::kValidate;
+
+  // Where an operation takes both, either they are equally long, or one has a single entry that
+  // serves every item. Curves are public, and always validated; a single one is validated once.
+  std::vector<SecretBytes> secrets{};
+  std::vector<Bytes> curves{};
+
+  // kGenerate.
+  size_t count = 0;
+  // kAct: the most that an |exponent| may be, from 0 to 127. One for all primes, or one for each.
+  // Bounds are public, so they must not be computed from secret vectors.
+  std::vector<uint32_t> bounds{};
+  // kDerive: return SHAKE256 of each secret, at the same length, as highctidh's Python dh() does.
+  bool shake256 = false;
+
+  // Items that have not started when either of these ends the call are dropped.
+  std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
+  std::stop_token stop{};
+
+  [[nodiscard]] size_t items() const;
+};
+
+struct Result {
+  Status status;
+  SecretBytes private_key{};  // kGenerate
+  SecretBytes curve{};        // the public key, the shared secret or the image; empty for kValidate
+};
+
+struct Response {
+  Status status;                  // of the call as a whole
+  std::vector<Result> results{};  // if that is ok, one for each item, in order
+};
+
+// Something that evaluates requests: an Engine, or a client of a server. It is safe to share
+// between threads.
+class Evaluator {
+ public:
+  using Callback = std::function<void(Response)>;
+
+  virtual ~Evaluator() = default;
+
+  // Returns at once. `done` is called exactly once, on any thread, and perhaps before this returns.
+  // It must not throw, wait for another call, or destroy the evaluator.
+  virtual void submit(Request request, Callback done) = 0;
+
+  // Submits the request and waits for its response.
+  Response run(Request request);
+};
+
+}  // namespace warpside

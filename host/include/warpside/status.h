@@ -1,0 +1,44 @@
+// Why an item or a call failed.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace warpside {
+
+enum class Code : uint8_t {
+  kOk,
+
+  // An item's input is at fault. The other items of its call are not affected.
+  kWrongLength,
+  kOutsideKeySpace,
+  kNonCanonicalCurve,
+  kSingularCurve,
+  kOrdinaryCurve,
+  kBaseCurveAsPeer,
+
+  // An item could not be computed, and may be tried again.
+  kRandomFailure,
+  kDeviceFailure,
+  kOutOfRounds,
+
+  // A whole call failed, and has no results.
+  kUnknownSet,
+  kBadRequest,
+  kTooLarge,
+  kQueueFull,
+  kDeadlineExceeded,
+  kCancelled,
+  kUnavailable,
+};
+
+struct Status {
+  Code code = Code::kOk;
+  // For people. It never depends on a secret, beyond whether the secret was well formed.
+  std::string message;
+
+  [[nodiscard]] bool ok() const { return code == Code::kOk; }
+  [[nodiscard]] bool blames_input() const { return code >= Code::kWrongLength && code <= Code::kBaseCurveAsPeer; }
+};
+
+}  // namespace warpside

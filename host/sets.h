@@ -1,0 +1,17 @@
+// Looks sets up in a catalog.
+#pragma once
+
+#include <string_view>
+
+#include "params/catalog.h"
+#include "warpside/status.h"
+
+namespace warpside {
+
+// Null if there is no such set.
+const SetData* find_set(const Catalog& catalog, std::string_view name);
+
+// Lists the names that exist. It does not repeat the caller's, which could be anything.
+Status unknown_set(const Catalog& catalog);
+
+}  // namespace warpside

@@ -1,0 +1,187 @@
+#include "host/task.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <numeric>
+#include <string>
+#include <utility>
+
+#include "host/keys.h"
+#include "host/sampling.h"
+#include "host/sets.h"
+#include "host/shake.h"
+
+namespace warpside {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "curves are copied to and from words as they are");
+
+bool is_raw_action(Operation operation) {
+  return operation == Operation::kAct || operation == Operation::kActPublicVartime;
+}
+
+Status draw_seed(const RandomSource& random, Seed& seed) {
+  if (random({reinterpret_cast<uint8_t*>(seed.data()), sizeof seed})) return {};
+  return {Code::kRandomFailure, "the random source failed"};
+}
+
+Status bad_request(std::string message) { return {Code::kBadRequest, std::move(message)}; }
+
+Status check_lists(const Request& request) {
+  const size_t secrets = request.secrets.size();
+  const size_t curves = request.curves.size();
+  switch (request.operation) {
+    case Operation::kGenerate:
+      return secrets + curves == 0 ? Status{} : bad_request("key generation takes a count, and no keys");
+    case Operation::kPublicKey:
+      return curves == 0 ? Status{} : bad_request("deriving public keys takes no curves");
+    case Operation::kValidate:
+      return secrets == 0 ? Status{} : bad_request("validation takes no private keys");
+    default:
+      if (secrets == curves || (curves == 0 && is_raw_action(request.operation))) return {};
+      if (std::min(secrets, curves) == 1) return {};
+      return bad_request(std::to_string(secrets) + " keys or vectors do not pair with " + std::to_string(curves) +
+                         " curves: give as many of each, or a single one of either");
+  }
+}
+
+Status check_bounds(const Request& request, size_t primes) {
+  const auto& bounds = request.bounds;
+  if (request.operation != Operation::kAct) {
+    return bounds.empty() ? Status{} : bad_request("only a constant-time raw action takes bounds");
+  }
+  if (bounds.size() != 1 && bounds.size() != primes) {
+    return bad_request("there are " + std::to_string(bounds.size()) + " bounds: give one, or one for each of the " +
+                       std::to_string(primes) + " primes");
+  }
+  if (*std::max_element(bounds.begin(), bounds.end()) > kMaxBound) return bad_request("a bound may be 127 at most");
+  return {};
+}
+
+}  // namespace
+
+// No step fails more often than one of degree l = the smallest prime. A debt of m survives n tries
+// only if some n - m + 1 of them all fail, which has probability at most C(n, m - 1) / l^(n - m + 1).
+int round_cap(const Plan& plan, std::span<const uint8_t> bounds) {
+  const int m = std::max<int>(1, *std::max_element(bounds.begin(), bounds.end()));
+  const double l = plan.primes[0].degree;
+  const double allowed = std::ldexp(1.0, -128) / plan.group_count;
+  int n = m;
+  for (double chance = m / l; chance >= allowed; n++) chance *= (n + 1) / (l * (n - m + 2));
+  return plan.round_count - 1 + n;
+}
+
+Status Task::check(const Catalog& catalog, const Request& request) {
+  const SetData* set = find_set(catalog, request.set);
+  if (set == nullptr) return unknown_set(catalog);
+  if (request.items() > kMaxItemsPerCall) {
+    return {Code::kTooLarge, "the call has " + std::to_string(request.items()) + " items, and the limit is " +
+                                 std::to_string(kMaxItemsPerCall)};
+  }
+  if (request.shake256 && request.operation != Operation::kDerive) return bad_request("only shared secrets are hashed");
+  if (Status status = check_lists(request); !status.ok()) return status;
+  return check_bounds(request, set->plan->prime_count);
+}
+
+Task::Task(const Catalog& catalog, Request request)
+    : request_(std::move(request)),
+      set_(find_set(catalog, request_.set)),
+      plan_(is_raw_action(request_.operation) ? set_->field->plan : set_->plan),
+      bounds_(bounds_of(*plan_)),
+      shares_curve_(request_.curves.size() == 1 && request_.items() > 1),
+      must_check_shared_curve_(shares_curve_) {
+  if (request_.operation == Operation::kAct) {
+    for (size_t i = 0; i < bounds_.size(); i++) bounds_[i] = request_.bounds[i % request_.bounds.size()];
+  }
+  round_cap_ = round_cap(*plan_, bounds_);
+}
+
+Status Task::start_shared_curve_check(const RandomSource& random, Job& job) const {
+  if (Status status = load_curve(0, job); !status.ok()) return status;
+  job.stage = Stage::kValidating;
+  return draw_seed(random, job.seed);
+}
+
+void Task::set_shared_curve_status(Status status) {
+  shared_curve_status_ = std::move(status);
+  must_check_shared_curve_ = false;
+}
+
+bool Task::start(size_t item, const RandomSource& random, Job& job, Result& result) const {
+  Status& status = result.status;
+  status = load_secret(item, random, job, result);
+  if (status.ok()) status = shared_curve_status_;
+  if (status.ok()) status = load_curve(item, job);
+  if (status.ok()) status = draw_seed(random, job.seed);
+  if (!status.ok()) {
+    result = {status};
+    wipe(&job, sizeof job);
+    return false;
+  }
+  job.total_debt = std::accumulate(job.debt.begin(), job.debt.end(), 0);
+  job.action_rounds_left = round_cap_;
+  job.stage = request_.curves.empty() || shares_curve_ ? Stage::kActing : Stage::kValidating;
+  return true;
+}
+
+Status Task::load_secret(size_t item, const RandomSource& random, Job& job, Result& result) const {
+  if (request_.operation == Operation::kValidate) return {};
+  std::copy(bounds_.begin(), bounds_.end(), job.debt.begin());
+  if (request_.operation == Operation::kGenerate) {
+    // The job's own seed is drawn afresh afterwards, so its timing owes nothing to the key's.
+    if (Status status = draw_seed(random, job.seed); !status.ok()) return status;
+    sample_exponents(*plan_, job.seed, job.exponents);
+    result.private_key = encode_exponents(*plan_, set_->format, job.exponents);
+    return {};
+  }
+  const SecretBytes& secret = request_.secrets[item % request_.secrets.size()];
+  if (!is_raw_action(request_.operation)) return decode_private_key(*set_, secret, job.exponents);
+
+  Status status = decode_vector(*plan_, bounds_, secret, job.exponents);
+  if (request_.operation == Operation::kActPublicVartime) {
+    for (int i = 0; i < plan_->prime_count; i++) job.debt[i] = job.exponents[i] & ((1U << kSignBit) - 1);
+  }
+  return status;
+}
+
+Status Task::load_curve(size_t item, Job& job) const {
+  const FieldData& field = *set_->field;
+  std::copy(field.encoded_one.begin(), field.encoded_one.end(), job.c.begin());
+  job.validation_rounds_left = plan_->validation.max_rounds;
+  if (request_.curves.empty()) return {};
+
+  const Bytes& curve = request_.curves[item % request_.curves.size()];
+  if (Status status = check_encoding(field, curve); !status.ok()) return status;
+  if (request_.operation == Operation::kDerive && std::all_of(curve.begin(), curve.end(), std::logical_not())) {
+    return {Code::kBaseCurveAsPeer, "the peer's key is the base curve A = 0, so the secret would be public"};
+  }
+  std::memcpy(job.a.data(), curve.data(), curve.size());
+  return {};
+}
+
+Status Task::status_of(const Job& job) {
+  switch (job.stage) {
+    case Stage::kDone:
+      return {};
+    case Stage::kSingular:
+      return {Code::kSingularCurve, "the curve is singular: A is 2 or -2"};
+    case Stage::kOrdinary:
+      return {Code::kOrdinaryCurve, "the curve is ordinary, not supersingular"};
+    default:
+      return {Code::kOutOfRounds, "the job ran out of rounds, which points to a fault of the machine"};
+  }
+}
+
+void Task::finish(const Job& job, Result& result) const {
+  if (Status status = status_of(job); !status.ok()) {
+    result = {status};
+  } else if (request_.operation != Operation::kValidate) {
+    result.curve.resize(set_->field->bytes());
+    std::memcpy(result.curve.data(), job.a.data(), result.curve.size());
+    if (request_.shake256 && !shake256_in_place(result.curve)) result = {{Code::kDeviceFailure, "SHAKE256 failed"}};
+  }
+}
+
+}  // namespace warpside

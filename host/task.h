@@ -1,0 +1,59 @@
+// Turns the items of a request into jobs for the kernels, and finished jobs into results.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+
+#include "kernels/isogeny/job.h"
+#include "params/catalog.h"
+#include "warpside/request.h"
+
+namespace warpside {
+
+using RandomSource = std::function<bool(std::span<uint8_t>)>;
+
+// Enough rounds to pay these debts, one for each group, but for a chance below 2^-128.
+int round_cap(const Plan& plan, std::span<const uint8_t> bounds);
+
+class Task {
+ public:
+  // Refuses a request that is wrong as a whole. Faults of single items are found by start().
+  static Status check(const Catalog& catalog, const Request& request);
+
+  // Requires that check() passed.
+  Task(const Catalog& catalog, Request request);
+
+  [[nodiscard]] const Request& request() const { return request_; }
+  [[nodiscard]] const SetData& set() const { return *set_; }
+  [[nodiscard]] const Plan& plan() const { return *plan_; }
+
+  // Whether many items share one curve, whose verdict is not yet known. It is found by a job of its
+  // own, between the two calls below, before any item starts.
+  [[nodiscard]] bool must_check_shared_curve() const { return must_check_shared_curve_; }
+  Status start_shared_curve_check(const RandomSource& random, Job& job) const;
+  void set_shared_curve_status(Status status);
+
+  // Fills a zeroed job for the item, or puts the reason why not in `result`. Different items may be
+  // started and finished at the same time.
+  bool start(size_t item, const RandomSource& random, Job& job, Result& result) const;
+  void finish(const Job& job, Result& result) const;
+
+  // Why a job that is no longer running failed, if it did.
+  static Status status_of(const Job& job);
+
+ private:
+  Status load_secret(size_t item, const RandomSource& random, Job& job, Result& result) const;
+  Status load_curve(size_t item, Job& job) const;
+
+  Request request_;
+  const SetData* set_;
+  const Plan* plan_;
+  Bytes bounds_;  // one for each group of the plan
+  int round_cap_;
+  bool shares_curve_;
+  bool must_check_shared_curve_;
+  Status shared_curve_status_;
+};
+
+}  // namespace warpside
