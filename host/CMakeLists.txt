@@ -6,7 +6,6 @@ add_library(warpside STATIC
 add_library(warpside::warpside ALIAS warpside)
 warpside_add_ifma_sources(warpside cpu/ifma_kernels.cpp)
 target_include_directories(warpside PUBLIC include)
-target_compile_features(warpside INTERFACE $<$<COMPILE_LANGUAGE:CXX>:cxx_std_20>)
 target_link_libraries(warpside PUBLIC warpside_kernels Threads::Threads PRIVATE OpenSSL::Crypto PkgConfig::sodium)
 
 if(WARPSIDE_CUDA)

@@ -1,10 +1,50 @@
 #include "warpside/request.h"
 
+#include <algorithm>
 #include <future>
 #include <memory>
+#include <string>
 #include <utility>
 
+#include "params/plan.h"
+
 namespace warpside {
+namespace {
+
+Status bad_request(std::string message) { return {Code::kBadRequest, std::move(message)}; }
+
+Status check_lists(Operation operation, size_t secrets, size_t curves) {
+  switch (operation) {
+    case Operation::kGenerate:
+      return secrets + curves == 0 ? Status{} : bad_request("key generation takes a count, and no keys");
+    case Operation::kPublicKey:
+      return curves == 0 ? Status{} : bad_request("deriving public keys takes no curves");
+    case Operation::kValidate:
+      return secrets == 0 ? Status{} : bad_request("validation takes no private keys");
+    default:
+      if (secrets == curves || std::min(secrets, curves) == 1) return {};
+      if (curves == 0 && operation != Operation::kDerive) return {};
+      return bad_request(std::to_string(secrets) + " keys or vectors do not pair with " + std::to_string(curves) +
+                         " curves: give as many of each, or a single one of either");
+  }
+}
+
+}  // namespace
+
+Status Request::check_form() const {
+  if (items() > kMaxItemsPerCall) {
+    return {Code::kTooLarge, "the call has " + std::to_string(items()) + " items, and the limit is " +
+                                 std::to_string(kMaxItemsPerCall)};
+  }
+  if (shake256 && operation != Operation::kDerive) return bad_request("only shared secrets are hashed");
+  if (bounds.empty() == (operation == Operation::kAct)) {
+    return bad_request("a constant-time raw action needs bounds, and no other operation takes them");
+  }
+  if (std::any_of(bounds.begin(), bounds.end(), [](uint32_t bound) { return bound > kMaxBound; })) {
+    return bad_request("a bound may be 127 at most");
+  }
+  return check_lists(operation, secrets.size(), curves.size());
+}
 
 size_t Request::items() const {
   if (operation == Operation::kGenerate) return count;

@@ -27,39 +27,6 @@ Status draw_seed(const RandomSource& random, Seed& seed) {
   return {Code::kRandomFailure, "the random source failed"};
 }
 
-Status bad_request(std::string message) { return {Code::kBadRequest, std::move(message)}; }
-
-Status check_lists(const Request& request) {
-  const size_t secrets = request.secrets.size();
-  const size_t curves = request.curves.size();
-  switch (request.operation) {
-    case Operation::kGenerate:
-      return secrets + curves == 0 ? Status{} : bad_request("key generation takes a count, and no keys");
-    case Operation::kPublicKey:
-      return curves == 0 ? Status{} : bad_request("deriving public keys takes no curves");
-    case Operation::kValidate:
-      return secrets == 0 ? Status{} : bad_request("validation takes no private keys");
-    default:
-      if (secrets == curves || (curves == 0 && is_raw_action(request.operation))) return {};
-      if (std::min(secrets, curves) == 1) return {};
-      return bad_request(std::to_string(secrets) + " keys or vectors do not pair with " + std::to_string(curves) +
-                         " curves: give as many of each, or a single one of either");
-  }
-}
-
-Status check_bounds(const Request& request, size_t primes) {
-  const auto& bounds = request.bounds;
-  if (request.operation != Operation::kAct) {
-    return bounds.empty() ? Status{} : bad_request("only a constant-time raw action takes bounds");
-  }
-  if (bounds.size() != 1 && bounds.size() != primes) {
-    return bad_request("there are " + std::to_string(bounds.size()) + " bounds: give one, or one for each of the " +
-                       std::to_string(primes) + " primes");
-  }
-  if (*std::max_element(bounds.begin(), bounds.end()) > kMaxBound) return bad_request("a bound may be 127 at most");
-  return {};
-}
-
 }  // namespace
 
 // No step fails more often than one of degree l = the smallest prime. A debt of m survives n tries
@@ -76,13 +43,12 @@ int round_cap(const Plan& plan, std::span<const uint8_t> bounds) {
 Status Task::check(const Catalog& catalog, const Request& request) {
   const SetData* set = find_set(catalog, request.set);
   if (set == nullptr) return unknown_set(catalog);
-  if (request.items() > kMaxItemsPerCall) {
-    return {Code::kTooLarge, "the call has " + std::to_string(request.items()) + " items, and the limit is " +
-                                 std::to_string(kMaxItemsPerCall)};
+  const auto primes = static_cast<size_t>(set->plan->prime_count);
+  if (request.bounds.size() > 1 && request.bounds.size() != primes) {
+    return {Code::kBadRequest, "there are " + std::to_string(request.bounds.size()) +
+                                   " bounds: give one, or one for each of the " + std::to_string(primes) + " primes"};
   }
-  if (request.shake256 && request.operation != Operation::kDerive) return bad_request("only shared secrets are hashed");
-  if (Status status = check_lists(request); !status.ok()) return status;
-  return check_bounds(request, set->plan->prime_count);
+  return request.check_form();
 }
 
 Task::Task(const Catalog& catalog, Request request)

@@ -50,6 +50,8 @@ struct Request {
   std::stop_token stop{};
 
   [[nodiscard]] size_t items() const;
+  // Whether the size and the fields suit the operation, whatever the set.
+  [[nodiscard]] Status check_form() const;
 };
 
 struct Result {

@@ -1,0 +1,12 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(spdlog REQUIRED)
+pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmp)
+
+add_executable(warpside_cli
+  bench.cpp commands.cpp connection.cpp convert.cpp io.cpp main.cpp pipeline.cpp progress.cpp serve.cpp text.cpp
+  workload.cpp)
+set_target_properties(warpside_cli PROPERTIES OUTPUT_NAME warpside)
+target_compile_definitions(warpside_cli PRIVATE WARPSIDE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(warpside_cli PRIVATE
+  warpside_service CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog PkgConfig::gmp PkgConfig::sodium)

@@ -1,0 +1,113 @@
+#include "cli/commands.h"
+
+#include <spdlog/fmt/fmt.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "cli/io.h"
+#include "cli/pipeline.h"
+#include "service/client.h"
+
+namespace warpside::cli {
+namespace {
+
+// Everything that the calls of a command have in common.
+Request common_request(const JobOptions& options) {
+  Request request{.set = options.set, .operation = options.operation, .bounds = options.bounds, .shake256 = options.shake256};
+  if (options.private_key_file) request.secrets.push_back(read_key_file(*options.private_key_file));
+  if (options.peer) {
+    Fields fields(*options.peer);
+    request.curves.push_back(fields.public_hex("the value of --peer"));
+    if (!fields.at_end()) throw std::runtime_error("--peer takes one key");
+  }
+  return request;
+}
+
+// Adds the line's item to the request, or throws BadLine and leaves the request as it was.
+void add_item(const JobOptions& options, const SetInfo& set, Fields fields, Request& request) {
+  std::optional<SecretBytes> secret;
+  std::optional<Bytes> curve;
+  if (options.operation == Operation::kPublicKey) {
+    secret = fields.hex("the private key");
+  } else if (options.operation == Operation::kValidate) {
+    curve = fields.public_hex("the public key");
+  } else if (options.operation == Operation::kDerive) {
+    if (!options.private_key_file) secret = fields.hex("the private key");
+    if (!options.peer) curve = fields.public_hex("the peer's key");
+  } else {
+    secret = fields.exponents();
+    curve = fields.at_end() ? Bytes(set.public_key_bytes) : fields.public_hex("the curve");
+  }
+  fields.finish();
+  if (secret) request.secrets.push_back(std::move(*secret));
+  if (curve) request.curves.push_back(std::move(*curve));
+}
+
+}  // namespace
+
+bool print_sets(const Target& target) {
+  const std::vector<SetInfo> sets = target.server.empty() ? list_sets() : Client(target.server).sets();
+  size_t name_width = 0;
+  size_t origin_width = 0;
+  for (const SetInfo& set : sets) {
+    name_width = std::max(name_width, set.name.size());
+    origin_width = std::max(origin_width, set.compatible_with.size());
+  }
+  SecretText text;
+  const auto row = [&](const auto& name, const auto& bits, const auto& private_bytes, const auto& public_bytes,
+                       const auto& keys, const auto& origin, const auto& security) {
+    append(text, fmt::format("{:{}}  {:>4}  {:>7}  {:>6}  {:7}  {:{}}  {}\n", name, name_width, bits, private_bytes,
+                             public_bytes, keys, origin, origin_width, security));
+  };
+  row("SET", "BITS", "PRIVATE", "PUBLIC", "KEYS", "COMPATIBLE WITH", "QUANTUM SECURITY");
+  for (const SetInfo& set : sets) {
+    row(set.name, set.prime_bits, fmt::format("{} B", set.private_key_bytes), fmt::format("{} B", set.public_key_bytes),
+        fmt::format("2^{:.1f}", set.log2_keys), set.compatible_with, set.security);
+  }
+  write_output(text);
+  return true;
+}
+
+bool generate_keys(const JobOptions& options) {
+  Connection connection(options.target);
+  Request request{.set = named_set(connection.sets, options.set).name, .operation = Operation::kGenerate};
+  Progress progress("keygen", options.count);
+  Pipeline pipeline(connection, progress);
+  for (size_t done = 0; done < options.count; done += request.count) {
+    request.count = std::min(pipeline.chunk_size(), options.count - done);
+    pipeline.push({request, std::vector<std::string>(request.count)});
+  }
+  return pipeline.finish();
+}
+
+bool evaluate_lines(const JobOptions& options) {
+  Connection connection(options.target);
+  const SetInfo& set = named_set(connection.sets, options.set);
+  const Request common = common_request(options);
+  // An empty call finds what is wrong with the options before any line is read.
+  require(connection.evaluator->run({.set = set.name, .operation = common.operation, .bounds = common.bounds}).status);
+
+  Progress progress(set.name, 0);
+  Pipeline pipeline(connection, progress);
+  LineReader reader(STDIN_FILENO, "standard input");
+  Chunk chunk{common, {}};
+  const auto send = [&] { pipeline.push(std::exchange(chunk, {common, {}})); };
+  while (reader.fill()) {
+    while (const auto line = reader.next()) {
+      std::string& complaint = chunk.complaints.emplace_back();
+      try {
+        add_item(options, set, line->fields(), chunk.request);
+      } catch (const BadLine& error) {
+        complaint = error.what();
+      }
+      if (chunk.complaints.size() == pipeline.chunk_size()) send();
+    }
+    // The writer may be waiting for these answers before it writes more.
+    if (!chunk.complaints.empty()) send();
+  }
+  return pipeline.finish();
+}
+
+}  // namespace warpside::cli

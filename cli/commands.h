@@ -1,0 +1,49 @@
+// The commands. Each returns whether all its lines succeeded, and throws if it cannot run at all.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/connection.h"
+#include "service/server.h"
+
+namespace warpside::cli {
+
+struct JobOptions {
+  Target target;
+  std::string set;
+  Operation operation = Operation::kDerive;
+  size_t count = 1;
+  std::vector<uint32_t> bounds;
+  bool shake256 = false;
+  // Values that every line shares, and so leaves out.
+  std::optional<std::string> private_key_file;
+  std::optional<std::string> peer;
+};
+
+struct BenchOptions {
+  std::string operation_name = "derive";
+  size_t jobs = 256;
+  size_t call_size = 0;
+  size_t concurrency = 0;
+  bool json = false;
+  bool count_operations = false;
+};
+
+struct ConvertOptions {
+  std::string set;
+  bool curves = false;
+  bool to_hex = false;
+};
+
+bool serve(const ServerOptions& options);
+bool print_sets(const Target& target);
+bool generate_keys(const JobOptions& options);
+// pubkey, derive, validate, act and act-public-vartime.
+bool evaluate_lines(const JobOptions& options);
+bool convert_lines(const ConvertOptions& options);
+bool bench(const JobOptions& job, const BenchOptions& options);
+
+}  // namespace warpside::cli

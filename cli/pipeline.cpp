@@ -1,0 +1,119 @@
+#include "cli/pipeline.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <memory>
+#include <utility>
+
+#include "cli/io.h"
+
+namespace warpside::cli {
+namespace {
+
+void append_result(SecretText& text, Operation operation, const Result& result) {
+  if (!result.status.ok()) {
+    append(text, operation == Operation::kValidate && result.status.blames_input() ? "invalid: " : "error: ");
+    append(text, result.status.message);
+  } else if (operation == Operation::kValidate) {
+    append(text, "valid");
+  } else {
+    append_hex(text, result.private_key);
+    append(text, result.private_key.empty() ? "" : " ");
+    append_hex(text, result.curve);
+  }
+  append(text, "\n");
+}
+
+}  // namespace
+
+Pipeline::Pipeline(Connection& connection, Progress& progress)
+    : evaluator_(*connection.evaluator),
+      progress_(progress),
+      chunk_size_(std::min({connection.info.batch_items, connection.info.max_queue, size_t{1024}})),
+      window_(std::min(4 * connection.info.batch_items, connection.info.max_queue)),
+      printer_([this] { print_in_order(); }) {}
+
+Pipeline::~Pipeline() { stop_printer(); }
+
+std::future<Response> Pipeline::submit(const Chunk& chunk) {
+  auto promise = std::make_shared<std::promise<Response>>();
+  auto response = promise->get_future();
+  if (std::find(chunk.complaints.begin(), chunk.complaints.end(), "") == chunk.complaints.end()) {
+    promise->set_value({});
+  } else {
+    evaluator_.submit(chunk.request, [promise](Response done) { promise->set_value(std::move(done)); });
+  }
+  return response;
+}
+
+void Pipeline::push(Chunk chunk) {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return failure_ || lines_in_flight_ + chunk.complaints.size() <= window_; });
+  if (failure_) std::rethrow_exception(failure_);
+  lines_in_flight_ += chunk.complaints.size();
+  auto response = submit(chunk);
+  in_flight_.push_back({std::move(chunk), std::move(response)});
+  changed_.notify_all();
+}
+
+bool Pipeline::finish() {
+  stop_printer();
+  if (failure_) std::rethrow_exception(failure_);
+  return all_succeeded_;
+}
+
+void Pipeline::stop_printer() {
+  {
+    const std::lock_guard lock(mutex_);
+    closed_ = true;
+    changed_.notify_all();
+  }
+  if (printer_.joinable()) printer_.join();
+}
+
+void Pipeline::print_in_order() {
+  std::unique_lock lock(mutex_);
+  while (!failure_) {
+    changed_.wait(lock, [&] { return closed_ || !in_flight_.empty(); });
+    if (in_flight_.empty()) return;
+    InFlight call = std::move(in_flight_.front());
+    in_flight_.pop_front();
+    lock.unlock();
+    std::exception_ptr failure;
+    try {
+      print(call);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    lock.lock();
+    failure_ = failure;
+    lines_in_flight_ -= call.chunk.complaints.size();
+    changed_.notify_all();
+  }
+}
+
+void Pipeline::print(InFlight& call) {
+  Response response = call.response.get();
+  // Other clients have filled the server's queue. That is no fault of these lines.
+  for (std::chrono::milliseconds pause(10); response.status.code == Code::kQueueFull;) {
+    std::this_thread::sleep_for(pause);
+    pause = std::min(2 * pause, std::chrono::milliseconds(1000));
+    response = submit(call.chunk).get();
+  }
+
+  SecretText text;
+  size_t item = 0;
+  for (const std::string& complaint : call.chunk.complaints) {
+    Result result{complaint.empty() ? response.status : Status{Code::kBadRequest, complaint}};
+    if (result.status.ok()) result = std::move(response.results[item++]);
+    all_succeeded_ = all_succeeded_ && result.status.ok();
+    append_result(text, call.chunk.request.operation, result);
+  }
+  write_output(text);
+  // Results on the terminal show the progress themselves.
+  if (isatty(STDOUT_FILENO) == 0) progress_.advance(call.chunk.complaints.size());
+}
+
+}  // namespace warpside::cli

@@ -1,0 +1,62 @@
+// Keeps an evaluator busy with a stream of calls, and prints their results in order, in bounded memory.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <exception>
+#include <future>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "cli/connection.h"
+#include "cli/progress.h"
+
+namespace warpside::cli {
+
+// Consecutive lines of output. Those without a complaint are the items of the request.
+struct Chunk {
+  Request request;
+  std::vector<std::string> complaints;
+};
+
+class Pipeline {
+ public:
+  Pipeline(Connection& connection, Progress& progress);
+  ~Pipeline();
+
+  // The lines that a chunk should have at most.
+  [[nodiscard]] size_t chunk_size() const { return chunk_size_; }
+
+  // Waits while too much is in flight. Throws if printing has failed.
+  void push(Chunk chunk);
+  // Waits for everything to be printed. Returns whether every line succeeded.
+  bool finish();
+
+ private:
+  struct InFlight {
+    Chunk chunk;
+    std::future<Response> response;
+  };
+
+  std::future<Response> submit(const Chunk& chunk);
+  void print_in_order();
+  void print(InFlight& call);
+  void stop_printer();
+
+  Evaluator& evaluator_;
+  Progress& progress_;
+  const size_t chunk_size_;
+  const size_t window_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<InFlight> in_flight_;
+  size_t lines_in_flight_ = 0;
+  bool closed_ = false;
+  bool all_succeeded_ = true;
+  std::exception_ptr failure_;
+  std::thread printer_;
+};
+
+}  // namespace warpside::cli

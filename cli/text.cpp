@@ -1,0 +1,94 @@
+#include "cli/text.h"
+
+#include <sodium.h>
+
+#include <array>
+#include <charconv>
+#include <string>
+
+namespace warpside::cli {
+namespace {
+
+// Comparisons rather than a table, whose address would depend on a secret digit.
+bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+}  // namespace
+
+bool Fields::at_end() {
+  while (!rest_.empty() && is_space(rest_.front())) rest_.remove_prefix(1);
+  return rest_.empty();
+}
+
+bool Fields::skip(char c) {
+  if (at_end() || rest_.front() != c) return false;
+  rest_.remove_prefix(1);
+  return true;
+}
+
+std::string_view Fields::word(std::string_view what) {
+  if (at_end()) throw BadLine(std::string(what) + " is missing; values are separated by spaces");
+  size_t size = 0;
+  while (size < rest_.size() && !is_space(rest_[size])) size++;
+  const std::string_view word = rest_.substr(0, size);
+  rest_.remove_prefix(size);
+  return word;
+}
+
+SecretBytes Fields::hex(std::string_view what) {
+  const std::string_view digits = word(what);
+  SecretBytes bytes(digits.size() / 2 + 1);
+  size_t size = 0;
+  if (sodium_hex2bin(bytes.data(), bytes.size(), digits.data(), digits.size(), nullptr, &size, nullptr) != 0) {
+    throw BadLine(std::string(what) + " is not hex: it needs an even number of the digits 0-9 and a-f, and nothing else");
+  }
+  bytes.resize(size);
+  return bytes;
+}
+
+Bytes Fields::public_hex(std::string_view what) {
+  const SecretBytes bytes = hex(what);
+  return {bytes.begin(), bytes.end()};
+}
+
+SecretBytes Fields::exponents() {
+  const bool bracketed = skip('[');
+  SecretBytes exponents;
+  do {
+    const bool plus = skip('+');
+    int value = 0;
+    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
+    rest_.remove_prefix(end - rest_.data());
+    const bool ends_well = rest_.empty() || is_space(rest_[0]) || rest_[0] == ',' || rest_[0] == ']';
+    if (error != std::errc() || !ends_well || value < (plus ? 0 : -127) || value > 127) {
+      throw BadLine("exponent " + std::to_string(exponents.size() + 1) +
+                    " is not an integer from -127 to 127; exponents are separated by commas");
+    }
+    exponents.push_back(static_cast<uint8_t>(value));
+  } while (skip(','));
+  if (bracketed && !skip(']')) throw BadLine("the exponents lack their closing bracket");
+  return exponents;
+}
+
+void Fields::finish() {
+  if (!at_end()) throw BadLine("the line has too many values");
+}
+
+void append(SecretText& text, std::string_view more) { text.insert(text.end(), more.begin(), more.end()); }
+
+void append_hex(SecretText& text, std::span<const uint8_t> bytes) {
+  const size_t start = text.size();
+  text.resize(start + 2 * bytes.size() + 1);
+  sodium_bin2hex(&text[start], text.size() - start, bytes.data(), bytes.size());
+  text.pop_back();
+}
+
+void append_exponents(SecretText& text, std::span<const uint8_t> exponents) {
+  std::array<char, 4> digits{};
+  for (const uint8_t& exponent : exponents) {
+    if (&exponent != exponents.data()) append(text, ",");
+    const char* end = std::to_chars(digits.begin(), digits.end(), static_cast<int8_t>(exponent)).ptr;
+    append(text, {digits.data(), end});
+  }
+}
+
+}  // namespace warpside::cli

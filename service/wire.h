@@ -1,0 +1,117 @@
+// Translates between the engine's requests and the messages of each method, in both directions.
+#pragma once
+
+#include <grpcpp/support/status.h>
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "warpside/request.h"
+#include "warpside/v1/warpside.pb.h"
+
+namespace warpside::wire {
+
+// The limit of a request or a response: more than a full call of the largest set needs.
+inline constexpr int kMaxMessageBytes = 9 << 20;
+
+grpc::Status to_grpc(const Status& status);
+Status from_grpc(const grpc::Status& status);
+
+v1::ItemCode item_code(Code code);
+Status from_item_status(const v1::ItemStatus& status);
+
+// Zeroes every bytes field, since protobuf frees its strings as they are.
+void wipe_message(const google::protobuf::Message& message);
+
+template <class To, class From>
+To copy_bytes(const From& from) {
+  return To(from.begin(), from.end());
+}
+
+// Assigning from iterators would go through a temporary string, which nothing wipes.
+inline void assign(std::string& to, std::span<const uint8_t> from) {
+  to.assign(reinterpret_cast<const char*>(from.data()), from.size());
+}
+
+// The methods give the same lists and values different names. These find them, or give null.
+
+template <class Message>
+google::protobuf::RepeatedPtrField<std::string>* secrets_of([[maybe_unused]] Message& message) {
+  if constexpr (requires { message.private_keys(); }) return message.mutable_private_keys();
+  if constexpr (requires { message.exponents(); }) return message.mutable_exponents();
+  return nullptr;
+}
+
+template <class Message>
+google::protobuf::RepeatedPtrField<std::string>* curves_of([[maybe_unused]] Message& message) {
+  if constexpr (requires { message.public_keys(); }) return message.mutable_public_keys();
+  if constexpr (requires { message.curves(); }) return message.mutable_curves();
+  return nullptr;
+}
+
+template <class Message>
+std::string* curve_of([[maybe_unused]] Message& result) {
+  if constexpr (requires { result.public_key(); }) return result.mutable_public_key();
+  if constexpr (requires { result.shared_secret(); }) return result.mutable_shared_secret();
+  if constexpr (requires { result.curve(); }) return result.mutable_curve();
+  return nullptr;
+}
+
+// Wipes the message.
+template <class Message>
+Request take_request(Operation operation, Message& message) {
+  Request request{.set = message.set(), .operation = operation};
+  if (const auto* secrets = secrets_of(message)) {
+    for (const std::string& secret : *secrets) request.secrets.push_back(copy_bytes<SecretBytes>(secret));
+  }
+  if (const auto* curves = curves_of(message)) {
+    for (const std::string& curve : *curves) request.curves.push_back(copy_bytes<Bytes>(curve));
+  }
+  if constexpr (requires { message.count(); }) request.count = message.count();
+  if constexpr (requires { message.bounds(); }) request.bounds.assign(message.bounds().begin(), message.bounds().end());
+  if constexpr (requires { message.shake256(); }) request.shake256 = message.shake256();
+  wipe_message(message);
+  return request;
+}
+
+// Requires a request that passed check_form.
+template <class Message>
+void put_request(const Request& request, Message& message) {
+  message.set_set(request.set);
+  if (auto* secrets = secrets_of(message)) {
+    for (const SecretBytes& secret : request.secrets) assign(*secrets->Add(), secret);
+  }
+  if (auto* curves = curves_of(message)) {
+    for (const Bytes& curve : request.curves) assign(*curves->Add(), curve);
+  }
+  if constexpr (requires { message.count(); }) message.set_count(request.count);
+  if constexpr (requires { message.bounds(); }) message.mutable_bounds()->Add(request.bounds.begin(), request.bounds.end());
+  if constexpr (requires { message.shake256(); }) message.set_shake256(request.shake256);
+}
+
+// Wipes the message.
+template <class Message>
+std::vector<Result> take_results(Message& message) {
+  std::vector<Result> results;
+  for (auto& item : *message.mutable_results()) {
+    Result& result = results.emplace_back(Result{from_item_status(item.status())});
+    if constexpr (requires { item.private_key(); }) result.private_key = copy_bytes<SecretBytes>(item.private_key());
+    if (const std::string* curve = curve_of(item)) result.curve = copy_bytes<SecretBytes>(*curve);
+  }
+  wipe_message(message);
+  return results;
+}
+
+template <class Message>
+void put_results(const std::vector<Result>& results, Message& message) {
+  for (const Result& result : results) {
+    auto& item = *message.add_results();
+    item.mutable_status()->set_code(item_code(result.status.code));
+    item.mutable_status()->set_message(result.status.message);
+    if constexpr (requires { item.private_key(); }) assign(*item.mutable_private_key(), result.private_key);
+    if (std::string* curve = curve_of(item)) assign(*curve, result.curve);
+  }
+}
+
+}  // namespace warpside::wire
