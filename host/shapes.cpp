@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 #include <utility>
 
 #include "kernels/fp_cpu/counting.h"
@@ -68,12 +69,14 @@ IsogenyShape best_shape(const Plan& plan, const Group& group, int images, const 
 
 const Plan& ShapedPlans::get(const Plan& plan, const CostModel& costs) {
   const std::lock_guard lock(mutex_);
-  auto [entry, is_new] = shaped_.try_emplace(&plan, plan);
-  for (int g = 0; is_new && g < plan.group_count; g++) {
-    Group& group = entry->second.groups[g];
+  for (const auto& [original, shaped] : shaped_) {
+    if (original == &plan) return shaped;
+  }
+  Plan& shaped = shaped_.emplace_front(&plan, plan).second;
+  for (Group& group : std::span(shaped.groups).first(plan.group_count)) {
     for (int images = 0; images <= kMaxImages; images++) group.shapes[images] = best_shape(plan, group, images, costs);
   }
-  return entry->second;
+  return shaped;
 }
 
 }  // namespace warpside

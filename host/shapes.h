@@ -1,8 +1,9 @@
 // Chooses between Velu and square-root Velu, and sizes the latter, for each group and back end.
 #pragma once
 
-#include <map>
+#include <forward_list>
 #include <mutex>
+#include <utility>
 
 #include "kernels/common/costs.h"
 #include "params/plan.h"
@@ -26,7 +27,7 @@ class ShapedPlans {
 
  private:
   std::mutex mutex_;
-  std::map<const Plan*, Plan> shaped_;
+  std::forward_list<std::pair<const Plan*, Plan>> shaped_;
 };
 
 }  // namespace warpside

@@ -52,6 +52,8 @@ void CudaDevice::run(const Plan& plan, std::span<Job> jobs) {
 void CudaDevice::run_rounds(const Plan& plan, uint32_t count) {
   const CudaKernel& kernel = kernels_[plan.field];
   auto& [capacity, stream, staged, jobs, device_plan, regrouper] = *buffers_;
+  // A larger frame makes the driver move local memory. That must not happen between a round and its wipe.
+  if (wiped_fields_.insert(plan.field).second) kernel.wipe(cuda::resident_threads(ordinal_), stream.get());
   stream.upload(device_plan.get(), &plans_->get(plan, kernel.costs), 1);
   stream.upload(jobs.get(), staged.get(), count);
   while (const uint32_t running = regrouper.regroup(device_plan.get(), jobs.get(), count, stream)) {
@@ -61,6 +63,7 @@ void CudaDevice::run_rounds(const Plan& plan, uint32_t count) {
   }
   stream.download(staged.get(), jobs.get(), count);
   stream.zero(jobs.get(), count);
+  kernel.wipe(cuda::resident_threads(ordinal_), stream.get());
   stream.wait();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <span>
 
 #include "host/cuda/kernel.h"
@@ -28,6 +29,7 @@ class CudaDevice final : public Device {
   int block_;
   std::shared_ptr<ShapedPlans> plans_;
   std::unique_ptr<Buffers> buffers_;
+  std::set<int> wiped_fields_;
 };
 
 }  // namespace warpside

@@ -14,6 +14,16 @@ inline void check(cudaError_t error, const char* doing) {
   if (error != cudaSuccess) throw std::runtime_error(std::string("CUDA failed to ") + doing + ": " + cudaGetErrorString(error));
 }
 
+inline int attribute(cudaDeviceAttr which, int ordinal) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, ordinal), "describe a GPU");
+  return value;
+}
+
+inline int resident_threads(int ordinal) {
+  return attribute(cudaDevAttrMultiProcessorCount, ordinal) * attribute(cudaDevAttrMaxThreadsPerMultiProcessor, ordinal);
+}
+
 // A destructor cannot throw. A release fails only on a broken context, which the call that broke it
 // has reported, so the error is only cleared.
 template <auto Release>

@@ -46,15 +46,19 @@ class Batch {
   }
 
   WARPSIDE_OUTLINE void run(Curve<F>& curve, ChaCha<Word>& random) const {
-    // A point of the curve and one of the twist, whose orders divide the product of the degrees still
-    // to come. Once a single step is left, only the point of its side is kept, in points[0].
     std::array<Point<F>, 2> points;
     for (int side = 0; side < smaller(size_, 2); side++) {
       const Mask on_twist = size_ == 1 ? steps_[0].is_negative() : Mask{Word{} - broadcast<Word>(side)};
       points[side] = random_point(curve, random, on_twist);
-      clear_cofactor(curve, points[side]);
     }
+    run_from(points, curve, random);
+  }
 
+  // `points` are one of the curve and one of the twist. When a single step is left, from the start or
+  // later, only the point of its side is kept, in points[0].
+  WARPSIDE_OUTLINE void run_from(std::array<Point<F>, 2>& points, Curve<F>& curve, ChaCha<Word>& random) const {
+    for (int side = 0; side < smaller(size_, 2); side++) clear_cofactor(curve, points[side]);
+    // From here on, their orders divide the product of the degrees still to come.
     for (int i = 0; i < size_; i++) {
       const Step& step = steps_[i];
       const int later = size_ - 1 - i;
