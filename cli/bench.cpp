@@ -36,7 +36,8 @@ bool bench(const JobOptions& job, const BenchOptions& options) {
                                 {"worst_latency_ms", worst_ms},
                                 {"checked", checked}};
   std::string prose = fmt::format(
-      "{} {} on {}, {}\n  {} jobs in {:.3f} s: {:.1f} a second\n  {} calls: {:.1f} ms at the median, {:.1f} ms at worst\n  {}\n",
+      "{} {} on {}, {}\n  {} jobs in {:.3f} s: {:.1f} a second\n  {} calls: {:.1f} ms at the median, {:.1f} "
+      "ms at worst\n  {}\n",
       job.set, options.operation_name, connection.info.backend, interface, options.jobs, run.seconds, rate,
       run.latencies.size(), median_ms, worst_ms, checked);
 
@@ -45,8 +46,8 @@ bool bench(const JobOptions& job, const BenchOptions& options) {
     report["multiplications"] = counts.multiplications;
     report["squarings"] = counts.squarings;
     report["lanes"] = counts.lanes;
-    prose += fmt::format("  {:.0f} multiplications and {:.0f} squarings a job, in packs of {}\n", counts.multiplications,
-                         counts.squarings, counts.lanes);
+    prose += fmt::format("  {:.0f} multiplications and {:.0f} squarings a job, in packs of {}\n",
+                         counts.multiplications, counts.squarings, counts.lanes);
   }
   SecretText text;
   append(text, options.json ? report.dump() + "\n" : prose);

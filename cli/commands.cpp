@@ -15,7 +15,10 @@ namespace {
 
 // Everything that the calls of a command have in common.
 Request common_request(const JobOptions& options) {
-  Request request{.set = options.set, .operation = options.operation, .bounds = options.bounds, .shake256 = options.shake256};
+  Request request{.set = options.set,
+                  .operation = options.operation,
+                  .bounds = options.bounds,
+                  .shake256 = options.shake256};
   if (options.private_key_file) request.secrets.push_back(read_key_file(*options.private_key_file));
   if (options.peer) {
     Fields fields(*options.peer);
@@ -56,15 +59,16 @@ bool print_sets(const Target& target) {
     origin_width = std::max(origin_width, set.compatible_with.size());
   }
   SecretText text;
-  const auto row = [&](const auto& name, const auto& bits, const auto& private_bytes, const auto& public_bytes,
-                       const auto& keys, const auto& origin, const auto& security) {
-    append(text, fmt::format("{:{}}  {:>4}  {:>7}  {:>6}  {:7}  {:{}}  {}\n", name, name_width, bits, private_bytes,
-                             public_bytes, keys, origin, origin_width, security));
+  const auto row = [&](const auto& name, const auto& bits, const auto& private_bytes,
+                       const auto& public_bytes, const auto& keys, const auto& origin, const auto& security) {
+    append(text, fmt::format("{:{}}  {:>4}  {:>7}  {:>6}  {:7}  {:{}}  {}\n", name, name_width, bits,
+                             private_bytes, public_bytes, keys, origin, origin_width, security));
   };
   row("SET", "BITS", "PRIVATE", "PUBLIC", "KEYS", "COMPATIBLE WITH", "QUANTUM SECURITY");
   for (const SetInfo& set : sets) {
-    row(set.name, set.prime_bits, fmt::format("{} B", set.private_key_bytes), fmt::format("{} B", set.public_key_bytes),
-        fmt::format("2^{:.1f}", set.log2_keys), set.compatible_with, set.security);
+    row(set.name, set.prime_bits, fmt::format("{} B", set.private_key_bytes),
+        fmt::format("{} B", set.public_key_bytes), fmt::format("2^{:.1f}", set.log2_keys),
+        set.compatible_with, set.security);
   }
   write_output(text);
   return true;
@@ -87,7 +91,8 @@ bool evaluate_lines(const JobOptions& options) {
   const SetInfo& set = named_set(connection.sets, options.set);
   const Request common = common_request(options);
   // An empty call finds what is wrong with the options before any line is read.
-  require(connection.evaluator->run({.set = set.name, .operation = common.operation, .bounds = common.bounds}).status);
+  require(connection.evaluator->run({.set = set.name, .operation = common.operation, .bounds = common.bounds})
+              .status);
 
   Progress progress(set.name, 0);
   Pipeline pipeline(connection, progress);

@@ -41,14 +41,16 @@ SecretBytes parse_decimal(std::string_view word, size_t size) {
   const mp_size_t used = mpn_set_str(limbs.data(), digits.data(), digits.size(), 10);
   const auto* bytes = reinterpret_cast<const uint8_t*>(limbs.data());
   const auto* end = bytes + std::max(size, used * sizeof(mp_limb_t));
-  if (std::any_of(bytes + size, end, [](uint8_t byte) { return byte != 0; })) throw BadLine("A is not below p");
+  if (std::any_of(bytes + size, end, [](uint8_t byte) { return byte != 0; }))
+    throw BadLine("A is not below p");
   return {bytes, bytes + size};
 }
 
 SecretText convert_line(const ConvertOptions& options, const SetInfo& set, Fields fields) {
   SecretText text;
   if (options.curves && options.to_hex) {
-    append_hex(text, checked(curve_from_integer(set.name, parse_decimal(fields.word("A"), set.public_key_bytes))));
+    append_hex(text,
+               checked(curve_from_integer(set.name, parse_decimal(fields.word("A"), set.public_key_bytes))));
   } else if (options.curves) {
     append_decimal(text, checked(curve_to_integer(set.name, fields.hex("the curve"))));
   } else if (options.to_hex) {

@@ -15,12 +15,15 @@ namespace {
 constexpr size_t kBufferSize = 1 << 20;
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
-[[noreturn]] void fail(const std::string& doing) { throw std::system_error(errno, std::generic_category(), doing); }
+[[noreturn]] void fail(const std::string& doing) {
+  throw std::system_error(errno, std::generic_category(), doing);
+}
 
 }  // namespace
 
 Fields LineReader::Line::fields() const {
-  if (text_.size() > kLongestLine) throw BadLine("the line is longer than " + std::to_string(kLongestLine) + " bytes");
+  if (text_.size() > kLongestLine)
+    throw BadLine("the line is longer than " + std::to_string(kLongestLine) + " bytes");
   return Fields(text_);
 }
 
@@ -46,7 +49,8 @@ bool LineReader::fill() {
 std::optional<LineReader::Line> LineReader::next() {
   while (true) {
     const std::string_view rest(buffer_.data() + begin_, end_ - begin_);
-    const auto* line_end = std::find_if(rest.begin(), rest.end(), [](char c) { return c == '\n' || c == '\r'; });
+    const auto* line_end =
+        std::find_if(rest.begin(), rest.end(), [](char c) { return c == '\n' || c == '\r'; });
     if (line_end == rest.end()) return std::nullopt;
     std::string_view text(rest.begin(), line_end);
     begin_ += text.size() + 1;
@@ -66,7 +70,8 @@ SecretBytes read_key_file(const std::string& path) {
         Fields fields = line->fields();
         const bool is_first = key.empty();
         key = fields.hex("the private key");
-        if (!is_first || !fields.at_end()) throw BadLine("the file must hold one private key and nothing else");
+        if (!is_first || !fields.at_end())
+          throw BadLine("the file must hold one private key and nothing else");
       }
     }
     if (key.empty()) throw BadLine("the file holds no key");

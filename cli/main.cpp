@@ -20,12 +20,15 @@ Reads one job a line on standard input, and prints one result a line, in order. 
 separated by spaces, and blank lines are skipped. A bad line prints "error: CAUSE" in its place and
 the rest go on. The exit status is 1 if any line failed, and 2 if the command could not run.)";
 
-const std::map<std::string, Backend> kBackends{
-    {"auto", Backend::kAuto}, {"cuda", Backend::kCuda}, {"avx512", Backend::kAvx512}, {"portable", Backend::kPortable}};
+const std::map<std::string, Backend> kBackends{{"auto", Backend::kAuto},
+                                               {"cuda", Backend::kCuda},
+                                               {"avx512", Backend::kAvx512},
+                                               {"portable", Backend::kPortable}};
 
 const std::map<std::string, Operation> kOperations{
-    {"keygen", Operation::kGenerate}, {"pubkey", Operation::kPublicKey}, {"validate", Operation::kValidate},
-    {"derive", Operation::kDerive},   {"act", Operation::kAct},          {"act-public-vartime", Operation::kActPublicVartime}};
+    {"keygen", Operation::kGenerate},   {"pubkey", Operation::kPublicKey},
+    {"validate", Operation::kValidate}, {"derive", Operation::kDerive},
+    {"act", Operation::kAct},           {"act-public-vartime", Operation::kActPublicVartime}};
 
 // CLI11 would read 010 as eight, and take a negative count for a huge one.
 CLI::Validator decimal(long least, long most) {
@@ -66,12 +69,15 @@ class CommandLine {
   }
 
  private:
-  CLI::App& add(const std::string& name, const std::string& description, const std::function<bool()>& command) {
+  CLI::App& add(const std::string& name, const std::string& description,
+                const std::function<bool()>& command) {
     return *app_.add_subcommand(name, description)->callback([this, command] { chosen_ = command; });
   }
 
   static void add_set_option(CLI::App& command, std::string& set) {
-    command.add_option("--params", set, "The parameter set; see `warpside params`")->type_name("SET")->required();
+    command.add_option("--params", set, "The parameter set; see `warpside params`")
+        ->type_name("SET")
+        ->required();
   }
 
   CLI::Option* add_server_option(CLI::App& command) {
@@ -81,14 +87,18 @@ class CommandLine {
 
   static std::vector<CLI::Option*> add_engine_options(CLI::App& command, EngineOptions& engine) {
     const auto set_backend = [&engine](const std::string& name) { engine.backend = kBackends.at(name); };
-    return {command.add_option_function<std::string>("--backend", set_backend, "What to compute on (default: auto)")
-                ->check(CLI::IsMember(kBackends)),
-            command.add_option("--threads", engine.threads, "CPU workers (default: one for each CPU)")
-                ->transform(decimal(1, 4096)),
-            command.add_option("--max-batch", engine.max_batch, "Jobs in a batch (default: 64; 256 for each SM of a GPU)")
-                ->transform(decimal(1, 1 << 20)),
-            command.add_option("--gpu-block", engine.gpu_block, "Threads in a CUDA block (default: 64)")
-                ->transform(decimal(32, 256))};
+    return {
+        command
+            .add_option_function<std::string>("--backend", set_backend, "What to compute on (default: auto)")
+            ->check(CLI::IsMember(kBackends)),
+        command.add_option("--threads", engine.threads, "CPU workers (default: one for each CPU)")
+            ->transform(decimal(1, 4096)),
+        command
+            .add_option("--max-batch", engine.max_batch,
+                        "Jobs in a batch (default: 64; 256 for each SM of a GPU)")
+            ->transform(decimal(1, 1 << 20)),
+        command.add_option("--gpu-block", engine.gpu_block, "Threads in a CUDA block (default: 64)")
+            ->transform(decimal(32, 256))};
   }
 
   // Returns the --server option.
@@ -99,7 +109,8 @@ class CommandLine {
     return server;
   }
 
-  CLI::App& add_line_command(const std::string& name, const std::string& description, const std::string& notes = "") {
+  CLI::App& add_line_command(const std::string& name, const std::string& description,
+                             const std::string& notes = "") {
     CLI::App& command = add(name, description, [this, name] {
       job_.operation = kOperations.at(name);
       return evaluate_lines(job_);
@@ -109,44 +120,62 @@ class CommandLine {
   }
 
   CLI::Option* add_bound_option(CLI::App& command) {
-    return command.add_option("--bound", job_.bounds, "The most that an |exponent| may be: one, or one for each prime")
+    return command
+        .add_option("--bound", job_.bounds, "The most that an |exponent| may be: one, or one for each prime")
         ->type_name("B,...")
         ->delimiter(',')
         ->transform(decimal(0, 127));
   }
 
   void add_serve() {
-    CLI::App& command = add("serve", "Serve gRPC on loopback until SIGINT or SIGTERM", [this] { return serve(server_); });
+    CLI::App& command =
+        add("serve", "Serve gRPC on loopback until SIGINT or SIGTERM", [this] { return serve(server_); });
     command.add_option("--listen", server_.listen, "Where to serve calls; port 0 takes any free one")
         ->type_name("HOST:PORT")
         ->capture_default_str();
-    command.add_option("--metrics-listen", server_.metrics_listen, "Where to serve Prometheus metrics; '' for nowhere")
+    command
+        .add_option("--metrics-listen", server_.metrics_listen,
+                    "Where to serve Prometheus metrics; '' for nowhere")
         ->type_name("HOST:PORT")
         ->capture_default_str();
     add_engine_options(command, server_.engine);
-    const auto set_delay = [this](long delay) { server_.engine.max_delay = std::chrono::microseconds(delay); };
-    command.add_option_function<long>("--max-delay-us", set_delay, "How long a job waits for a batch to fill (default: 1000)")
+    const auto set_delay = [this](long delay) {
+      server_.engine.max_delay = std::chrono::microseconds(delay);
+    };
+    command
+        .add_option_function<long>("--max-delay-us", set_delay,
+                                   "How long a job waits for a batch to fill (default: 1000)")
         ->transform(decimal(0, 3'600'000'000));
-    command.add_option("--max-queue", server_.engine.max_queue, "Jobs that may wait (default: 65536, more with GPUs)")
+    command
+        .add_option("--max-queue", server_.engine.max_queue,
+                    "Jobs that may wait (default: 65536, more with GPUs)")
         ->transform(decimal(1, 1 << 30));
   }
 
   void add_key_commands() {
-    CLI::App& keygen = add("keygen", "Print fresh pairs PRIVATE PUBLIC", [this] { return generate_keys(job_); });
+    CLI::App& keygen =
+        add("keygen", "Print fresh pairs PRIVATE PUBLIC", [this] { return generate_keys(job_); });
     add_job_options(keygen);
-    keygen.add_option("--count", job_.count, "How many (default: 1)")->transform(decimal(0, 1'000'000'000'000));
+    keygen.add_option("--count", job_.count, "How many (default: 1)")
+        ->transform(decimal(0, 1'000'000'000'000));
 
     add_line_command("pubkey", "Read PRIVATE; print PUBLIC");
     CLI::App& derive = add_line_command("derive", "Read PRIVATE PEER_PUBLIC; print SHARED");
-    derive.add_flag("--shake256", job_.shake256, "Print SHAKE256 of the secret, as highctidh's Python dh() does");
-    auto* key = derive.add_option("--private-key-file", job_.private_key_file, "Use this hex key for every line; read only PEER_PUBLIC");
+    derive.add_flag("--shake256", job_.shake256,
+                    "Print SHAKE256 of the secret, as highctidh's Python dh() does");
+    auto* key = derive.add_option("--private-key-file", job_.private_key_file,
+                                  "Use this hex key for every line; read only PEER_PUBLIC");
     key->type_name("FILE");
-    derive.add_option("--peer", job_.peer, "Use this peer for every line; read only PRIVATE")->type_name("PUBLIC")->excludes(key);
-    add_line_command("validate", "Read PUBLIC; print valid, or invalid: CAUSE", "An invalid key counts as a failed line.\n");
+    derive.add_option("--peer", job_.peer, "Use this peer for every line; read only PRIVATE")
+        ->type_name("PUBLIC")
+        ->excludes(key);
+    add_line_command("validate", "Read PUBLIC; print valid, or invalid: CAUSE",
+                     "An invalid key counts as a failed line.\n");
   }
 
   void add_raw_actions() {
-    const std::string notes = "Exponents are decimal, one for each ascending prime. Without CURVE they act on A = 0.\n";
+    const std::string notes =
+        "Exponents are decimal, one for each ascending prime. Without CURVE they act on A = 0.\n";
     add_bound_option(add_line_command("act", "Read secret e1,e2,... [CURVE]; print CURVE",
                                       notes + "The bound is public: never compute it from secret vectors.\n"))
         ->required();
@@ -155,15 +184,19 @@ class CommandLine {
   }
 
   void add_convert() {
-    CLI::App& command = add("convert", "Turn keys and curves into plain integers, and back", [this] { return convert_lines(convert_); });
+    CLI::App& command = add("convert", "Turn keys and curves into plain integers, and back",
+                            [this] { return convert_lines(convert_); });
     add_set_option(command, convert_.set);
-    const auto add_choice = [&](const std::string& name, bool& chosen, const std::string& no, const std::string& yes,
-                                const std::string& help) {
-      command.add_option_function<std::string>(name, [&chosen, yes](const std::string& value) { chosen = value == yes; }, help)
+    const auto add_choice = [&](const std::string& name, bool& chosen, const std::string& no,
+                                const std::string& yes, const std::string& help) {
+      command
+          .add_option_function<std::string>(
+              name, [&chosen, yes](const std::string& value) { chosen = value == yes; }, help)
           ->check(CLI::IsMember({no, yes}))
           ->required();
     };
-    add_choice("--kind", convert_.curves, "private-key", "curve", "As integers, e1,e2,... or the coefficient A");
+    add_choice("--kind", convert_.curves, "private-key", "curve",
+               "As integers, e1,e2,... or the coefficient A");
     add_choice("--to", convert_.to_hex, "integers", "hex", "The form to print; the other is read");
     command.footer(kStreamingHelp);
   }
@@ -174,14 +207,20 @@ class CommandLine {
       return bench(job_, bench_);
     });
     CLI::Option* server = add_job_options(command);
-    command.add_option("--operation", bench_.operation_name, "What to time")->check(CLI::IsMember(kOperations))->capture_default_str();
+    command.add_option("--operation", bench_.operation_name, "What to time")
+        ->check(CLI::IsMember(kOperations))
+        ->capture_default_str();
     command.add_option("--jobs", bench_.jobs, "How many (default: 256)")->transform(decimal(1, 10'000'000));
     add_bound_option(command);
     command.add_option("--call-size", bench_.call_size, "Jobs in a call (default: a batch for every worker)")
         ->transform(decimal(1, kMaxItemsPerCall));
-    command.add_option("--concurrency", bench_.concurrency, "Calls in flight (default: as many as the queue holds)")
+    command
+        .add_option("--concurrency", bench_.concurrency,
+                    "Calls in flight (default: as many as the queue holds)")
         ->transform(decimal(1, 1 << 20));
-    command.add_flag("--operations", bench_.count_operations, "Also count multiplications and squarings for a job")
+    command
+        .add_flag("--operations", bench_.count_operations,
+                  "Also count multiplications and squarings for a job")
         ->excludes(server);
     command.add_flag("--json", bench_.json, "Print one JSON object");
   }

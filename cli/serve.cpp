@@ -18,7 +18,8 @@ bool serve(const ServerOptions& options) {
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 
   const Server server(options);
-  if (!server.metrics_address().empty()) spdlog::info("metrics at http://{}/metrics", server.metrics_address());
+  if (!server.metrics_address().empty())
+    spdlog::info("metrics at http://{}/metrics", server.metrics_address());
   spdlog::info("listening on {} with {}", server.address(), server.info().backend);
   int received = 0;
   sigwait(&signals, &received);

@@ -38,8 +38,10 @@ SecretBytes Fields::hex(std::string_view what) {
   const std::string_view digits = word(what);
   SecretBytes bytes(digits.size() / 2 + 1);
   size_t size = 0;
-  if (sodium_hex2bin(bytes.data(), bytes.size(), digits.data(), digits.size(), nullptr, &size, nullptr) != 0) {
-    throw BadLine(std::string(what) + " is not hex: it needs an even number of the digits 0-9 and a-f, and nothing else");
+  if (sodium_hex2bin(bytes.data(), bytes.size(), digits.data(), digits.size(), nullptr, &size, nullptr) !=
+      0) {
+    throw BadLine(std::string(what) +
+                  " is not hex: it needs an even number of the digits 0-9 and a-f, and nothing else");
   }
   bytes.resize(size);
   return bytes;

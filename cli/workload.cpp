@@ -15,7 +15,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
 
 Bytes as_public(const SecretBytes& bytes) { return {bytes.begin(), bytes.end()}; }
 
@@ -34,7 +36,8 @@ SecretBytes short_vector(size_t primes, const std::vector<uint32_t>& bounds, std
 
 Request slice(const Jobs& jobs, size_t first, size_t count) {
   const auto part = [&](const auto& list) {
-    return list.empty() ? list : std::decay_t<decltype(list)>(list.data() + first, list.data() + first + count);
+    return list.empty() ? list
+                        : std::decay_t<decltype(list)>(list.data() + first, list.data() + first + count);
   };
   return {.set = jobs.set,
           .operation = jobs.operation,
@@ -44,7 +47,8 @@ Request slice(const Jobs& jobs, size_t first, size_t count) {
           .bounds = jobs.bounds};
 }
 
-Run run_jobs(Connection& connection, const Jobs& jobs, const std::string& label, size_t call_size, size_t concurrency) {
+Run run_jobs(Connection& connection, const Jobs& jobs, const std::string& label, size_t call_size,
+             size_t concurrency) {
   const size_t total = jobs.items();
   const EngineInfo& info = connection.info;
   if (call_size == 0) call_size = std::min({info.batch_items, info.max_queue, kMaxItemsPerCall});
@@ -107,7 +111,8 @@ std::string Workload::check(const std::vector<Result>& results) const {
   const size_t count = results.size();
   const auto agree = [&](const std::vector<Result>& found, const std::vector<Result>& expected, size_t flip) {
     for (size_t i = 0; i < count && (i ^ flip) < expected.size(); i++) {
-      if (found[i].curve != expected[i ^ flip].curve) throw std::runtime_error("job " + std::to_string(i) + " is wrong");
+      if (found[i].curve != expected[i ^ flip].curve)
+        throw std::runtime_error("job " + std::to_string(i) + " is wrong");
     }
   };
   switch (jobs_.operation) {
@@ -127,7 +132,8 @@ std::string Workload::check(const std::vector<Result>& results) const {
     }
     default: {
       Jobs back{.set = jobs_.set, .operation = Operation::kActPublicVartime, .secrets = jobs_.secrets};
-      for (SecretBytes& vector : back.secrets) std::transform(vector.begin(), vector.end(), vector.begin(), std::negate());
+      for (SecretBytes& vector : back.secrets)
+        std::transform(vector.begin(), vector.end(), vector.begin(), std::negate());
       for (const Result& image : results) back.curves.push_back(as_public(image.curve));
       agree(run_jobs(connection_, back, "checking").results, pairs_, 1);
       return "every inverse vector leads back to the first curve";

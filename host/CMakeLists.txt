@@ -9,7 +9,7 @@ target_include_directories(warpside PUBLIC include)
 target_link_libraries(warpside PUBLIC warpside_kernels Threads::Threads PRIVATE OpenSSL::Crypto PkgConfig::sodium)
 
 if(WARPSIDE_CUDA)
-  target_sources(warpside PRIVATE cuda/crew.cpp cuda/cuda_device.cpp cuda/kernels.cu cuda/regroup.cu)
+  target_sources(warpside PRIVATE cuda/crew.cpp cuda/cuda_device.cpp cuda/kernels.cu cuda/local_memory.cu cuda/regroup.cu)
   target_link_libraries(warpside PUBLIC CUDA::cudart)
 else()
   target_sources(warpside PRIVATE cuda/absent.cpp)

@@ -46,7 +46,8 @@ class Engine::Impl {
   // Apart from the constructor, so that the destructor stops the first threads if a later one cannot start.
   void start() {
     for (Crew& crew : crews_) {
-      for (const auto& device : crew.devices) workers_.emplace_back([this, &crew, &device] { work(crew, *device); });
+      for (const auto& device : crew.devices)
+        workers_.emplace_back([this, &crew, &device] { work(crew, *device); });
     }
   }
 

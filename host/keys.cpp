@@ -12,20 +12,22 @@ using Mask = ct::Mask<uint32_t>;
 
 int exponent_bits(KeyFormat format) { return format == KeyFormat::kInt4 ? 4 : 8; }
 
-size_t encoded_size(const Plan& plan, KeyFormat format) { return plan.prime_count * exponent_bits(format) / 8; }
+size_t encoded_size(const Plan& plan, KeyFormat format) {
+  return plan.prime_count * exponent_bits(format) / 8;
+}
 
 // How far up its byte exponent i lies.
 int shift_of(int i, int bits) { return 8 - bits - i * bits % 8; }
 
 Status check_length(std::string_view what, size_t size, size_t expected) {
   if (size == expected) return {};
-  return {Code::kWrongLength,
-          std::string(what) + " has " + std::to_string(size) + " bytes, and needs " + std::to_string(expected)};
+  return {Code::kWrongLength, std::string(what) + " has " + std::to_string(size) + " bytes, and needs " +
+                                  std::to_string(expected)};
 }
 
 // Returns whether every group is within its bound. Requires the right number of bytes.
-bool decode(const Plan& plan, KeyFormat format, std::span<const uint8_t> bounds, std::span<const uint8_t> bytes,
-            Exponents& exponents) {
+bool decode(const Plan& plan, KeyFormat format, std::span<const uint8_t> bounds,
+            std::span<const uint8_t> bytes, Exponents& exponents) {
   const int bits = exponent_bits(format);
   Mask outside = Mask::none();
   for (int g = 0; g < plan.group_count; g++) {
@@ -55,7 +57,8 @@ Bytes bounds_of(const Plan& plan) {
 }
 
 Status decode_private_key(const SetData& set, std::span<const uint8_t> key, Exponents& exponents) {
-  if (Status status = check_length("the private key", key.size(), private_key_bytes(set)); !status.ok()) return status;
+  if (Status status = check_length("the private key", key.size(), private_key_bytes(set)); !status.ok())
+    return status;
   if (decode(*set.plan, set.format, bounds_of(*set.plan), key, exponents)) return {};
   return {Code::kOutsideKeySpace, "the private key is outside the key space of " + std::string(set.name)};
 }
@@ -75,7 +78,8 @@ SecretBytes encode_exponents(const Plan& plan, KeyFormat format, const Exponents
   SecretBytes bytes(encoded_size(plan, format));
   for (int i = 0; i < plan.prime_count; i++) {
     const uint32_t magnitude = exponents[i] & ((1U << kSignBit) - 1);
-    const uint32_t value = ct::select(ct::has_bit<uint32_t>(exponents[i], kSignBit), 0 - magnitude, magnitude);
+    const uint32_t value =
+        ct::select(ct::has_bit<uint32_t>(exponents[i], kSignBit), 0 - magnitude, magnitude);
     bytes[i * bits / 8] |= (value & ((1U << bits) - 1)) << shift_of(i, bits);
   }
   return bytes;

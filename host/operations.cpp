@@ -37,8 +37,8 @@ OperationCounts count_operations(Request request, const EngineOptions& options) 
   }
   require(response.status);
   for (const Result& result : response.results) require(result.status);
-  return {per_item * static_cast<double>(tally.products + tally.dot_terms), per_item * static_cast<double>(tally.squares),
-          lanes};
+  return {per_item * static_cast<double>(tally.products + tally.dot_terms),
+          per_item * static_cast<double>(tally.squares), lanes};
 }
 
 }  // namespace warpside

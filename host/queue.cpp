@@ -30,8 +30,8 @@ void Queue::push(const std::shared_ptr<Call>& call) {
     } else if (request.deadline <= Clock::now()) {
       call->status_ = expired();
     } else if (items > capacity_) {
-      call->status_ = {Code::kTooLarge, "the call has " + std::to_string(items) + " items, and the queue holds " +
-                                            std::to_string(capacity_)};
+      call->status_ = {Code::kTooLarge, "the call has " + std::to_string(items) +
+                                            " items, and the queue holds " + std::to_string(capacity_)};
     } else if (items > capacity_ - size_) {
       call->status_ = {Code::kQueueFull, "the queue is full; try again later"};
     } else if (call->status_.ok() && items > 0) {
@@ -118,7 +118,8 @@ Queue::Batch Queue::take(Appetite& appetite) {
 }
 
 Queue::Batch Queue::cut_batch(Line& line, const Appetite& appetite, Calls& ended) {
-  const size_t share = std::max(appetite.fewest, divide_up(line.items, std::max(appetite.shares, appetite.idle + 1)));
+  const size_t share =
+      std::max(appetite.fewest, divide_up(line.items, std::max(appetite.shares, appetite.idle + 1)));
   const size_t wanted = std::min(appetite.most, divide_up(share, appetite.multiple) * appetite.multiple);
   const auto now = Clock::now();
   Batch batch;

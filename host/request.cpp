@@ -24,8 +24,8 @@ Status check_lists(Operation operation, size_t secrets, size_t curves) {
     default:
       if (secrets == curves || std::min(secrets, curves) == 1) return {};
       if (curves == 0 && operation != Operation::kDerive) return {};
-      return bad_request(std::to_string(secrets) + " keys or vectors do not pair with " + std::to_string(curves) +
-                         " curves: give as many of each, or a single one of either");
+      return bad_request(std::to_string(secrets) + " keys or vectors do not pair with " +
+                         std::to_string(curves) + " curves: give as many of each, or a single one of either");
   }
 }
 

@@ -47,13 +47,15 @@ void unrank_vector(uint64_t rank, int bound, std::span<uint8_t> vector) {
     const auto completions = count_by_bound(static_cast<int>(vector.size() - i - 1), bound);
     Mask searching = Mask::all();
     uint64_t exponent = 0;
-    for (int left = 0; left <= bound; left++) {
+    for (int n = 0; n <= bound; n++) {
+      // The barrier keeps the compiler from counting this loop in terms of the secret budget.
+      const auto left = ct::barrier<uint64_t>(n);
       for (const uint64_t negative : {0, 1}) {
         // Zero, which leaves the whole budget, is met once only.
         const Mask possible = searching & ~ct::less(budget, left + negative);
-        const Mask here = possible & ct::less(rank, completions[left]);
+        const Mask here = possible & ct::less(rank, completions[n]);
         exponent = ct::select(here, (budget - left) | negative << kSignBit, exponent);
-        rank -= (possible & ~here).bits & completions[left];
+        rank -= (possible & ~here).bits & completions[n];
         searching = searching & ~here;
       }
     }

@@ -9,7 +9,8 @@
 namespace warpside {
 
 const SetData* find_set(const Catalog& catalog, std::string_view name) {
-  const auto set = std::find_if(catalog.sets.begin(), catalog.sets.end(), [&](auto& s) { return s.name == name; });
+  const auto set =
+      std::find_if(catalog.sets.begin(), catalog.sets.end(), [&](auto& s) { return s.name == name; });
   return set == catalog.sets.end() ? nullptr : &*set;
 }
 
@@ -23,8 +24,8 @@ std::vector<SetInfo> list_sets() {
   std::vector<SetInfo> sets;
   for (const SetData& set : kCatalog.sets) {
     sets.push_back({std::string(set.name), set.field->bits, static_cast<size_t>(set.plan->prime_count),
-                    private_key_bytes(set), set.field->bytes(), set.log2_keys, std::string(set.compatible_with),
-                    std::string(set.security)});
+                    private_key_bytes(set), set.field->bytes(), set.log2_keys,
+                    std::string(set.compatible_with), std::string(set.security)});
   }
   return sets;
 }

@@ -28,7 +28,9 @@ struct Hollow {
 
   static void multiply(Limbs& out, const Limbs& /*a*/, const Limbs& /*b*/) { out = {}; }
   static void square(Limbs& out, const Limbs& /*a*/) { out = {}; }
-  static void dot(Limbs& out, const void* /*a*/, const void* /*b*/, int /*stride*/, int /*count*/) { out = {}; }
+  static void dot(Limbs& out, const void* /*a*/, const void* /*b*/, int /*stride*/, int /*count*/) {
+    out = {};
+  }
   static void add(Limbs& out, const Limbs& /*a*/, const Limbs& /*b*/) { out = {}; }
   static void subtract(Limbs& out, const Limbs& /*a*/, const Limbs& /*b*/) { out = {}; }
   static void reduce(Limbs& /*sum*/) {}
@@ -36,12 +38,14 @@ struct Hollow {
 
 }  // namespace
 
-double isogeny_cost(const Plan& plan, const Group& group, int images, IsogenyShape shape, const CostModel& costs) {
+double isogeny_cost(const Plan& plan, const Group& group, int images, IsogenyShape shape,
+                    const CostModel& costs) {
   using F = Fp<Counting<Hollow>>;
   Curve<F> curve{};
   std::array<Point<F>, kMaxImages> points{};
   const Tally before = std::exchange(tally, {});
-  isogeny(curve, points.data(), images, Point<F>{}, {&plan.primes[group.first], group.size, 0}, shape, F::Mask::all());
+  isogeny(curve, points.data(), images, Point<F>{}, {&plan.primes[group.first], group.size, 0}, shape,
+          F::Mask::all());
   const Tally used = std::exchange(tally, before);
   const auto times = [](uint64_t count, double cost) { return static_cast<double>(count) * cost; };
   return times(used.products, 1) + times(used.squares, costs.square) + times(used.dots, costs.dot) +
@@ -56,7 +60,8 @@ IsogenyShape best_shape(const Plan& plan, const Group& group, int images, const 
     const int giants = pairs / babies;
     const int fewest_chunks = (giants + costs.max_babies - 1) / costs.max_babies;
     for (const int chunks : {fewest_chunks, fewest_chunks + 1}) {
-      const IsogenyShape shape{static_cast<uint8_t>(babies), static_cast<uint8_t>((giants + chunks - 1) / chunks),
+      const IsogenyShape shape{static_cast<uint8_t>(babies),
+                               static_cast<uint8_t>((giants + chunks - 1) / chunks),
                                static_cast<uint16_t>(giants)};
       if (const double cost = isogeny_cost(plan, group, images, shape, costs); cost < least) {
         best = shape;
@@ -74,7 +79,8 @@ const Plan& ShapedPlans::get(const Plan& plan, const CostModel& costs) {
   }
   Plan& shaped = shaped_.emplace_front(&plan, plan).second;
   for (Group& group : std::span(shaped.groups).first(plan.group_count)) {
-    for (int images = 0; images <= kMaxImages; images++) group.shapes[images] = best_shape(plan, group, images, costs);
+    for (int images = 0; images <= kMaxImages; images++)
+      group.shapes[images] = best_shape(plan, group, images, costs);
   }
   return shaped;
 }

@@ -15,7 +15,8 @@ struct CostModel : OperationCosts {
 };
 
 // The cost of one isogeny of the group, counted by running the real code on a field that computes nothing.
-double isogeny_cost(const Plan& plan, const Group& group, int images, IsogenyShape shape, const CostModel& costs);
+double isogeny_cost(const Plan& plan, const Group& group, int images, IsogenyShape shape,
+                    const CostModel& costs);
 
 // The cheapest shape. Only the group's smallest prime limits it, so a secret degree has no say.
 IsogenyShape best_shape(const Plan& plan, const Group& group, int images, const CostModel& costs);

@@ -46,7 +46,8 @@ Status Task::check(const Catalog& catalog, const Request& request) {
   const auto primes = static_cast<size_t>(set->plan->prime_count);
   if (request.bounds.size() > 1 && request.bounds.size() != primes) {
     return {Code::kBadRequest, "there are " + std::to_string(request.bounds.size()) +
-                                   " bounds: give one, or one for each of the " + std::to_string(primes) + " primes"};
+                                   " bounds: give one, or one for each of the " + std::to_string(primes) +
+                                   " primes"};
   }
   return request.check_form();
 }
@@ -120,7 +121,8 @@ Status Task::load_curve(size_t item, Job& job) const {
 
   const Bytes& curve = request_.curves[item % request_.curves.size()];
   if (Status status = check_encoding(field, curve); !status.ok()) return status;
-  if (request_.operation == Operation::kDerive && std::all_of(curve.begin(), curve.end(), std::logical_not())) {
+  if (request_.operation == Operation::kDerive &&
+      std::all_of(curve.begin(), curve.end(), std::logical_not())) {
     return {Code::kBaseCurveAsPeer, "the peer's key is the base curve A = 0, so the secret would be public"};
   }
   std::memcpy(job.a.data(), curve.data(), curve.size());
@@ -146,7 +148,8 @@ void Task::finish(const Job& job, Result& result) const {
   } else if (request_.operation != Operation::kValidate) {
     result.curve.resize(set_->field->bytes());
     std::memcpy(result.curve.data(), job.a.data(), result.curve.size());
-    if (request_.shake256 && !shake256_in_place(result.curve)) result = {{Code::kDeviceFailure, "SHAKE256 failed"}};
+    if (request_.shake256 && !shake256_in_place(result.curve))
+      result = {{Code::kDeviceFailure, "SHAKE256 failed"}};
   }
 }
 

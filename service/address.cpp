@@ -19,9 +19,11 @@ LoopbackAddress LoopbackAddress::parse(const std::string& text) {
   // No name is ever resolved: a resolver could answer with anything.
   const std::string host = text.starts_with("localhost:") && colon == 9 ? "127.0.0.1" : text.substr(0, colon);
   in_addr ipv4{};
-  const bool is_ipv4_loopback = inet_pton(AF_INET, host.c_str(), &ipv4) == 1 && ntohl(ipv4.s_addr) >> 24 == IN_LOOPBACKNET;
+  const bool is_ipv4_loopback =
+      inet_pton(AF_INET, host.c_str(), &ipv4) == 1 && ntohl(ipv4.s_addr) >> 24 == IN_LOOPBACKNET;
   if (!is_ipv4_loopback && host != "[::1]") {
-    throw std::runtime_error("'" + text + "' is not a loopback address; calls carry keys without TLS, so the host " +
+    throw std::runtime_error("'" + text +
+                             "' is not a loopback address; calls carry keys without TLS, so the host " +
                              "must be localhost, 127.x.y.z or [::1]");
   }
   return {host, port};

@@ -2,10 +2,12 @@
 
 #include <grpcpp/create_channel.h>
 
+#include <array>
 #include <chrono>
 #include <functional>
 #include <optional>
 #include <stdexcept>
+#include <thread>
 #include <utility>
 
 #include "service/address.h"
@@ -14,47 +16,86 @@
 
 namespace warpside {
 
-struct Client::Impl {
-  std::unique_ptr<v1::Warpside::Stub> stub;
-};
-
 namespace {
 
-using Methods = class v1::Warpside::StubInterface::async_interface;
-template <class In, class Out>
-using Method = void (Methods::*)(grpc::ClientContext*, const In*, Out*, std::function<void(grpc::Status)>);
+using Stub = v1::Warpside::Stub;
 
-template <class In, class Out>
-void call(Methods& methods, Method<In, Out> method, const Request& request, Evaluator::Callback done) {
-  struct State {
-    grpc::ClientContext context;
-    In in;
-    Out out;
-    std::optional<std::stop_callback<std::function<void()>>> on_stop;
-    ~State() { wire::wipe_message(in); }
-  };
-  auto state = std::make_shared<State>();
-  wire::put_request(request, state->in);
-  // gRPC would refuse it with the status of a full queue, which invites the caller to try again.
-  if (state->in.ByteSizeLong() > wire::kMaxMessageBytes) {
-    done({{Code::kTooLarge, "the call is larger than 9 MiB"}});
-    return;
+struct Call {
+  virtual ~Call() = default;
+  virtual void answer() = 0;
+
+  grpc::ClientContext context;
+  grpc::Status status;
+  std::array<std::optional<std::stop_callback<std::function<void()>>>, 2> on_stop;
+};
+
+template <class Out>
+struct CallOf final : Call {
+  void answer() override {
+    Response response{wire::from_grpc(status), wire::take_results(out)};
+    if (status.ok() && response.results.size() != items) {
+      response = {{Code::kUnavailable, "the server answered with the wrong number of results"}};
+    }
+    done(std::move(response));
   }
-  if (request.deadline != std::chrono::steady_clock::time_point::max()) {
-    state->context.set_deadline(std::chrono::system_clock::now() + (request.deadline - std::chrono::steady_clock::now()));
-  }
-  state->on_stop.emplace(request.stop, [context = &state->context] { context->TryCancel(); });
-  (methods.*method)(&state->context, &state->in, &state->out,
-                    [state, items = request.items(), done = std::move(done)](const grpc::Status& status) {
-                      Response response{wire::from_grpc(status), wire::take_results(state->out)};
-                      if (status.ok() && response.results.size() != items) {
-                        response = {{Code::kUnavailable, "the server answered with the wrong number of results"}};
-                      }
-                      done(std::move(response));
-                    });
-}
+
+  Out out;
+  size_t items = 0;
+  Evaluator::Callback done;
+};
 
 }  // namespace
+
+// It has a completion queue and a thread of its own. With the callback API, a channel whose last call
+// ends as the client goes is destroyed on one of gRPC's threads, which crashes (grpc/grpc#37858).
+struct Client::Impl {
+  ~Impl() {
+    closing.request_stop();
+    completions.Shutdown();
+    listener.join();
+  }
+
+  template <class In, class Out>
+  using Method = std::unique_ptr<grpc::ClientAsyncResponseReader<Out>> (Stub::*)(grpc::ClientContext*,
+                                                                                 const In&,
+                                                                                 grpc::CompletionQueue*);
+
+  template <class In, class Out>
+  void start(Method<In, Out> method, const Request& request, Callback done) {
+    In in;
+    wire::put_request(request, in);
+    // gRPC would refuse it with the status of a full queue, which invites the caller to try again.
+    if (in.ByteSizeLong() > wire::kMaxMessageBytes) {
+      wire::wipe_message(in);
+      done({{Code::kTooLarge, "the call is larger than 9 MiB"}});
+      return;
+    }
+    auto* call = new CallOf<Out>;  // The listener deletes it.
+    call->items = request.items();
+    call->done = std::move(done);
+    if (request.deadline != std::chrono::steady_clock::time_point::max()) {
+      call->context.set_deadline(std::chrono::system_clock::now() +
+                                 (request.deadline - std::chrono::steady_clock::now()));
+    }
+    call->on_stop[0].emplace(request.stop, [call] { call->context.TryCancel(); });
+    call->on_stop[1].emplace(closing.get_token(), [call] { call->context.TryCancel(); });
+    // The reader lives in the call's arena, so its owner must let go before the call can end.
+    auto* reader = ((*stub).*method)(&call->context, in, &completions).release();
+    wire::wipe_message(in);
+    reader->Finish(&call->out, &call->status, static_cast<Call*>(call));
+  }
+
+  void listen() {
+    void* tag = nullptr;
+    for (bool ok = false; completions.Next(&tag, &ok);)
+      std::unique_ptr<Call>(static_cast<Call*>(tag))->answer();
+  }
+
+  std::unique_ptr<Stub> stub;
+  std::stop_source closing;
+  grpc::CompletionQueue completions;
+  std::thread listener{[this] { listen(); }};
+};
 
 Client::Client(const std::string& address) : impl_(std::make_unique<Impl>()) {
   grpc::ChannelArguments arguments;
@@ -62,8 +103,8 @@ Client::Client(const std::string& address) : impl_(std::make_unique<Impl>()) {
   // A proxy named in the environment would see the keys.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   const std::string target = LoopbackAddress::parse(address).text();
-  impl_->stub = v1::Warpside::NewStub(grpc::CreateCustomChannel((target[0] == '[' ? "ipv6:" : "ipv4:") + target,
-                                                                grpc::InsecureChannelCredentials(), arguments));
+  impl_->stub = v1::Warpside::NewStub(grpc::CreateCustomChannel(
+      (target[0] == '[' ? "ipv6:" : "ipv4:") + target, grpc::InsecureChannelCredentials(), arguments));
 
   grpc::ClientContext context;
   context.set_deadline(std::chrono::system_clock::now() + std::chrono::seconds(30));
@@ -82,20 +123,19 @@ Client::~Client() = default;
 
 void Client::submit(Request request, Callback done) {
   if (Status status = request.check_form(); !status.ok()) return done({status});
-  Methods& methods = *impl_->stub->async();
   switch (request.operation) {
     case Operation::kGenerate:
-      return call<v1::GenerateKeyPairsRequest, v1::GenerateKeyPairsResponse>(methods, &Methods::GenerateKeyPairs, request, std::move(done));
+      return impl_->start(&Stub::AsyncGenerateKeyPairs, request, std::move(done));
     case Operation::kPublicKey:
-      return call<v1::DerivePublicKeysRequest, v1::DerivePublicKeysResponse>(methods, &Methods::DerivePublicKeys, request, std::move(done));
+      return impl_->start(&Stub::AsyncDerivePublicKeys, request, std::move(done));
     case Operation::kValidate:
-      return call<v1::ValidatePublicKeysRequest, v1::ValidatePublicKeysResponse>(methods, &Methods::ValidatePublicKeys, request, std::move(done));
+      return impl_->start(&Stub::AsyncValidatePublicKeys, request, std::move(done));
     case Operation::kDerive:
-      return call<v1::DeriveSharedSecretsRequest, v1::DeriveSharedSecretsResponse>(methods, &Methods::DeriveSharedSecrets, request, std::move(done));
+      return impl_->start(&Stub::AsyncDeriveSharedSecrets, request, std::move(done));
     case Operation::kAct:
-      return call<v1::ActRequest, v1::ActResponse>(methods, &Methods::Act, request, std::move(done));
+      return impl_->start(&Stub::AsyncAct, request, std::move(done));
     case Operation::kActPublicVartime:
-      return call<v1::ActPublicVartimeRequest, v1::ActPublicVartimeResponse>(methods, &Methods::ActPublicVartime, request, std::move(done));
+      return impl_->start(&Stub::AsyncActPublicVartime, request, std::move(done));
   }
 }
 

@@ -14,6 +14,7 @@ class Client final : public Evaluator {
  public:
   // Connects to a loopback HOST:PORT. Throws std::runtime_error if no server answers there.
   explicit Client(const std::string& address);
+  // Cancels the calls in flight.
   ~Client() override;
 
   void submit(Request request, Callback done) override;

@@ -39,7 +39,8 @@ Handlers::Reactor* Handlers::evaluate(Operation operation, const Context& contex
   auto* call = new PendingCall(out);
   request.stop = call->stop_token();
   if (context.deadline() != std::chrono::system_clock::time_point::max()) {
-    request.deadline = std::chrono::steady_clock::now() + (context.deadline() - std::chrono::system_clock::now());
+    request.deadline =
+        std::chrono::steady_clock::now() + (context.deadline() - std::chrono::system_clock::now());
   }
   engine_.submit(std::move(request), [this, operation, call, &out](const Response& response) {
     metrics_.record_call(operation, response);
@@ -49,7 +50,8 @@ Handlers::Reactor* Handlers::evaluate(Operation operation, const Context& contex
   return call;
 }
 
-Handlers::Reactor* Handlers::ListSets(Context* context, const v1::ListSetsRequest* /*in*/, v1::ListSetsResponse* out) {
+Handlers::Reactor* Handlers::ListSets(Context* context, const v1::ListSetsRequest* /*in*/,
+                                      v1::ListSetsResponse* out) {
   for (const SetInfo& info : list_sets()) {
     auto& set = *out->add_sets();
     set.set_name(info.name);
@@ -69,19 +71,23 @@ Handlers::Reactor* Handlers::ListSets(Context* context, const v1::ListSetsReques
   return reactor;
 }
 
-Handlers::Reactor* Handlers::GenerateKeyPairs(Context* context, const v1::GenerateKeyPairsRequest* in, v1::GenerateKeyPairsResponse* out) {
+Handlers::Reactor* Handlers::GenerateKeyPairs(Context* context, const v1::GenerateKeyPairsRequest* in,
+                                              v1::GenerateKeyPairsResponse* out) {
   return evaluate(Operation::kGenerate, *context, *in, *out);
 }
 
-Handlers::Reactor* Handlers::DerivePublicKeys(Context* context, const v1::DerivePublicKeysRequest* in, v1::DerivePublicKeysResponse* out) {
+Handlers::Reactor* Handlers::DerivePublicKeys(Context* context, const v1::DerivePublicKeysRequest* in,
+                                              v1::DerivePublicKeysResponse* out) {
   return evaluate(Operation::kPublicKey, *context, *in, *out);
 }
 
-Handlers::Reactor* Handlers::ValidatePublicKeys(Context* context, const v1::ValidatePublicKeysRequest* in, v1::ValidatePublicKeysResponse* out) {
+Handlers::Reactor* Handlers::ValidatePublicKeys(Context* context, const v1::ValidatePublicKeysRequest* in,
+                                                v1::ValidatePublicKeysResponse* out) {
   return evaluate(Operation::kValidate, *context, *in, *out);
 }
 
-Handlers::Reactor* Handlers::DeriveSharedSecrets(Context* context, const v1::DeriveSharedSecretsRequest* in, v1::DeriveSharedSecretsResponse* out) {
+Handlers::Reactor* Handlers::DeriveSharedSecrets(Context* context, const v1::DeriveSharedSecretsRequest* in,
+                                                 v1::DeriveSharedSecretsResponse* out) {
   return evaluate(Operation::kDerive, *context, *in, *out);
 }
 
@@ -89,7 +95,8 @@ Handlers::Reactor* Handlers::Act(Context* context, const v1::ActRequest* in, v1:
   return evaluate(Operation::kAct, *context, *in, *out);
 }
 
-Handlers::Reactor* Handlers::ActPublicVartime(Context* context, const v1::ActPublicVartimeRequest* in, v1::ActPublicVartimeResponse* out) {
+Handlers::Reactor* Handlers::ActPublicVartime(Context* context, const v1::ActPublicVartimeRequest* in,
+                                              v1::ActPublicVartimeResponse* out) {
   return evaluate(Operation::kActPublicVartime, *context, *in, *out);
 }
 

@@ -26,7 +26,8 @@ struct Server::Impl {
   EngineOptions observed(EngineOptions options) {
     options.on_batch = [this, next = std::move(options.on_batch)](const BatchReport& batch) {
       metrics->record_batch(batch);
-      if (!batch.status.ok()) spdlog::error("a {} worker has failed and stops: {}", batch.backend, batch.status.message);
+      if (!batch.status.ok())
+        spdlog::error("a {} worker has failed and stops: {}", batch.backend, batch.status.message);
       if (next) next(batch);
     };
     return options;

@@ -41,7 +41,9 @@ To translate(const Table& table, From from, To otherwise) {
 
 }  // namespace
 
-grpc::Status to_grpc(const Status& status) { return {translate(kCallCodes, status.code, grpc::INTERNAL), status.message}; }
+grpc::Status to_grpc(const Status& status) {
+  return {translate(kCallCodes, status.code, grpc::INTERNAL), status.message};
+}
 
 Status from_grpc(const grpc::Status& status) {
   return {translate(kCallCodes, status.error_code(), Code::kUnavailable), status.error_message()};
@@ -64,8 +66,9 @@ void wipe_message(const google::protobuf::Message& message) {
     for (int i = 0; i < (repeated ? reflection->FieldSize(message, field) : 1); i++) {
       if (field->type() == Field::TYPE_BYTES) {
         std::string unused;
-        const std::string& bytes = repeated ? reflection->GetRepeatedStringReference(message, field, i, &unused)
-                                            : reflection->GetStringReference(message, field, &unused);
+        const std::string& bytes = repeated
+                                       ? reflection->GetRepeatedStringReference(message, field, i, &unused)
+                                       : reflection->GetStringReference(message, field, &unused);
         wipe(const_cast<char*>(bytes.data()), bytes.size());
       } else if (field->type() == Field::TYPE_MESSAGE && repeated) {
         wipe_message(reflection->GetRepeatedMessage(message, field, i));

@@ -69,7 +69,8 @@ Request take_request(Operation operation, Message& message) {
     for (const std::string& curve : *curves) request.curves.push_back(copy_bytes<Bytes>(curve));
   }
   if constexpr (requires { message.count(); }) request.count = message.count();
-  if constexpr (requires { message.bounds(); }) request.bounds.assign(message.bounds().begin(), message.bounds().end());
+  if constexpr (requires { message.bounds(); })
+    request.bounds.assign(message.bounds().begin(), message.bounds().end());
   if constexpr (requires { message.shake256(); }) request.shake256 = message.shake256();
   wipe_message(message);
   return request;
@@ -86,7 +87,8 @@ void put_request(const Request& request, Message& message) {
     for (const Bytes& curve : request.curves) assign(*curves->Add(), curve);
   }
   if constexpr (requires { message.count(); }) message.set_count(request.count);
-  if constexpr (requires { message.bounds(); }) message.mutable_bounds()->Add(request.bounds.begin(), request.bounds.end());
+  if constexpr (requires { message.bounds(); })
+    message.mutable_bounds()->Add(request.bounds.begin(), request.bounds.end());
   if constexpr (requires { message.shake256(); }) message.set_shake256(request.shake256);
 }
 
@@ -96,7 +98,8 @@ std::vector<Result> take_results(Message& message) {
   std::vector<Result> results;
   for (auto& item : *message.mutable_results()) {
     Result& result = results.emplace_back(Result{from_item_status(item.status())});
-    if constexpr (requires { item.private_key(); }) result.private_key = copy_bytes<SecretBytes>(item.private_key());
+    if constexpr (requires { item.private_key(); })
+      result.private_key = copy_bytes<SecretBytes>(item.private_key());
     if (const std::string* curve = curve_of(item)) result.curve = copy_bytes<SecretBytes>(*curve);
   }
   wipe_message(message);

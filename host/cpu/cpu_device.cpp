@@ -28,7 +28,8 @@ void CpuDevice::run(const Plan& plan, std::span<Job> jobs) {
     }
     std::sort(running.begin(), running.end());
     for (size_t first = 0; first < running.size(); first += pack.size()) {
-      for (size_t i = 0; i < pack.size(); i++) pack[i] = first + i < running.size() ? running[first + i].second : &idle[i];
+      for (size_t i = 0; i < pack.size(); i++)
+        pack[i] = first + i < running.size() ? running[first + i].second : &idle[i];
       kernel.advance(shaped, pack.data());
     }
   } while (!running.empty());

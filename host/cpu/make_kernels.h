@@ -18,7 +18,8 @@ void advance_pack(const Plan& plan, Job* const* jobs) {
 
 template <template <class> class B, class Failures = EvenFailures, class... Field>
 constexpr std::array<CpuKernel, sizeof...(Field)> make_kernels(FieldList<Field...> /*fields*/) {
-  return {CpuKernel{kLanes<typename B<Field>::Word>, &advance_pack<B<Field>, Failures>,
+  return {CpuKernel{kLanes<typename B<Field>::Word>,
+                    &advance_pack<B<Field>, Failures>,
                     {B<Field>::kCosts, kMaxBabies<Fp<B<Field>>>}}...};
 }
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "host/cuda/local_memory.h"
 #include "host/cuda/regroup.h"
 #include "host/cuda/runtime.h"
 #include "warpside/bytes.h"
@@ -19,7 +20,8 @@ struct CudaDevice::Buffers {
   Regrouper regrouper{capacity};
 };
 
-CudaDevice::CudaDevice(std::span<const CudaKernel> kernels, int ordinal, int block, std::shared_ptr<ShapedPlans> plans)
+CudaDevice::CudaDevice(std::span<const CudaKernel> kernels, int ordinal, int block,
+                       std::shared_ptr<ShapedPlans> plans)
     : kernels_(kernels), ordinal_(ordinal), block_(block), plans_(std::move(plans)) {}
 
 CudaDevice::~CudaDevice() = default;
@@ -53,7 +55,9 @@ void CudaDevice::run_rounds(const Plan& plan, uint32_t count) {
   const CudaKernel& kernel = kernels_[plan.field];
   auto& [capacity, stream, staged, jobs, device_plan, regrouper] = *buffers_;
   // A larger frame makes the driver move local memory. That must not happen between a round and its wipe.
-  if (wiped_fields_.insert(plan.field).second) kernel.wipe(cuda::resident_threads(ordinal_), stream.get());
+  const size_t local_bytes = kernel.local_bytes();
+  if (local_bytes > largest_frame_) wipe_local_memory(ordinal_, local_bytes, stream.get());
+  largest_frame_ = std::max(largest_frame_, local_bytes);
   stream.upload(device_plan.get(), &plans_->get(plan, kernel.costs), 1);
   stream.upload(jobs.get(), staged.get(), count);
   while (const uint32_t running = regrouper.regroup(device_plan.get(), jobs.get(), count, stream)) {
@@ -63,7 +67,7 @@ void CudaDevice::run_rounds(const Plan& plan, uint32_t count) {
   }
   stream.download(staged.get(), jobs.get(), count);
   stream.zero(jobs.get(), count);
-  kernel.wipe(cuda::resident_threads(ordinal_), stream.get());
+  wipe_local_memory(ordinal_, local_bytes, stream.get());
   stream.wait();
 }
 

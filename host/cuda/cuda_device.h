@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <set>
 #include <span>
 
 #include "host/cuda/kernel.h"
@@ -29,7 +28,7 @@ class CudaDevice final : public Device {
   int block_;
   std::shared_ptr<ShapedPlans> plans_;
   std::unique_ptr<Buffers> buffers_;
-  std::set<int> wiped_fields_;
+  size_t largest_frame_ = 0;
 };
 
 }  // namespace warpside

@@ -25,9 +25,8 @@ struct RoundLaunch {
 struct CudaKernel {
   // Queues the round, and does not wait for it.
   void (*advance)(const RoundLaunch& launch, int block, cudaStream_t stream);
-  // Local memory is device memory, and keeps a round's secrets after it ends. This queues a kernel that
-  // zeroes it, with a thread for each one that the GPU can hold.
-  void (*wipe)(int resident_threads, cudaStream_t stream);
+  // For each thread.
+  size_t (*local_bytes)();
   CostModel costs;
 };
 

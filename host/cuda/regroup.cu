@@ -7,8 +7,8 @@ namespace {
 
 constexpr int kBlock = 128;
 
-__global__ void write_keys(const Plan* plan, const Job* jobs, uint32_t count, uint64_t* keys, uint32_t* indices,
-                           uint32_t* running) {
+__global__ void write_keys(const Plan* plan, const Job* jobs, uint32_t count, uint64_t* keys,
+                           uint32_t* indices, uint32_t* running) {
   const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= count) return;
   keys[i] = regrouping_key(*plan, jobs[i]);
@@ -29,14 +29,14 @@ Regrouper::Regrouper(uint32_t capacity)
 uint32_t Regrouper::regroup(const Plan* plan, const Job* jobs, uint32_t count, const cuda::Stream& stream) {
   stream.zero(running_.get(), 1);
   write_keys<<<(count + kBlock - 1) / kBlock, kBlock, 0, stream.get()>>>(plan, jobs, count, keys_.get(),
-                                                                        indices_.get(), running_.get());
+                                                                         indices_.get(), running_.get());
   cuda::check(cudaGetLastError(), "launch the regrouping");
 
   // Without scratch, CUB only says how much it needs.
   size_t bytes = 0;
   const auto sort = [&](void* scratch) {
-    cuda::check(cub::DeviceRadixSort::SortPairs(scratch, bytes, keys_.get(), sorted_keys_.get(), indices_.get(),
-                                                order_.get(), count, 0, 64, stream.get()),
+    cuda::check(cub::DeviceRadixSort::SortPairs(scratch, bytes, keys_.get(), sorted_keys_.get(),
+                                                indices_.get(), order_.get(), count, 0, 64, stream.get()),
                 "sort the jobs");
   };
   sort(nullptr);

@@ -11,7 +11,8 @@
 namespace warpside::cuda {
 
 inline void check(cudaError_t error, const char* doing) {
-  if (error != cudaSuccess) throw std::runtime_error(std::string("CUDA failed to ") + doing + ": " + cudaGetErrorString(error));
+  if (error != cudaSuccess)
+    throw std::runtime_error(std::string("CUDA failed to ") + doing + ": " + cudaGetErrorString(error));
 }
 
 inline int attribute(cudaDeviceAttr which, int ordinal) {
@@ -21,7 +22,8 @@ inline int attribute(cudaDeviceAttr which, int ordinal) {
 }
 
 inline int resident_threads(int ordinal) {
-  return attribute(cudaDevAttrMultiProcessorCount, ordinal) * attribute(cudaDevAttrMaxThreadsPerMultiProcessor, ordinal);
+  return attribute(cudaDevAttrMultiProcessorCount, ordinal) *
+         attribute(cudaDevAttrMaxThreadsPerMultiProcessor, ordinal);
 }
 
 // A destructor cannot throw. A release fails only on a broken context, which the call that broke it
@@ -61,7 +63,8 @@ class Stream {
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
     stream_.reset(stream);
     cudaEvent_t event = nullptr;
-    check(cudaEventCreateWithFlags(&event, cudaEventBlockingSync | cudaEventDisableTiming), "create an event");
+    check(cudaEventCreateWithFlags(&event, cudaEventBlockingSync | cudaEventDisableTiming),
+          "create an event");
     event_.reset(event);
   }
 
@@ -69,12 +72,14 @@ class Stream {
 
   template <class T>
   void upload(T* device, const T* host, size_t count) const {
-    check(cudaMemcpyAsync(device, host, count * sizeof(T), cudaMemcpyHostToDevice, get()), "copy to the device");
+    check(cudaMemcpyAsync(device, host, count * sizeof(T), cudaMemcpyHostToDevice, get()),
+          "copy to the device");
   }
 
   template <class T>
   void download(T* host, const T* device, size_t count) const {
-    check(cudaMemcpyAsync(host, device, count * sizeof(T), cudaMemcpyDeviceToHost, get()), "copy from the device");
+    check(cudaMemcpyAsync(host, device, count * sizeof(T), cudaMemcpyDeviceToHost, get()),
+          "copy from the device");
   }
 
   template <class T>

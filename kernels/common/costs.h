@@ -10,7 +10,9 @@ struct OperationCosts {
   double sum;
 
   // For a back end that forms a sum of products from separate multiplications and additions.
-  static constexpr OperationCosts without_dot(double square, double sum) { return {square, -sum, 1 + sum, sum}; }
+  static constexpr OperationCosts without_dot(double square, double sum) {
+    return {square, -sum, 1 + sum, sum};
+  }
 };
 
 }  // namespace warpside

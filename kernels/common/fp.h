@@ -8,7 +8,8 @@
 //   reduce                                  Brings a Sum into the range of an Fp.
 //   canonicalize                            Brings an Fp into [0, p).
 //   any                                     A vote across all lanes that run in step.
-//   kScratchBytes, kCosts                   The stack that square-root Velu may use, and what decides its sizes.
+//   kScratchBytes, kCosts                   The stack that square-root Velu may use, and what decides its
+//   sizes.
 //
 // Each back end states the ranges of its Fp and Sum. One with spare bits leaves sums unreduced; the
 // two types let the compiler check that no formula needs more.

@@ -38,7 +38,8 @@ class Ifma {
   static constexpr int kLimbs = kTiles * kTile;
   using Limbs = std::array<Word, kLimbs>;
   // A product of two Fp is below 4p^2, and adds at most 2 * kTile * kTiles^2 halves to a column.
-  static constexpr int kDotTerms = smaller(1 << (kSpareBits - 2), (2047 - 2 * kLimbs) / (2 * kLimbs * kTiles));
+  static constexpr int kDotTerms =
+      smaller(1 << (kSpareBits - 2), (2047 - 2 * kLimbs) / (2 * kLimbs * kTiles));
   static constexpr int kScratchBytes = 1 << 20;
   static constexpr OperationCosts kCosts = {.square = 0.8, .dot = 0.6, .dot_term = 0.5, .sum = 0.8 / kLimbs};
 
@@ -94,7 +95,9 @@ class Ifma {
 
   WARPSIDE_INLINE static void reduce(Limbs& sum) { subtract_if_at_least(sum, kTwiceModulus); }
   WARPSIDE_INLINE static void canonicalize(Limbs& element) { subtract_if_at_least(element, kModulus); }
-  WARPSIDE_INLINE static bool any(Word mask) { return _mm512_test_epi64_mask(__m512i(mask), __m512i(mask)) != 0; }
+  WARPSIDE_INLINE static bool any(Word mask) {
+    return _mm512_test_epi64_mask(__m512i(mask), __m512i(mask)) != 0;
+  }
 
  private:
   using Columns = std::array<Word, 2 * kLimbs>;

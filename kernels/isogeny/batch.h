@@ -56,7 +56,8 @@ class Batch {
 
   // `points` are one of the curve and one of the twist. When a single step is left, from the start or
   // later, only the point of its side is kept, in points[0].
-  WARPSIDE_OUTLINE void run_from(std::array<Point<F>, 2>& points, Curve<F>& curve, ChaCha<Word>& random) const {
+  WARPSIDE_OUTLINE void run_from(std::array<Point<F>, 2>& points, Curve<F>& curve,
+                                 ChaCha<Word>& random) const {
     for (int side = 0; side < smaller(size_, 2); side++) clear_cofactor(curve, points[side]);
     // From here on, their orders divide the product of the degrees still to come.
     for (int i = 0; i < size_; i++) {
@@ -75,10 +76,12 @@ class Batch {
 
       // A step succeeds with probability 1 - 1 / l.smallest whatever the key, so its outcome is public.
       const Mask is_real = has_magnitude(step.exponent);
-      const Mask succeeded = ct::declassify(Failures::succeeds(~kernel.is_identity(), coin_keeps(l, random), is_real) &
-                                            active_ & owes(jobs_, step.group));
+      const Mask succeeded =
+          ct::declassify(Failures::succeeds(~kernel.is_identity(), coin_keeps(l, random), is_real) & active_ &
+                         owes(jobs_, step.group));
       if (!F::any_vartime(succeeded)) continue;
-      isogeny(curve, points.data(), kept, kernel, l, plan_.groups[step.group].shapes[kept], succeeded & is_real);
+      isogeny(curve, points.data(), kept, kernel, l, plan_.groups[step.group].shapes[kept],
+              succeeded & is_real);
       record(step, succeeded, succeeded & is_real);
     }
   }

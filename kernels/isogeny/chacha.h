@@ -30,7 +30,8 @@ struct ChaCha {
       WARPSIDE_UNROLL
       for (int i = 0; i < 4; i++) quarter_round(x[i], x[4 + i], x[8 + i], x[12 + i]);
       WARPSIDE_UNROLL
-      for (int i = 0; i < 4; i++) quarter_round(x[i], x[4 + (i + 1) % 4], x[8 + (i + 2) % 4], x[12 + (i + 3) % 4]);
+      for (int i = 0; i < 4; i++)
+        quarter_round(x[i], x[4 + (i + 1) % 4], x[8 + (i + 2) % 4], x[12 + (i + 3) % 4]);
     }
     for (int i = 0; i < 16; i++) x[i] = (x[i] + input[i]) & kWordMask;
     return x;

@@ -73,7 +73,8 @@ WARPSIDE_OUTLINE Point<F> twice(const Curve<F>& curve, const EdwardsPoint<F>& p)
 // P + Q from P, Q and P - Q, equation 2. 4M + 2S.
 // The result is (0 : 0) if the difference is the identity or (0, 0), or if any operand is (0 : 0).
 template <class F>
-WARPSIDE_OUTLINE Point<F> add(const EdwardsPoint<F>& p, const EdwardsPoint<F>& q, const Point<F>& difference) {
+WARPSIDE_OUTLINE Point<F> add(const EdwardsPoint<F>& p, const EdwardsPoint<F>& q,
+                              const Point<F>& difference) {
   const F u = p.y * q.t;
   const F v = p.t * q.y;
   const F plus = square(u + v);

@@ -12,7 +12,8 @@ namespace warpside {
 //
 // Elligator finds a point of each side, but their orders are correlated, so only one is returned.
 template <class F>
-WARPSIDE_OUTLINE Point<F> elligator(const Curve<F>& curve, const F& u, const F& v, typename F::Mask on_twist) {
+WARPSIDE_OUTLINE Point<F> elligator(const Curve<F>& curve, const F& u, const F& v,
+                                    typename F::Mask on_twist) {
   const F a = curve.coefficient();
   const F& c = curve.e;
   const F uu = square(u);

@@ -50,7 +50,9 @@ class Executor {
 
   WARPSIDE_OUTLINE void act() {
     int round = 0;
-    const auto waits_for_round = [&] { return at(Stage::kActing) & ct::equal(read(&Job::round), broadcast<Word>(round)); };
+    const auto waits_for_round = [&] {
+      return at(Stage::kActing) & ct::equal(read(&Job::round), broadcast<Word>(round));
+    };
     while (!F::any_vartime(waits_for_round())) round++;
     const Mask active = waits_for_round();
 
@@ -102,7 +104,8 @@ class Executor {
 
   template <class T>
   WARPSIDE_INLINE void write(T Job::*member, Mask lanes, Word value) const {
-    jobs_.scatter(ct::select(lanes, value, read(member)), [&](Job& job, uint32_t v) { job.*member = static_cast<T>(v); });
+    jobs_.scatter(ct::select(lanes, value, read(member)),
+                  [&](Job& job, uint32_t v) { job.*member = static_cast<T>(v); });
   }
 
   // Returns the lanes that reach zero.

@@ -72,19 +72,23 @@ class RemainderTree {
     // At a leaf, that is f at its point over the leading coefficient.
     for (int j = 0; j < count_; j++) {
       const int low = count_ - 1 - j;
-      values[j] = low > degree ? F::zero() : dot(reciprocal_.data(), f + low * stride, stride, degree - low + 1);
+      values[j] =
+          low > degree ? F::zero() : dot(reciprocal_.data(), f + low * stride, stride, degree - low + 1);
     }
     int level = root_;
     for (int span = root_span_ / 2; span > 0; span /= 2) {
       level -= level_size(count_, span);
       for (int first = 0; first + span < count_; first += 2 * span) {
-        descend(values + first, &tree_[level + first + first / span], span, smaller(span, count_ - first - span));
+        descend(values + first, &tree_[level + first + first / span], span,
+                smaller(span, count_ - first - span));
       }
     }
   }
 
  private:
-  WARPSIDE_INLINE static constexpr int level_size(int count, int span) { return count + (count + span - 1) / span; }
+  WARPSIDE_INLINE static constexpr int level_size(int count, int span) {
+    return count + (count + span - 1) / span;
+  }
 
   static constexpr int kTreeSize = [] {
     int size = 0;
@@ -113,7 +117,8 @@ class RemainderTree {
       F* error = r + known;
       for (int j = 0; j < added; j++) {
         const int low = larger(0, known + j - count_);
-        error[j] = low < known ? F(F::zero() - dot(r + low, leading - (known + j - low), 1, known - low)) : F::zero();
+        error[j] = low < known ? F(F::zero() - dot(r + low, leading - (known + j - low), 1, known - low))
+                               : F::zero();
       }
       for (int j = added - 1; j >= 0; j--) error[j] = dot(r, error + j, -1, j + 1);
       for (int j = 0; j < known; j++) r[j] *= scale;

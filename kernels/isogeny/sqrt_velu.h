@@ -58,8 +58,8 @@ class SqrtVelu {
   };
 
   // Returns the first giant step.
-  WARPSIDE_INLINE Point<F> take_baby_steps(const Curve<F>& curve, const Point<F>& kernel, const Point<F>& doubled,
-                                           IsogenyShape shape) {
+  WARPSIDE_INLINE Point<F> take_baby_steps(const Curve<F>& curve, const Point<F>& kernel,
+                                           const Point<F>& doubled, IsogenyShape shape) {
     baby_count_ = shape.babies;
     Progression<F> steps(kernel, doubled);
     for (int i = 0; i < baby_count_; i++) {
@@ -69,7 +69,8 @@ class SqrtVelu {
     tree_.build(baby_count_, shape.chunk);
     if (baby_count_ == 1) return doubled;
     const int middle = baby_count_ / 2;
-    return baby_count_ % 2 == 1 ? twice(curve, babies_[middle]) : add(babies_[middle], babies_[middle - 1], doubled);
+    return baby_count_ % 2 == 1 ? twice(curve, babies_[middle])
+                                : add(babies_[middle], babies_[middle - 1], doubled);
   }
 
   WARPSIDE_INLINE void take_giant_steps(const Curve<F>& curve, Progression<F>& steps, int count) {

@@ -42,7 +42,8 @@ template <class F>
 class Progression {
  public:
   // P, [2]P, [3]P, ...
-  WARPSIDE_INLINE Progression(const Curve<F>& curve, const Point<F>& p) : doubles_on_(&curve), step_(edwards(p)) {
+  WARPSIDE_INLINE Progression(const Curve<F>& curve, const Point<F>& p)
+      : doubles_on_(&curve), step_(edwards(p)) {
     terms_[0] = p;
     ordinate_ = step_;
   }
@@ -55,7 +56,8 @@ class Progression {
   WARPSIDE_OUTLINE const EdwardsPoint<F>& next() {
     if (taken_ > 0) {
       Point<F>& older = terms_[taken_ % 2];
-      older = taken_ == 1 && doubles_on_ != nullptr ? twice(*doubles_on_, step_) : add(ordinate_, step_, older);
+      older =
+          taken_ == 1 && doubles_on_ != nullptr ? twice(*doubles_on_, step_) : add(ordinate_, step_, older);
       ordinate_ = edwards(older);
     }
     taken_++;
@@ -84,7 +86,8 @@ WARPSIDE_OUTLINE void velu(KernelValues<F>& values, const Curve<F>& curve, const
       if (2 * i < l.smallest) {
         ratio.multiply(top, bottom);
       } else {
-        ratio.assign_if(ct::less(broadcast<Word>(2 * i), l.degree.value), {ratio.top * top, ratio.bottom * bottom});
+        ratio.assign_if(ct::less(broadcast<Word>(2 * i), l.degree.value),
+                        {ratio.top * top, ratio.bottom * bottom});
       }
     };
     const EdwardsPoint<F>& k = multiples.next();
@@ -100,7 +103,8 @@ WARPSIDE_OUTLINE void velu(KernelValues<F>& values, const Curve<F>& curve, const
 // a' = a^l h(1, 0)^8 and d' = d^l h(0, 1)^8, after Moody and Shumow. The values of h join the
 // square-and-multiply of l three bits from its end, and so share its last squarings.
 template <class F>
-WARPSIDE_OUTLINE Curve<F> codomain(const Curve<F>& curve, const Ratio<F>& h, const Degree<typename F::Word>& l) {
+WARPSIDE_OUTLINE Curve<F> codomain(const Curve<F>& curve, const Ratio<F>& h,
+                                   const Degree<typename F::Word>& l) {
   constexpr int kJoin = 3;
   int top = kJoin;
   while (l.largest >> (top + 1) != 0) top++;

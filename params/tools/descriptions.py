@@ -86,7 +86,9 @@ class Field:
         spare = max(k for k in range(3) if sum(logs[first : len(logs) - k]) >= needed)
         lacks = [Fraction(1)] + [Fraction(0)] * spare
         for prime in self.primes[first:]:
-            lacks = [(now * (prime - 1) + fewer) / prime for now, fewer in zip(lacks, [0, *lacks], strict=False)]
+            lacks = [
+                (now * (prime - 1) + fewer) / prime for now, fewer in zip(lacks, [0, *lacks], strict=False)
+            ]
         # An ordinary one does only if p + 1 kills the point, as it does at most 4 sqrt(p) on each of
         # the curve and its twist. Abscissas are drawn from half of F_p or more, hence the factor 2.
         undecided = max(1 - sum(lacks), Fraction(8 * (math.isqrt(self.p) + 1), self.p))
@@ -130,7 +132,9 @@ def read_field(path: Path) -> Field:
     with reading(path) as data:
         field = Field(path.stem, data["bytes"], data["primes"], data["batch_width"])
         for prime in field.primes:
-            require(is_small_prime(prime) and 2 < prime <= MAX_DEGREE, f"{prime} is not an odd prime below 4096")
+            require(
+                is_small_prime(prime) and 2 < prime <= MAX_DEGREE, f"{prime} is not an odd prime below 4096"
+            )
         require(field.primes == sorted(set(field.primes)), "the primes must be distinct and ascending")
         require(is_probable_prime(field.p), "p = 4 * product(primes) - 1 is composite")
         size = 8 * (field.p.bit_length() // 64 + 1)
@@ -144,7 +148,9 @@ def read_groups(data: Any, field: Field) -> list[Group]:
     count = len(field.primes)
     sizes = data.get("group_sizes", [1] * count)
     bounds = data["group_bounds"] if "group_bounds" in data else [data["bound"]] * len(sizes)
-    require(min(sizes) > 0 and sum(sizes) == count, f"the groups must cover the {count} primes of {field.name}")
+    require(
+        min(sizes) > 0 and sum(sizes) == count, f"the groups must cover the {count} primes of {field.name}"
+    )
     require(len(bounds) == len(sizes), f"there are {len(sizes)} groups and {len(bounds)} bounds")
     largest = 7 if data["private_key"] == "int4" else MAX_BOUND
     require(all(0 <= bound <= largest for bound in bounds), f"a bound must be from 0 to {largest}")
@@ -172,7 +178,9 @@ def read_set(path: Path, fields: dict[str, Field]) -> ParameterSet:
         require(key_format == "int8" or len(field.primes) % 2 == 0, "int4 keys need an even number of primes")
         groups = read_groups(data, field)
         rounds = read_rounds(data["plan"], field, groups)
-        return ParameterSet(path.stem, field, key_format, data["compatible_with"], data["security"], groups, rounds)
+        return ParameterSet(
+            path.stem, field, key_format, data["compatible_with"], data["security"], groups, rounds
+        )
 
 
 def read_catalog(folder: Path) -> tuple[list[Field], list[ParameterSet]]:

@@ -38,7 +38,9 @@ struct Status {
   std::string message;
 
   [[nodiscard]] bool ok() const { return code == Code::kOk; }
-  [[nodiscard]] bool blames_input() const { return code >= Code::kWrongLength && code <= Code::kBaseCurveAsPeer; }
+  [[nodiscard]] bool blames_input() const {
+    return code >= Code::kWrongLength && code <= Code::kBaseCurveAsPeer;
+  }
 };
 
 }  // namespace warpside

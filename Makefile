@@ -1,0 +1,61 @@
+# A thin front to the presets of CMakePresets.json.
+
+PYTHON := .venv/bin/python
+JOBS ?= $(shell nproc)
+
+.PHONY: build packages demo test test-slow sanitize lint format bundle bench clean everything
+.NOTPARALLEL:
+
+build:  ## build/bin/warpside; installs nothing
+	cmake --preset release
+	cmake --build --preset release --target warpside_cli
+
+packages:
+	scripts/install-packages build
+
+demo: packages build
+	scripts/demo build/bin/warpside
+
+test: everything
+	ctest --preset release -j$(JOBS)
+
+test-slow: everything  ## full exchanges in the larger fields on a simulated GPU
+	ctest --preset slow
+
+sanitize: packages .venv/installed
+	scripts/install-packages sanitize
+	for preset in msan asan tsan; do \
+	  cmake --preset $$preset && cmake --build --preset $$preset && ctest --preset $$preset -j$(JOBS) || exit; \
+	done
+
+lint: everything
+	scripts/install-packages lint
+	scripts/lint
+
+format: .venv/installed
+	git ls-files '*.h' '*.cpp' '*.cuh' '*.cu' '*.proto' | xargs clang-format -i
+	$(PYTHON) -m ruff format
+
+bundle: everything
+	scripts/bundle build build/bundle
+
+bench: packages build .venv-bench/installed
+	.venv-bench/bin/python bench/compare_highctidh.py build/bin/warpside
+
+clean:
+	rm -rf build
+
+everything: packages .venv/installed
+	cmake --preset release
+	cmake --build --preset release
+
+.venv/installed: requirements.txt
+	python3 -m venv .venv
+	$(PYTHON) -m pip install --quiet -r requirements.txt
+	touch $@
+
+# highctidh's wheel is five times slower than its assembly, and is no baseline.
+.venv-bench/installed:
+	python3 -m venv .venv-bench
+	HIGHCTIDH_PORTABLE=0 .venv-bench/bin/pip install --quiet --no-cache-dir --no-binary highctidh highctidh
+	touch $@

@@ -1,0 +1,130 @@
+// Measures each GPU's rates of IMAD.WIDE, of FP64 fused multiply-adds, and of field multiplications.
+//
+//   gpu_rates [EFFORT]     1000 keeps an H100 busy for about a tenth of a second for each figure
+#include <chrono>
+#include <cstdio>
+#include <string>
+
+#include "host/cuda/runtime.h"
+#include "kernels/common/fp.h"
+#include "kernels/fp_ptx/ptx.cuh"
+#include "params/embedded.h"
+
+namespace warpside::bench {
+namespace {
+
+constexpr int kChains = 8;
+constexpr int kUnroll = 32;
+constexpr int kBlock = 128;
+
+// The chains feed one another, so that ptxas can hoist no product out of the loop.
+__global__ void wide_products(uint32_t* sink, int loops) {
+  uint64_t sums[kChains];
+  for (int k = 0; k < kChains; k++) sums[k] = threadIdx.x + k;
+  for (int i = 0; i < loops; i++) {
+    WARPSIDE_UNROLL
+    for (int k = 0; k < kChains * kUnroll; k++) {
+      asm volatile("mad.wide.u32 %0, %1, %2, %0;"
+                   : "+l"(sums[k % kChains])
+                   : "r"(static_cast<uint32_t>(sums[(k + 1) % kChains])), "r"(loops));
+    }
+  }
+  for (int k = 1; k < kChains; k++) sums[0] ^= sums[k];
+  *sink = static_cast<uint32_t>(sums[0] ^ sums[0] >> 32);
+}
+
+__global__ void fused_products(uint32_t* sink, int loops) {
+  double sums[kChains];
+  for (int k = 0; k < kChains; k++) sums[k] = threadIdx.x + k;
+  const double factor = 1.0 / (loops + 1);
+  for (int i = 0; i < loops; i++) {
+    WARPSIDE_UNROLL
+    for (int k = 0; k < kChains * kUnroll; k++)
+      sums[k % kChains] = __fma_rz(sums[k % kChains], factor, factor);
+  }
+  for (int k = 1; k < kChains; k++) sums[0] += sums[k];
+  *sink = __double2loint(sums[0]);
+}
+
+template <class F, bool Square>
+__global__ void field_products(uint32_t* sink, int loops) {
+  F x = F::encoded_one();
+  x.limbs[0] ^= threadIdx.x;
+  const F y = x;
+  WARPSIDE_ROLLED
+  for (int i = 0; i < loops; i++) {
+    if (Square) {
+      x.square_in_place();
+    } else {
+      x *= y;
+    }
+  }
+  *sink = x.is_zero().bits;
+}
+
+class Meter {
+ public:
+  Meter(int ordinal, int effort)
+      : effort_(effort), threads_(effort > 0 ? cuda::resident_threads(ordinal) : kBlock) {}
+
+  // Billions of operations a second, for a kernel whose threads do `per_loop` of them in each loop.
+  double rate(void (*kernel)(uint32_t*, int), int loops_per_mille, int per_loop) const {
+    const int loops = 1 + loops_per_mille * effort_ / 1000;
+    std::chrono::duration<double> time{};
+    for (int run = 0; run < 2; run++) {  // The first one loads the kernel and raises the clock.
+      const auto start = std::chrono::steady_clock::now();
+      kernel<<<threads_ / kBlock, kBlock, 0, stream_.get()>>>(sink_.get(), loops);
+      cuda::check(cudaGetLastError(), "launch a measurement");
+      stream_.wait();
+      time = std::chrono::steady_clock::now() - start;
+    }
+    return 1e-9 * threads_ * loops * per_loop / time.count();
+  }
+
+  template <class Field>
+  void report_field(double wide_rate) const {
+    using F = Fp<Ptx<Field>>;
+    constexpr int kWide = 2 * Field::kWords * Field::kWords;
+    const double products = rate(field_products<F, false>, 3'000'000 / kWide, 1);
+    const double squares = rate(field_products<F, true>, 3'000'000 / kWide, 1);
+    std::printf(
+        "  %4d bits: %.4g G multiplications a second (%.0f%% of the IMAD.WIDE rate), %.4g G squarings\n",
+        Field::kBits, products, 100 * products * kWide / wide_rate, squares);
+  }
+
+  template <class... Field>
+  void report(FieldList<Field...> /*fields*/) const {
+    const double wide_rate = rate(wide_products, 12'000, kChains * kUnroll);
+    std::printf("  IMAD.WIDE: %.5g G a second\n", wide_rate);
+    std::printf("  FP64 FMA:  %.5g G a second\n", rate(fused_products, 6'000, kChains * kUnroll));
+    (report_field<Field>(wide_rate), ...);
+  }
+
+ private:
+  int effort_;
+  int threads_;
+  cuda::Stream stream_;
+  cuda::DeviceArray<uint32_t> sink_ = cuda::device_array<uint32_t>(1);
+};
+
+}  // namespace
+}  // namespace warpside::bench
+
+int main(int argc, char** argv) try {
+  using namespace warpside;
+  const int effort = argc > 1 ? std::stoi(argv[1]) : 1000;
+  int count = 0;
+  cuda::check(cudaGetDeviceCount(&count), "find a GPU");
+  for (int ordinal = 0; ordinal < count; ordinal++) {
+    cudaDeviceProp properties{};
+    cuda::check(cudaSetDevice(ordinal), "select the device");
+    cuda::check(cudaGetDeviceProperties(&properties, ordinal), "describe a GPU");
+    std::printf("GPU %d: %s, sm_%d%d, %d SMs\n", ordinal, properties.name, properties.major, properties.minor,
+                properties.multiProcessorCount);
+    bench::Meter(ordinal, effort).report(Fields{});
+  }
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "gpu_rates: %s\n", error.what());
+  return 1;
+}

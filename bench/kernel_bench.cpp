@@ -1,0 +1,65 @@
+// Times the CPU fields, and Velu against square-root Velu, for one pack.
+#include <benchmark/benchmark.h>
+
+#include <string>
+
+#include "bench/loops.h"
+#include "host/crews.h"
+#include "params/embedded.h"
+
+namespace warpside::bench {
+namespace {
+
+void add_primitive(const std::string& name, void (*loop)(int)) {
+  benchmark::RegisterBenchmark(name.c_str(), [loop](benchmark::State& state) {
+    constexpr int kTimes = 1000;
+    while (state.KeepRunningBatch(kTimes)) loop(kTimes);
+  });
+}
+
+void add_isogenies(const std::string& prefix, const Plan& plan, const Loops& loops, const CostModel& costs) {
+  constexpr int kImages = 2;
+  const auto add = [&](const std::string& name, const Prime& prime, IsogenyShape shape) {
+    benchmark::RegisterBenchmark((prefix + std::to_string(prime.degree) + name).c_str(),
+                                 [=](benchmark::State& state) {
+                                   while (state.KeepRunning()) loops.isogeny(prime, kImages, shape);
+                                 })
+        ->Unit(benchmark::kMicrosecond);
+  };
+  for (int i = 0; i < plan.prime_count; i++) {
+    const IsogenyShape shape = best_shape(plan, plan.groups[i], kImages, costs);
+    add("/velu", plan.primes[i], {});
+    if (shape.babies > 0)
+      add("/sqrt-" + std::to_string(shape.babies) + "x" + std::to_string(shape.giants), plan.primes[i],
+          shape);
+  }
+}
+
+void add_backend(const std::string& name, Backend backend, std::span<const Loops> by_field) {
+  if (!why_unavailable(backend).empty()) return;
+  for (const FieldData& field : kCatalog.fields) {
+    const Loops& loops = by_field[field.plan->field];
+    const std::string prefix = name + "/" + std::string(field.name) + "/";
+    add_primitive("field/" + prefix + "multiply", loops.multiply);
+    add_primitive("field/" + prefix + "square", loops.square);
+    add_primitive("field/" + prefix + "add", loops.add);
+    add_primitive("field/" + prefix + "dot8", loops.dot_of_eight);
+    add_isogenies("isogeny/" + prefix, *field.plan, loops,
+                  cpu_kernels(backend).plain[field.plan->field].costs);
+  }
+}
+
+}  // namespace
+}  // namespace warpside::bench
+
+int main(int argc, char** argv) {
+  using namespace warpside;
+#ifdef __x86_64__
+  bench::add_backend("avx512", Backend::kAvx512, bench::kIfmaLoops);
+#endif
+  bench::add_backend("portable", Backend::kPortable, bench::kPortableLoops);
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  benchmark::RunSpecifiedBenchmarks();
+  return 0;
+}

@@ -1,0 +1,23 @@
+// The inner loops of kernel_bench, apart from it so that only they are compiled for AVX-512.
+#pragma once
+
+#include <span>
+
+#include "params/plan.h"
+
+namespace warpside::bench {
+
+// Each does its operation `times` times on a pack.
+struct Loops {
+  void (*multiply)(int times);
+  void (*square)(int times);
+  void (*add)(int times);
+  void (*dot_of_eight)(int times);
+  void (*isogeny)(const Prime& degree, int images, IsogenyShape shape);
+};
+
+// By field.
+extern const std::span<const Loops> kPortableLoops;
+extern const std::span<const Loops> kIfmaLoops;
+
+}  // namespace warpside::bench

@@ -1,0 +1,86 @@
+set(WARPSIDE_SHARED "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
+    "An optional folder with tools/cudasim and vectors/public")
+
+warpside_embed(warpside_toy_params "${CMAKE_CURRENT_SOURCE_DIR}/params" tests/toy warpside::toy)
+
+add_library(warpside_rigs STATIC support/direct.cpp support/portable_rig.cpp support/rig.cpp)
+warpside_add_ifma_sources(warpside_rigs support/ifma_rig.cpp)
+target_link_libraries(warpside_rigs PUBLIC warpside warpside_toy_params)
+if(WARPSIDE_CUDA)
+  target_sources(warpside_rigs PRIVATE support/cuda_rig.cu)
+  target_compile_definitions(warpside_rigs PRIVATE WARPSIDE_CUDA)
+  # Prefixes a command to run it on a simulated GPU.
+  if(EXISTS "${WARPSIDE_SHARED}/tools/cudasim/cudasim")
+    set(cudasim "${Python3_EXECUTABLE}" "${WARPSIDE_SHARED}/tools/cudasim/cudasim")
+  endif()
+endif()
+
+# Adds a test that skips, and says why, unless `condition` holds.
+function(add_test_if condition reason name)
+  if(condition)
+    add_test(NAME ${name} COMMAND ${ARGN})
+  else()
+    add_test(NAME ${name} COMMAND sh -c "echo 'skipped: ${reason}'; exit 77")
+  endif()
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1500)
+endfunction()
+set(no_cudasim "this needs a build with CUDA, and the simulator cudasim")
+
+add_subdirectory(constant_time)
+if(WARPSIDE_SANITIZE STREQUAL "memory")
+  return()  # It would need instrumented builds of every library.
+endif()
+
+find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(gmpxx REQUIRED IMPORTED_TARGET gmpxx)
+configure_file(data/vectors.json "${PROJECT_BINARY_DIR}/share/vectors.json" COPYONLY)
+
+add_executable(warpside_tests
+  support/reference.cpp support/vectors.cpp
+  kernels/action_test.cpp kernels/curve_test.cpp kernels/failure_test.cpp kernels/field_test.cpp
+  kernels/isogeny_test.cpp
+  host/engine_test.cpp host/keys_test.cpp host/queue_test.cpp host/vectors_test.cpp host/wiping_test.cpp)
+target_link_libraries(warpside_tests PRIVATE
+  warpside_rigs GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::gmpxx PkgConfig::sodium)
+if(WARPSIDE_CUDA)
+  target_sources(warpside_tests PRIVATE host/regroup_test.cpp)
+endif()
+if(WARPSIDE_SERVICE)
+  target_sources(warpside_tests PRIVATE service/server_test.cpp)
+  target_link_libraries(warpside_tests PRIVATE warpside_service warpside_proto)
+endif()
+
+set(circl "WARPSIDE_CIRCL_VECTORS=${WARPSIDE_SHARED}/vectors/public/circl-csidh-512.json")
+set(program "$<TARGET_FILE:warpside_tests>")
+set(kernel_suites "FieldTest*:CurveTest*:IsogenyTest*:ActionTest*:*Failure*.*")
+add_test(NAME kernels COMMAND ${program} --gtest_filter=${kernel_suites})
+add_test(NAME vectors COMMAND ${program} --gtest_filter=Vectors*)
+add_test(NAME host COMMAND ${program} --gtest_filter=-${kernel_suites}:Vectors*)
+set_tests_properties(kernels vectors host PROPERTIES ENVIRONMENT "${circl}" TIMEOUT 1500)
+
+if(NOT WARPSIDE_SANITIZE)
+  add_test_if("${cudasim}" "${no_cudasim}" simulated.kernels ${cudasim} ${program} --gtest_filter=*Gpu*:-Vectors*)
+  add_test_if("${cudasim}" "${no_cudasim}" simulated.vectors ${cudasim} ${program} --gtest_filter=Vectors*Gpu*:-*Long*)
+  add_test_if("${cudasim}" "${no_cudasim}" slow.simulated ${cudasim} ${program} --gtest_filter=*Gpu.Long*)
+  set_tests_properties(slow.simulated PROPERTIES ENVIRONMENT "${circl}")
+endif()
+
+# The tests of the programs need the packages of requirements.txt, which `make test` puts in .venv.
+function(add_python_test name)
+  list(TRANSFORM ARGN PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/python/test_")
+  list(TRANSFORM ARGN APPEND ".py")
+  add_test(NAME ${name} COMMAND "${PROJECT_SOURCE_DIR}/.venv/bin/python" -B -m pytest ${ARGN})
+  list(POP_BACK cudasim simulator)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1500
+    ENVIRONMENT "WARPSIDE_BUILD=${PROJECT_BINARY_DIR};WARPSIDE_CUDASIM=${simulator}")
+endfunction()
+
+if(WARPSIDE_SERVICE)
+  add_python_test(programs commands service)
+  if(NOT WARPSIDE_SANITIZE)
+    add_python_test(highctidh highctidh)
+    add_python_test(machine_code sass portability)
+    add_python_test(simulated.programs simulated_gpu)
+  endif()
+endif()

@@ -1,0 +1,28 @@
+// One action on the portable kernels with no library, so that a cross compiler alone can build it.
+//
+//   action FIRST_EXPONENT ... LAST_EXPONENT     prints the csidh-512 public key
+#include <algorithm>
+#include <cstdio>
+#include <string>
+
+#include "kernels/fp_cpu/portable.h"
+#include "kernels/isogeny/executor.h"
+#include "params/embedded.h"
+
+int main(int argc, char** argv) {
+  using namespace warpside;
+  const Plan& plan = *kCatalog.fields[0].plan;
+  Job job{};
+  std::copy(P512::kEncodedOne.begin(), P512::kEncodedOne.end(), job.c.begin());
+  for (int i = 0; i + 1 < argc; i++) {
+    const int exponent = std::stoi(argv[i + 1]);
+    job.debt[i] = std::abs(exponent);
+    job.exponents[i] = job.debt[i] | (exponent < 0 ? 1 << kSignBit : 0);
+    job.total_debt += job.debt[i];
+  }
+  job.stage = Stage::kValidating;
+  job.validation_rounds_left = job.action_rounds_left = 200;
+  while (is_running(job)) Executor<Fp<Portable<P512>>>::advance(plan, {{&job}});
+  for (int i = 0; i < 4 * P512::kWords; i++) std::printf("%02x", (job.a[i / 4] >> (8 * (i % 4))) & 0xff);
+  return 0;
+}

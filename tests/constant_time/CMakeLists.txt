@@ -1,0 +1,25 @@
+if(WARPSIDE_SANITIZE AND NOT WARPSIDE_SANITIZE STREQUAL "memory")
+  return()
+endif()
+
+add_executable(constant_time main.cpp)
+target_link_libraries(constant_time PRIVATE warpside_rigs)
+
+# Runs the check, and then shows that it reports the planted leak with these words.
+function(add_constant_time_check condition reason backend mode report)
+  set(command ${ARGN} "$<TARGET_FILE:constant_time>" ${backend})
+  add_test_if("${condition}" "${reason}" constant_time.${backend} ${command} ${mode})
+  add_test_if("${condition}" "${reason}" constant_time.${backend}.planted ${command} planted)
+  set_tests_properties(constant_time.${backend}.planted PROPERTIES PASS_REGULAR_EXPRESSION "${report}")
+endfunction()
+
+# valgrind cannot run AVX-512.
+if(WARPSIDE_SANITIZE)
+  target_compile_definitions(constant_time PRIVATE WARPSIDE_MSAN)
+  add_constant_time_check(TRUE "" avx512 all "use-of-uninitialized-value.*BranchesOnDummies")
+else()
+  find_program(WARPSIDE_VALGRIND valgrind REQUIRED)
+  add_constant_time_check(TRUE "" portable all "Conditional jump.*BranchesOnDummies"
+                          "${WARPSIDE_VALGRIND}" --quiet --error-exitcode=99 --max-stackframe=4000000)
+  add_constant_time_check("${cudasim}" "${no_cudasim}" cuda quick "secret_(branch|predicate)" ${cudasim} --secrets)
+endif()

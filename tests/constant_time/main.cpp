@@ -1,0 +1,178 @@
+// Runs the product's code with keys and randomness marked as undefined, so that valgrind, cudasim or
+// MemorySanitizer reports every branch and address that depends on them.
+//
+//   constant_time portable|avx512|cuda all|quick|planted
+//
+// `quick` stops the real sets after a few rounds, for slow checkers. `planted` must be reported.
+#include <algorithm>
+#include <cstdio>
+#include <stdexcept>
+#include <string>
+
+#include "host/keys.h"
+#include "host/sets.h"
+#include "kernels/common/ct.h"
+#include "params/embedded.h"
+#include "tests/support/direct.h"
+#include "tests/support/rig.h"
+#include "tests/toy.h"
+#include "warpside/convert.h"
+
+#ifdef WARPSIDE_MSAN
+#include <sanitizer/msan_interface.h>
+#else
+#include <valgrind/memcheck.h>
+#endif
+
+namespace warpside {
+namespace {
+
+void mark(void* bytes, size_t size, bool secret) {
+#ifdef WARPSIDE_MSAN
+  secret ? __msan_poison(bytes, size) : __msan_unpoison(bytes, size);
+#else
+  static_cast<void>(secret ? VALGRIND_MAKE_MEM_UNDEFINED(bytes, size)
+                           : VALGRIND_MAKE_MEM_DEFINED(bytes, size));
+#endif
+}
+
+SecretBytes marked(SecretBytes bytes, bool secret) {
+  mark(bytes.data(), bytes.size(), secret);
+  return bytes;
+}
+
+Bytes published(const SecretBytes& secret) {
+  const SecretBytes bytes = marked(secret, false);
+  return {bytes.begin(), bytes.end()};
+}
+
+void require(bool condition, const std::string& what) {
+  if (!condition) throw std::runtime_error(what);
+}
+
+// Caps the rounds of another device.
+struct Hurried : Device {
+  Hurried(Device& inner, int rounds) : inner(inner), rounds(rounds) {}
+  void run(const Plan& plan, std::span<Job> jobs) override {
+    for (Job& job : jobs) job.action_rounds_left = rounds;
+    inner.run(plan, jobs);
+  }
+  Device& inner;
+  int rounds;
+};
+
+class Checker {
+ public:
+  Checker(const Catalog& catalog, Device& device) : catalog_(catalog), device_(device) {}
+
+  std::vector<Result> run(const Request& request) {
+    return testing::run_direct(catalog_, device_, request, [this](std::span<uint8_t> bytes) {
+      random_(bytes);
+      mark(bytes.data(), bytes.size(), true);
+      return true;
+    });
+  }
+
+  // Key generation, decoding, validation and the action, with an invalid peer among the valid ones.
+  void exchange(const SetData& set, bool hashed) {
+    const std::string name(set.name);
+    const auto pairs = run({.set = name, .operation = Operation::kGenerate, .count = 2});
+    Bytes ordinary(set.field->bytes());
+    ordinary[0] = 1;
+    const auto shared =
+        run({.set = name,
+             .operation = Operation::kDerive,
+             .secrets = {marked(pairs[0].private_key, true), marked(pairs[1].private_key, true),
+                         marked(pairs[0].private_key, true)},
+             .curves = {published(pairs[1].curve), published(pairs[0].curve), ordinary},
+             .shake256 = hashed});
+    require(shared[0].status.ok() && published(shared[0].curve) == published(shared[1].curve),
+            name + " disagrees");
+    require(shared[2].status.code == Code::kOrdinaryCurve, name + " takes an ordinary curve");
+  }
+
+  // One step of the first prime and dummies of the last, on a curve that is validated first.
+  void act(const SetData& set) {
+    SecretBytes vector(set.plan->prime_count);
+    std::vector<uint32_t> bounds(vector.size());
+    vector[0] = bounds[0] = bounds.back() = 1;
+    const auto results = run({.set = std::string(set.name),
+                              .operation = Operation::kAct,
+                              .secrets = {marked(vector, true)},
+                              .curves = {Bytes(set.field->bytes())},
+                              .bounds = bounds});
+    require(results[0].status.ok(), "the raw action fails");
+  }
+
+ private:
+  const Catalog& catalog_;
+  Device& device_;
+  RandomSource random_ = testing::seeded_random(11);
+};
+
+void check_conversions(const SetData& set) {
+  const SecretBytes key = marked(SecretBytes(private_key_bytes(set)), true);
+  const SecretBytes curve = marked(SecretBytes(set.field->bytes()), true);
+  require(private_key_from_exponents(set.name, private_key_to_exponents(set.name, key).bytes).status.ok() &&
+              curve_from_integer(set.name, curve_to_integer(set.name, curve).bytes).status.ok(),
+          "a conversion fails");
+}
+
+void check(Backend backend, const std::string& mode) {
+  const testing::Rig& rig = testing::rig_of(backend);
+  const auto toy_device =
+      rig.make_device(mode == "planted" ? testing::Kernels::kToyWithLeak : testing::Kernels::kToy);
+  Checker on_toys(toy::kCatalog, *toy_device);
+  for (const SetData& set : toy::kCatalog.sets) {
+    if (set.field->name != "p63") continue;
+    // OpenSSL is not built for MemorySanitizer.
+    on_toys.exchange(set, backend != Backend::kAvx512);
+    on_toys.act(set);
+    if (mode == "planted") return;
+  }
+
+  const auto device = rig.make_device(testing::Kernels::kProduction);
+  Hurried hurried(*device, 1);
+  for (const SetData& set : kCatalog.sets) {
+    check_conversions(set);
+    if (mode == "all" && set.field->bits <= 512) {
+      Checker(kCatalog, *device).exchange(set, false);
+    } else {
+      const auto results =
+          Checker(kCatalog, hurried)
+              .run({.set = std::string(set.name), .operation = Operation::kGenerate, .count = 1});
+      require(results[0].status.code == Code::kOutOfRounds, "the first round did not run");
+    }
+  }
+  for (const FieldData& field : kCatalog.fields) {
+    if (mode != "all" && field.bits > 512) continue;
+    const auto set =
+        std::find_if(kCatalog.sets.begin(), kCatalog.sets.end(), [&](auto& s) { return s.field == &field; });
+    Checker(kCatalog, *device).act(*set);
+  }
+}
+
+}  // namespace
+
+void ct::declassify_bytes(void* bytes, size_t size) { mark(bytes, size, false); }
+
+}  // namespace warpside
+
+int main(int argc, char** argv) try {
+  using warpside::Backend;
+  constexpr int kSkipped = 77;
+  warpside::require(argc == 3, "usage: constant_time portable|avx512|cuda all|quick|planted");
+  const std::string name = argv[1];
+  const Backend backend = name == "cuda"     ? Backend::kCuda
+                          : name == "avx512" ? Backend::kAvx512
+                                             : Backend::kPortable;
+  if (const std::string reason = warpside::why_unavailable(backend); !reason.empty()) {
+    std::printf("skipped: %s\n", reason.c_str());
+    return kSkipped;
+  }
+  warpside::check(backend, argv[2]);
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "constant_time: %s\n", error.what());
+  return 1;
+}

@@ -1,0 +1,204 @@
+// The library as its users see it.
+#include "warpside/engine.h"
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <thread>
+
+#include "host/sets.h"
+#include "host/worker.h"
+#include "params/embedded.h"
+#include "tests/support/vectors.h"
+#include "warpside/convert.h"
+#include "warpside/operations.h"
+
+namespace warpside::testing {
+namespace {
+
+const std::string kSet = "ctidh-511";
+
+class EngineTest : public ::testing::Test {
+ protected:
+  static std::vector<Code> codes(const Response& response) {
+    std::vector<Code> found;
+    for (const Result& result : response.results) found.push_back(result.status.code);
+    return found;
+  }
+
+  const std::vector<Case> exchanges_ = cases(kSet, "exchanges");
+  const Case& first_ = exchanges_[0];
+  const Bytes ordinary_ = as_public(cases(kSet, "invalid_public")[5].public_key);
+  Engine engine_;
+};
+
+TEST_F(EngineTest, ABadItemFailsAlone) {
+  Request request = derive_request(kSet, exchanges_);
+  request.secrets[1].pop_back();
+  request.secrets[2][0] = 100;
+  request.curves[3] = ordinary_;
+  request.curves[4] = Bytes(64, 0);
+  request.curves[5] = Bytes(64, 255);
+  request.curves[6] = {};
+  const Response response = engine_.run(request);
+  EXPECT_EQ(codes(response),
+            (std::vector{Code::kOk, Code::kWrongLength, Code::kOutsideKeySpace, Code::kOrdinaryCurve,
+                         Code::kBaseCurveAsPeer, Code::kNonCanonicalCurve, Code::kWrongLength, Code::kOk}));
+  for (size_t i = 0; i < 8; i++)
+    EXPECT_EQ(response.results.at(i).curve, i % 7 == 0 ? exchanges_[i].shared : SecretBytes{});
+}
+
+TEST_F(EngineTest, AMalformedCallIsRefusedWhole) {
+  const auto refusal = [&](const Request& request) { return engine_.run(request).status.code; };
+  const std::vector<SecretBytes> two(2);
+  EXPECT_EQ(refusal({.set = "", .operation = Operation::kGenerate}), Code::kUnknownSet);
+  EXPECT_EQ(refusal({.set = kSet, .operation = Operation::kGenerate, .count = SIZE_MAX}), Code::kTooLarge);
+  EXPECT_EQ(refusal({.set = kSet, .operation = Operation::kValidate, .curves = std::vector<Bytes>(16385)}),
+            Code::kTooLarge);
+  EXPECT_EQ(refusal({.set = kSet, .operation = Operation::kValidate, .curves = std::vector<Bytes>(16384)}),
+            Code::kOk);
+  EXPECT_EQ(refusal({.set = kSet, .operation = Operation::kDerive, .secrets = two, .curves = {{}, {}, {}}}),
+            Code::kBadRequest);
+  EXPECT_EQ(refusal({.set = kSet, .operation = Operation::kDerive, .secrets = {first_.private_key}}),
+            Code::kBadRequest);
+  EXPECT_EQ(refusal({.set = kSet, .operation = Operation::kDerive, .curves = {first_.peer}}),
+            Code::kBadRequest);
+  EXPECT_EQ(refusal({.set = kSet, .operation = Operation::kPublicKey, .secrets = two, .curves = {{}}}),
+            Code::kBadRequest);
+  EXPECT_EQ(refusal({.set = kSet, .operation = Operation::kAct, .secrets = two}), Code::kBadRequest);
+  EXPECT_EQ(refusal({.set = kSet, .operation = Operation::kAct, .secrets = two, .bounds = {128}}),
+            Code::kBadRequest);
+  EXPECT_EQ(refusal({.set = kSet, .operation = Operation::kAct, .secrets = two, .bounds = {1, 2}}),
+            Code::kBadRequest);
+  EXPECT_EQ(refusal({.set = kSet, .operation = Operation::kActPublicVartime, .secrets = two, .bounds = {1}}),
+            Code::kBadRequest);
+}
+
+TEST_F(EngineTest, OneKeyServesManyPeers) {
+  // The all-zero key leaves every peer as it is.
+  Request request = derive_request(kSet, exchanges_);
+  request.secrets = {SecretBytes(74)};
+  const Response response = engine_.run(request);
+  for (size_t i = 0; i < 8; i++) EXPECT_EQ(as_public(response.results.at(i).curve), exchanges_[i].peer);
+}
+
+TEST_F(EngineTest, OnePeerServesManyKeys) {
+  const std::vector<Case> same_peer(exchanges_.begin() + 4, exchanges_.end());
+  Request request = derive_request(kSet, same_peer);
+  request.curves.resize(1);
+  const Response response = engine_.run(request);
+  for (size_t i = 0; i < same_peer.size(); i++) EXPECT_EQ(response.results.at(i).curve, same_peer[i].shared);
+
+  for (const auto& [peer, code] : {std::pair{ordinary_, Code::kOrdinaryCurve},
+                                   {Bytes(64), Code::kBaseCurveAsPeer},
+                                   {Bytes(3), Code::kWrongLength}}) {
+    request.curves = {peer};
+    EXPECT_EQ(codes(engine_.run(request)), std::vector(same_peer.size(), code));
+  }
+}
+
+TEST_F(EngineTest, ASharedPeerIsValidatedOnce) {
+  // Under a bound of zero, validation is all the work there is.
+  Request request{.set = kSet,
+                  .operation = Operation::kAct,
+                  .secrets = std::vector(64, SecretBytes(74)),
+                  .curves = {first_.peer},
+                  .bounds = {0}};
+  const double shared = count_operations(request, {.backend = Backend::kPortable}).multiplications;
+  request.curves.resize(64, first_.peer);
+  EXPECT_GT(count_operations(request, {.backend = Backend::kPortable}).multiplications, 25 * shared);
+}
+
+TEST_F(EngineTest, RawActionsEqualKeyExchanges) {
+  const Case exchange = cases("csidh-512", "exchanges")[0];
+  const SecretBytes vector = private_key_to_exponents("csidh-512", exchange.private_key).bytes;
+  SecretBytes too_long = vector;
+  too_long[9] = 128;
+  for (Request request : {Request{.set = "csidh-512", .operation = Operation::kAct, .bounds = {5}},
+                          Request{.set = "csidh-512", .operation = Operation::kActPublicVartime}}) {
+    request.secrets = {vector, too_long, SecretBytes(73)};
+    const Response from_base = engine_.run(request);
+    EXPECT_EQ(codes(from_base), (std::vector{Code::kOk, Code::kOutsideKeySpace, Code::kWrongLength}));
+    EXPECT_EQ(from_base.results.at(0).curve, exchange.public_key);
+
+    request.secrets = {vector};
+    request.curves = {exchange.peer, Bytes(64), ordinary_};
+    const Response response = engine_.run(request);
+    EXPECT_EQ(response.results.at(0).curve, exchange.shared);
+    EXPECT_EQ(response.results.at(1).curve, exchange.public_key);
+    EXPECT_EQ(response.results.at(2).status.code, Code::kOrdinaryCurve);
+  }
+  EXPECT_EQ(codes(engine_.run(
+                {.set = "csidh-512", .operation = Operation::kAct, .secrets = {vector}, .bounds = {4}})),
+            std::vector{Code::kOutsideKeySpace});
+}
+
+TEST_F(EngineTest, AFailedRandomSourceGivesNoKey) {
+  // Key generation draws twice: for the key, and for the action.
+  for (const int failing : {0, 1}) {
+    std::atomic<int> draws = 0;
+    Engine engine({.threads = 1, .random = [&](std::span<uint8_t> bytes) {
+                     return draws++ != failing && system_random(bytes);
+                   }});
+    const Response response = engine.run({.set = kSet, .operation = Operation::kGenerate, .count = 2});
+    EXPECT_EQ(codes(response), (std::vector{Code::kRandomFailure, Code::kOk}));
+    EXPECT_TRUE(response.results.at(0).private_key.empty() && response.results.at(0).curve.empty());
+  }
+}
+
+TEST_F(EngineTest, AFailedDeviceGivesNoResult) {
+  struct Broken : Device {
+    void run(const Plan& /*plan*/, std::span<Job> /*jobs*/) override { throw std::runtime_error("on fire"); }
+  } device;
+  Queue queue(10, {});
+  Response response;
+  queue.push(std::make_shared<Queue::Call>(
+      Task(kCatalog, {.set = kSet, .operation = Operation::kGenerate, .count = 1}),
+      [&](Response done) { response = std::move(done); }));
+  Appetite appetite{.most = 8, .multiple = 1};
+  const auto batch = queue.take(appetite);
+  EXPECT_EQ(run_batch(batch, device, system_random).message, "on fire");
+  queue.finish(batch);
+  EXPECT_EQ(codes(response), std::vector{Code::kDeviceFailure});
+  EXPECT_TRUE(response.results.at(0).private_key.empty());
+}
+
+TEST_F(EngineTest, EveryCallIsAnsweredOnceAmidCancellationsAndShutdown) {
+  constexpr int kThreads = 4;
+  constexpr int kCalls = 150;
+  std::atomic<int> answers = 0;
+  const auto check = [&](const Response& response) {
+    answers++;
+    if (response.status.ok()) {
+      EXPECT_EQ(codes(response), (std::vector{Code::kOk, Code::kOrdinaryCurve}));
+    }
+  };
+  {
+    Engine engine({.threads = 3, .max_batch = 7, .max_queue = 100});
+    std::vector<std::jthread> callers(kThreads);
+    for (auto& caller : callers) {
+      caller = std::jthread([&] {
+        for (int i = 0; i < kCalls; i++) {
+          std::stop_source stop;
+          const Request request{.set = kSet, .curves = {first_.peer, ordinary_}, .stop = stop.get_token()};
+          if (i % 25 == 0) {
+            check(engine.run(request));
+          } else {
+            engine.submit(request, check);
+          }
+          if (i % 3 == 0) stop.request_stop();
+        }
+      });
+    }
+  }
+  EXPECT_EQ(answers, kThreads * kCalls);
+}
+
+TEST(EngineOptionsTest, NonsenseIsRefused) {
+  EXPECT_THROW(Engine({.threads = -1}), std::runtime_error);
+  EXPECT_THROW(Engine({.gpu_block = 48}), std::runtime_error);
+  EXPECT_THROW(Engine({.max_delay = std::chrono::microseconds::max()}), std::runtime_error);
+}
+
+}  // namespace
+}  // namespace warpside::testing

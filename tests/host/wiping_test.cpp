@@ -1,0 +1,54 @@
+// A job's secrets must not outlive it on the stack of the thread that ran it.
+#include <pthread.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "host/cpu/cpu_device.h"
+#include "host/crews.h"
+#include "tests/support/backends.h"
+#include "tests/support/direct.h"
+#include "tests/support/vectors.h"
+
+namespace warpside::testing {
+namespace {
+
+// Runs `body` on a stack of its own, and counts the nonzero bytes that it leaves there.
+std::ptrdiff_t residue_of(std::function<void()> body) {
+  std::vector<uint8_t> stack(4 << 20);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstack(&attributes, stack.data(), stack.size());
+  pthread_t thread{};
+  const auto run = [](void* function) -> void* {
+    (*static_cast<std::function<void()>*>(function))();
+    return nullptr;
+  };
+  EXPECT_EQ(pthread_create(&thread, &attributes, run, &body), 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+  return std::count_if(stack.begin(), stack.end(), [](uint8_t byte) { return byte != 0; });
+}
+
+TEST(Wiping, TheDeepestKernelLeavesNothingOnTheStack) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  GTEST_SKIP() << "sanitizers lay out the stack differently";
+#endif
+  const auto kernels = cpu_kernels(Backend::kAuto).plain;
+  const Task task(kCatalog, derive_request("ctidh-2048", {cases("ctidh-2048", "exchanges")[0]}));
+  std::vector<Job> jobs(8);
+  Result result;
+  for (Job& job : jobs) ASSERT_TRUE(task.start(0, system_random, job, result));
+  std::vector<Job*> pack;
+  for (Job& job : jobs) pack.push_back(&job);
+
+  // The thread's own start and end leave a little, which is less than one element in eight lanes.
+  constexpr int kThreadResidue = 2048;
+  EXPECT_GT(residue_of([&] { kernels[task.plan().field].advance(task.plan(), pack.data()); }),
+            4 * kThreadResidue);
+  EXPECT_LT(residue_of([&] { CpuDevice(kernels).run(task.plan(), std::span(jobs).first(1)); }),
+            kThreadResidue);
+}
+
+}  // namespace
+}  // namespace warpside::testing

@@ -1,0 +1,128 @@
+// The executor and the regrouping, on toy fields, against point counting and the reference action.
+#include <random>
+
+#include "tests/support/backends.h"
+#include "tests/support/direct.h"
+
+namespace warpside::testing {
+namespace {
+
+template <class T>
+struct ActionTest : BackendTest<T> {
+  std::vector<Result> run(const Request& request) {
+    return run_direct(toy::kCatalog, *this->rig().make_device(Kernels::kToy), request);
+  }
+};
+TYPED_TEST_SUITE(ActionTest, Backends, BackendNames);
+
+SecretBytes signed_bytes(const std::vector<int>& exponents) { return {exponents.begin(), exponents.end()}; }
+
+TYPED_TEST(ActionTest, ValidationOfEveryTinyCurveEqualsPointCounting) {
+  const Bench f = this->tiny();
+  constexpr int kTries = 4;
+  Request request{.set = "csidh-9", .operation = Operation::kValidate};
+  for (int i = 0; i < kTries * f.p; i++) request.curves.push_back(f.encode(i / kTries));
+  const auto results = this->run(request);
+  for (int a = 0; a < f.p; a++) {
+    const Code otherwise = f.mod(a * a - 4) == 0 ? Code::kSingularCurve : Code::kOrdinaryCurve;
+    const Code expected = f.is_supersingular(a) ? Code::kOk : otherwise;
+    for (int i = 0; i < kTries; i++) ASSERT_EQ(results[kTries * a + i].status.code, expected) << "A = " << a;
+  }
+}
+
+TYPED_TEST(ActionTest, EveryTinyKeyOnEveryTinyCurve) {
+  const Bench f = this->tiny();
+  const auto curves = f.supersingular_curves();
+  ASSERT_EQ(curves.size(), 27U);  // The class number of Z[sqrt(-419)].
+  Request request{.set = "csidh-9", .operation = Operation::kDerive};
+  Request from_base{.set = "csidh-9", .operation = Operation::kPublicKey};
+  std::vector<SecretBytes> expected;
+  for (const Int& a : curves) {
+    for (int n = 0; n < 125; n++) {
+      const std::vector<int> exponents{n % 5 - 2, n / 5 % 5 - 2, n / 25 - 2};
+      (a == 0 ? from_base : request).secrets.push_back(signed_bytes(exponents));
+      if (a != 0) request.curves.push_back(f.encode(a));
+      expected.push_back(f.encode_secret(f.act(a, exponents)));
+    }
+  }
+  auto results = this->run(from_base);
+  for (const Result& result : this->run(request)) results.push_back(result);
+  for (size_t i = 0; i < results.size(); i++) ASSERT_EQ(results[i].curve, expected[i]) << i;
+}
+
+TYPED_TEST(ActionTest, GeneratedKeysOfEveryToySet) {
+  for (const SetData& set : toy::kCatalog.sets) {
+    const Reference f(*set.field);
+    for (const Result& pair :
+         this->run({.set = std::string(set.name), .operation = Operation::kGenerate, .count = 70})) {
+      std::vector<int> exponents;
+      for (const uint8_t byte : pair.private_key) {
+        if (set.format == KeyFormat::kInt8) exponents.push_back(static_cast<int8_t>(byte));
+        if (set.format == KeyFormat::kInt4)
+          exponents.insert(exponents.end(), {((byte >> 4) ^ 8) - 8, ((byte & 15) ^ 8) - 8});
+      }
+      ASSERT_EQ(pair.curve, f.encode_secret(f.act(0, exponents))) << set.name;
+    }
+  }
+}
+
+TYPED_TEST(ActionTest, RawActionsAmongInvalidCurves) {
+  const Reference f(*find_set(toy::kCatalog, "csidh-63")->field);
+  std::mt19937 random(7);
+  const std::vector<uint32_t> bounds{127, 0, 9, 1, 2, 3, 4, 5, 6, 7, 1, 1, 0, 2};
+  Request request{.set = "csidh-63", .operation = Operation::kAct, .bounds = bounds};
+  std::vector<Result> expected;
+  Int a = 0;
+  for (int i = 0; i < 45; i++) {
+    std::vector<int> exponents;
+    for (const int bound : bounds)
+      exponents.push_back(i == 1 ? -bound : static_cast<int>(random() % (2 * bound + 1)) - bound);
+    request.secrets.push_back(signed_bytes(exponents));
+    if (i % 4 == 3) {
+      request.curves.push_back(f.encode(a + 1));
+      expected.push_back({{Code::kOrdinaryCurve, ""}});
+    } else {
+      request.curves.push_back(f.encode(a));
+      a = f.act(a, exponents);
+      expected.push_back({{}, {}, f.encode_secret(a)});
+    }
+  }
+  Request in_public = request;
+  in_public.operation = Operation::kActPublicVartime;
+  in_public.bounds.clear();
+  for (const auto& results : {this->run(request), this->run(in_public)}) {
+    for (size_t i = 0; i < results.size(); i++) {
+      ASSERT_EQ(results[i].status.code, expected[i].status.code) << i;
+      ASSERT_EQ(results[i].curve, expected[i].curve) << i;
+    }
+  }
+}
+
+TYPED_TEST(ActionTest, ReachingACapIsAnErrorAndNeverAnAnswer) {
+  const Bench f = this->tiny();
+  const Int a = f.supersingular_curves()[1];
+  const Task task(
+      toy::kCatalog,
+      {.set = "csidh-9", .operation = Operation::kDerive, .secrets = {{2, 2, 2}}, .curves = {f.encode(a)}});
+  const RandomSource random = seeded_random(3);
+  std::vector<Job> jobs(128);
+  std::vector<Result> results(jobs.size());
+  for (size_t i = 0; i < jobs.size(); i++) {
+    ASSERT_TRUE(task.start(0, random, jobs[i], results[i]));
+    // Each cap is met about half of the time.
+    if (i % 2 == 0) jobs[i].validation_rounds_left = 1;
+    if (i % 2 == 1) jobs[i].action_rounds_left = 3;
+  }
+  this->rig().make_device(Kernels::kToy)->run(task.plan(), jobs);
+  std::array<int, 2> capped{};
+  for (size_t i = 0; i < jobs.size(); i++) {
+    task.finish(jobs[i], results[i]);
+    const bool is_capped = results[i].status.code == Code::kOutOfRounds;
+    capped[i % 2] += is_capped ? 1 : 0;
+    ASSERT_EQ(results[i].curve, is_capped ? SecretBytes{} : f.encode_secret(f.act(a, {2, 2, 2})));
+  }
+  for (const int count : capped) EXPECT_TRUE(count > 0 && count < 64) << count;
+}
+
+}  // namespace
+}  // namespace warpside::testing

@@ -1,0 +1,110 @@
+// Every field back end against GMP.
+#include <sodium.h>
+
+#include <cstring>
+
+#include "tests/support/backends.h"
+
+namespace warpside::testing {
+namespace {
+
+template <class T>
+using FieldTest = BackendTest<T>;
+TYPED_TEST_SUITE(FieldTest, Backends, BackendNames);
+
+// Values next to 0, p and the limb boundaries of every radix, and long runs of ones and zeros.
+std::vector<Int> stressing_values(const Bench& f, int random_count) {
+  std::vector<Int> values{0, 1, 2, f.p - 1, f.p - 2, f.p / 2, f.p / 2 + 1};
+  const int bits = f.field.bits;
+  for (const int edge : {32, 52, 64, bits / 104 * 52, bits / 32 * 32, bits / 52 * 52, bits - 1}) {
+    const Int power = Int(1) << edge;
+    values.insert(values.end(), {f.mod(power), f.mod(power - 1), f.mod(-power)});
+  }
+  gmp_randstate_t state;
+  gmp_randinit_default(state);
+  for (int i = 0; i < random_count; i++) {
+    Int n;
+    (i % 3 == 0 ? mpz_urandomb : mpz_rrandomb)(n.get_mpz_t(), state, bits - i % 2);
+    values.push_back(f.mod(n));
+  }
+  gmp_randclear(state);
+  return values;
+}
+
+void check_arithmetic(const Bench& f, const std::vector<Int>& left, const std::vector<Int>& right) {
+  std::vector<Probe> probes;
+  for (const Int& a : left) {
+    for (const Int& b : right)
+      probes.push_back({{to_words(a), to_words(b)}, {}, uint32_t(probes.size() % 2), 0});
+  }
+  f.run({ProbeKind::kArithmetic}, probes);
+
+  const Int r = f.inverse(Int(1) << f.kernel.radix_bits);
+  for (const Probe& probe : probes) {
+    const Int a = from_words(probe.in[0]);
+    const Int b = from_words(probe.in[1]);
+    const std::vector<Int> expected{a * b * r,
+                                    a * a * r,
+                                    a + b,
+                                    a - b,
+                                    4 * a * b * r,
+                                    4 * (a + b) * (a + b) * r,
+                                    kDotProbeTerms * (a * a + b * b) * r,
+                                    3 * (a + b) * (a - b) * r,
+                                    a * a * a * a * r * r * r,
+                                    probe.pick == 1 ? a : b};
+    for (size_t i = 0; i < expected.size(); i++) {
+      ASSERT_EQ(from_words(probe.out[i]), f.mod(expected[i]))
+          << f.field.name << ", result " << i << " of " << a << " and " << b;
+    }
+    ASSERT_EQ(probe.flag == 1, a == b);
+  }
+}
+
+TYPED_TEST(FieldTest, ArithmeticEqualsGmp) {
+  for (const Bench& f : this->benches()) {
+    const auto values = stressing_values(f, 20);
+    check_arithmetic(f, values, values);
+  }
+}
+
+TYPED_TEST(FieldTest, ArithmeticOnEveryPairOfTheTinyField) {
+  const Bench f = this->tiny();
+  std::vector<Int> all;
+  for (Int a = 0; a < f.p; a++) all.push_back(a);
+  for (const Int& a : all) check_arithmetic(f, {a}, all);
+}
+
+TYPED_TEST(FieldTest, InversesAndCharactersEqualGmp) {
+  for (const Bench& f : this->benches()) {
+    std::vector<Probe> probes;
+    for (const Int& a : stressing_values(f, f.p < 1000 ? 2000 : 4))
+      probes.push_back({{to_words(a)}, {}, 0, 0});
+    f.run({ProbeKind::kPowers}, probes);
+    for (const Probe& probe : probes) {
+      const Int a = from_words(probe.in[0]);
+      ASSERT_EQ(from_words(probe.out[0]), f.mod(f.inverse(a) << (2 * f.kernel.radix_bits))) << a;
+      // R is a square, so a representative has its element's character.
+      ASSERT_EQ(probe.flag == 1, mpz_legendre(a.get_mpz_t(), f.p.get_mpz_t()) >= 0) << a;
+    }
+  }
+}
+
+TYPED_TEST(FieldTest, ChaChaEqualsLibsodium) {
+  std::vector<Probe> probes(11);
+  for (uint32_t i = 0; i < probes.size(); i++) {
+    for (uint32_t k = 0; k < 8; k++) probes[i].in[0][k] = 0x9e3779b9U * (8 * i + k);
+    probes[i].pick = i * i * i * 1000003;
+  }
+  this->tiny().run({ProbeKind::kChaCha}, probes);
+  for (const Probe& probe : probes) {
+    std::array<uint8_t, 64> block{};
+    const std::array<uint8_t, 12> nonce{};
+    crypto_stream_chacha20_ietf_xor_ic(block.data(), block.data(), block.size(), nonce.data(), probe.pick,
+                                       reinterpret_cast<const uint8_t*>(probe.in[0].data()));
+    EXPECT_EQ(std::memcmp(block.data(), probe.out[0].data(), block.size()), 0);
+  }
+}
+
+}  // namespace
+}  // namespace warpside::testing

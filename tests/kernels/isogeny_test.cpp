@@ -1,0 +1,125 @@
+// Velu and square-root Velu against the reference, at every degree of every field.
+#include <algorithm>
+#include <map>
+
+#include "tests/support/backends.h"
+
+namespace warpside::testing {
+namespace {
+
+template <class T>
+using IsogenyTest = BackendTest<T>;
+TYPED_TEST_SUITE(IsogenyTest, Backends, BackendNames);
+
+const std::vector<Int> kPoints{101, 202};
+
+struct Known {
+  Int curve;
+  Int kernel;
+  Reference::Isogeny isogeny;
+};
+
+// A kernel for each of primes[first, end), from a point whose order divides their product.
+// NOLINTNEXTLINE(misc-no-recursion)
+void split(const Reference& f, const Int& a, const Abscissa& x, size_t first, size_t end,
+           std::vector<Abscissa>& kernels) {
+  if (end - first == 1) {
+    kernels[first] = x;
+    return;
+  }
+  const size_t middle = (first + end) / 2;
+  const auto times = [&](size_t from, size_t to) {
+    Int factor = 1;
+    for (size_t i = from; i < to; i++) factor *= f.primes[i];
+    return f.multiply(a, x, factor);
+  };
+  split(f, a, times(middle, end), first, middle, kernels);
+  split(f, a, times(first, middle), middle, end, kernels);
+}
+
+// An isogeny of each degree from a curve other than A = 0. The back ends share these.
+const std::vector<Known>& known_isogenies(const Bench& f) {
+  static std::map<Int, std::vector<Known>> by_modulus;
+  auto& known = by_modulus[f.p];
+  if (!known.empty()) return known;
+  const Int a = f.isogeny(0, f.point_of_order(0, 1, 7), 7).codomain;
+  std::vector<Abscissa> kernels(f.primes.size());
+  split(f, a, f.multiply(a, Int(10), 4), 0, kernels.size(), kernels);
+  for (size_t i = 0; i < kernels.size(); i++) {
+    const Int kernel = kernels[i] ? *kernels[i] : f.point_of_order(a, -1, f.primes[i]);
+    known.push_back({a, kernel, f.isogeny(a, kernel, f.primes[i], kPoints)});
+  }
+  return known;
+}
+
+// One lane for each candidate, with that candidate as its secret degree.
+void check(const Bench& f, int first, int candidates, int images, IsogenyShape shape) {
+  const auto& known = known_isogenies(f);
+  std::vector<Probe> probes;
+  for (int i = 0; i < candidates; i++) {
+    Probe& probe = probes.emplace_back(Probe{{}, {}, static_cast<uint32_t>(i), 0});
+    const std::vector<Int> values{known[first + i].curve, known[first + i].kernel, kPoints[0], kPoints[1]};
+    for (size_t k = 0; k < values.size(); k++) {
+      probe.in[2 * k] = to_words(f.mod(values[k] * (k + 2)));
+      probe.in[2 * k + 1] = to_words(k + 2);
+    }
+  }
+  f.run({ProbeKind::kIsogeny, first, candidates, images, shape}, probes);
+  for (int i = 0; i < candidates; i++) {
+    SCOPED_TRACE(::testing::Message()
+                 << f.field.name << ", degree " << f.primes[first + i] << ", " << +shape.babies << " babies, "
+                 << shape.giants << " giants in chunks of " << +shape.chunk);
+    const auto& expected = known[first + i].isogeny;
+    const auto& out = probes[i].out;
+    ASSERT_EQ(f.ratio(out[0], out[1]), expected.codomain);
+    for (int k = 0; k < images; k++) ASSERT_EQ(f.ratio(out[4 + 2 * k], out[5 + 2 * k]), expected.images[k]);
+  }
+}
+
+// As much of the kernel as square-root Velu can take, with a size that varies from degree to degree.
+IsogenyShape largest_shape(const Bench& f, int index) {
+  const int pairs = f.primes[index] / 4;
+  const int babies = std::min(pairs, f.kernel.max_babies - index % 2);
+  if (babies == 0) return {};
+  const int giants = pairs / babies;
+  return {static_cast<uint8_t>(babies), static_cast<uint8_t>(std::min(giants, f.kernel.max_babies)),
+          static_cast<uint16_t>(giants)};
+}
+
+TYPED_TEST(IsogenyTest, VeluAtEveryDegree) {
+  for (const Bench& f : this->benches()) {
+    for (int i = 0; i < std::ssize(f.primes); i++) check(f, i, 1, 1 + i % 2, {});
+  }
+}
+
+TYPED_TEST(IsogenyTest, SqrtVeluAtEveryDegree) {
+  for (const Bench& f : this->benches()) {
+    for (int i = 0; i < std::ssize(f.primes); i++) check(f, i, 1, 1 + i % 2, largest_shape(f, i));
+  }
+}
+
+TYPED_TEST(IsogenyTest, SqrtVeluInEveryShape) {
+  for (const Bench& f : this->benches()) {
+    if (f.field.name != "p63" && f.field.name != "p512") continue;
+    const int last = static_cast<int>(f.primes.size()) - 1;
+    for (int babies = 1; babies <= f.kernel.max_babies; babies++) {
+      for (int chunk = 1; chunk <= f.kernel.max_babies && chunk * babies <= f.primes[last] / 4; chunk++) {
+        const int giants = std::min(2 * chunk + babies % 3 - 1, f.primes[last] / 4 / babies);
+        check(f, last, 1, (babies + chunk) % 3,
+              {static_cast<uint8_t>(babies), static_cast<uint8_t>(chunk), static_cast<uint16_t>(giants)});
+      }
+    }
+  }
+}
+
+TYPED_TEST(IsogenyTest, EachLaneHasItsOwnSecretDegree) {
+  for (const Bench& f : this->benches()) {
+    const int count = static_cast<int>(f.primes.size());
+    check(f, 0, std::min(count, 9), 2, {});
+    check(f, count / 2, std::min(count - count / 2, 9), 2, largest_shape(f, count / 2));
+    check(f, count - 2, 2, 1, largest_shape(f, count - 2));
+  }
+}
+
+}  // namespace
+}  // namespace warpside::testing

@@ -1,0 +1,57 @@
+"""Machines without AVX-512, and Arm."""
+
+import platform
+import re
+import shutil
+import subprocess
+
+import pytest
+from conftest import BUILD, ROOT, VECTORS, derive_lines, nibbles, warpside
+
+CASE = VECTORS["csidh-512"]["exchanges"][0]
+on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="this is about x86-64")
+# valgrind's processor has no AVX-512.
+OLD_CPU = ["valgrind", "--quiet", "--tool=none"]
+
+
+@on_x86
+def test_the_same_program_runs_without_avx512():
+    arguments = ["derive", "--params", "csidh-512"]
+    assert warpside(*arguments, stdin=derive_lines([CASE]), under=OLD_CPU).lines == [CASE["shared"]]
+    assert "no AVX-512 IFMA" in warpside(*arguments, "--backend", "avx512", under=OLD_CPU, status=2).errors
+
+
+@on_x86
+def test_no_avx512_code_can_stand_in_for_shared_code():
+    """The linker keeps any one copy of an inline function, so those in this object must be its own."""
+    path = BUILD / "host/CMakeFiles/warpside.dir/cpu/ifma_kernels.cpp.o"
+    symbols = subprocess.run(["nm", "--demangle", path], capture_output=True, text=True, check=True).stdout
+    functions = re.findall(r" W (.*)", symbols)
+    assert len(functions) > 50
+    assert [name for name in functions if not re.search(r"[Ii]fma|__vector\(8\)", name)] == []
+
+
+@pytest.mark.skipif(
+    not (shutil.which("aarch64-linux-gnu-g++") and shutil.which("qemu-aarch64")),
+    reason="this needs `scripts/install-packages arm`",
+)
+def test_the_portable_kernels_on_arm(tmp_path):
+    sources = [
+        ROOT / "tests/arm/action.cpp",
+        ROOT / "kernels/common/ct.cpp",
+        BUILD / "generated/params/embedded.cpp",
+    ]
+    options = [
+        "-std=c++20",
+        "-O2",
+        "-static",
+        "-I",
+        ROOT,
+        "-I",
+        BUILD / "generated",
+        "-o",
+        tmp_path / "action",
+    ]
+    subprocess.run(["aarch64-linux-gnu-g++", *options, *sources], check=True)
+    command = ["qemu-aarch64", tmp_path / "action", *map(str, nibbles(CASE["private"]))]
+    assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == CASE["public"]

@@ -1,0 +1,61 @@
+// The fixture of suites that run on every back end. Tests of the GPU have "Gpu" in their names.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <string>
+#include <vector>
+
+#include "host/sets.h"
+#include "params/embedded.h"
+#include "tests/support/reference.h"
+#include "tests/support/rig.h"
+#include "tests/toy.h"
+
+namespace warpside::testing {
+
+template <Backend Which>
+using On = std::integral_constant<Backend, Which>;
+using Backends = ::testing::Types<On<Backend::kPortable>, On<Backend::kAvx512>, On<Backend::kCuda>>;
+
+struct BackendNames {
+  template <class T>
+  static std::string GetName(int /*index*/) {
+    return T::value == Backend::kCuda ? "Gpu" : T::value == Backend::kAvx512 ? "Ifma" : "Portable";
+  }
+};
+
+// A field on a back end, with its mathematics.
+struct Bench : Reference {
+  Bench(const FieldData& field, const ProbeKernel& kernel) : Reference(field), field(field), kernel(kernel) {}
+
+  void run(const ProbeSpec& spec, std::vector<Probe>& probes) const { kernel.run(*field.plan, spec, probes); }
+
+  const FieldData& field;
+  const ProbeKernel& kernel;
+};
+
+template <class T>
+class BackendTest : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    if (const std::string reason = why_unavailable(T::value); !reason.empty()) GTEST_SKIP() << reason;
+  }
+
+  [[nodiscard]] Backend backend() const { return T::value; }
+  [[nodiscard]] const Rig& rig() const { return rig_of(T::value); }
+
+  // The toy fields, then the real ones.
+  [[nodiscard]] std::vector<Bench> benches() const {
+    std::vector<Bench> all;
+    for (const FieldData& field : toy::kCatalog.fields)
+      all.emplace_back(field, rig().toy_probes[field.plan->field]);
+    for (const FieldData& field : kCatalog.fields)
+      all.emplace_back(field, rig().production_probes[field.plan->field]);
+    return all;
+  }
+
+  [[nodiscard]] Bench tiny() const { return benches()[0]; }
+};
+
+}  // namespace warpside::testing

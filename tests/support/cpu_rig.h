@@ -1,0 +1,42 @@
+// Instantiates the probes and the toy kernels for a CPU back end.
+#pragma once
+
+#include "host/cpu/make_kernels.h"
+#include "params/embedded.h"
+#include "tests/support/planted.h"
+#include "tests/support/rig.h"
+#include "tests/support/run_probe.h"
+#include "tests/toy.h"
+
+namespace warpside::testing {
+
+template <template <class> class B>
+class CpuRig {
+  template <class F>
+  static void run(const Plan& plan, const ProbeSpec& spec, std::span<Probe> probes) {
+    constexpr size_t kWidth = kLanes<typename F::Word>;
+    Probe spare{};
+    for (size_t first = 0; first < probes.size(); first += kWidth) {
+      Pack<typename F::Word, Probe> pack{};
+      for (size_t i = 0; i < kWidth; i++)
+        pack.items[i] = first + i < probes.size() ? &probes[first + i] : &spare;
+      run_probe<F>(plan, spec, pack);
+    }
+  }
+
+  template <class... Field>
+  static constexpr std::array<ProbeKernel, sizeof...(Field)> probes(FieldList<Field...> /*fields*/) {
+    return {
+        ProbeKernel{B<Field>::kLimbBits * B<Field>::kLimbs, kMaxBabies<Fp<B<Field>>>, &run<Fp<B<Field>>>}...};
+  }
+
+  static constexpr auto kProductionProbes = probes(Fields{});
+  static constexpr auto kToyProbes = probes(toy::Fields{});
+  static constexpr auto kToy = make_kernels<B>(toy::Fields{});
+  static constexpr auto kToyWithLeak = make_kernels<B, BranchesOnDummies>(toy::Fields{});
+
+ public:
+  static constexpr CpuRigParts kParts{kProductionProbes, kToyProbes, kToy, kToyWithLeak};
+};
+
+}  // namespace warpside::testing

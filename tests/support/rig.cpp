@@ -1,0 +1,33 @@
+#include "tests/support/rig.h"
+
+#include <stdexcept>
+
+#include "host/cpu/cpu_device.h"
+
+namespace warpside::testing {
+namespace {
+
+template <const CpuRigParts& Parts, const CpuKernels& Production>
+const Rig& cpu_rig() {
+  static const Rig rig{
+      Parts.production_probes, Parts.toy_probes, [](Kernels kernels) -> std::unique_ptr<Device> {
+        if (kernels == Kernels::kProduction) return std::make_unique<CpuDevice>(Production.plain);
+        return std::make_unique<CpuDevice>(kernels == Kernels::kToy ? Parts.toy : Parts.toy_with_leak);
+      }};
+  return rig;
+}
+
+}  // namespace
+
+const Rig& rig_of(Backend backend) {
+  if (backend == Backend::kPortable) return cpu_rig<kPortableParts, kPortableKernels>();
+#ifdef __x86_64__
+  if (backend == Backend::kAvx512) return cpu_rig<kIfmaParts, kIfmaKernels>();
+#endif
+#ifdef WARPSIDE_CUDA
+  if (backend == Backend::kCuda) return kCudaRig;
+#endif
+  throw std::runtime_error("this build lacks that back end");
+}
+
+}  // namespace warpside::testing

@@ -1,0 +1,44 @@
+// What the tests need of each back end, beyond what the engine offers.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "host/cpu/kernel.h"
+#include "host/device.h"
+#include "tests/support/probe.h"
+#include "warpside/engine.h"
+
+namespace warpside::testing {
+
+struct ProbeKernel {
+  int radix_bits;  // log2 of R
+  int max_babies;
+  void (*run)(const Plan& plan, const ProbeSpec& spec, std::span<Probe> probes);
+};
+
+enum class Kernels : uint8_t { kProduction, kToy, kToyWithLeak };
+
+struct Rig {
+  // By field.
+  std::span<const ProbeKernel> production_probes;
+  std::span<const ProbeKernel> toy_probes;
+  std::unique_ptr<Device> (*make_device)(Kernels kernels);
+};
+
+// Requires that the back end is available.
+const Rig& rig_of(Backend backend);
+
+// The parts of rig_of. Those of back ends that this build lacks do not exist.
+struct CpuRigParts {
+  std::span<const ProbeKernel> production_probes;
+  std::span<const ProbeKernel> toy_probes;
+  std::span<const CpuKernel> toy;
+  std::span<const CpuKernel> toy_with_leak;
+};
+extern const CpuRigParts kPortableParts;
+extern const CpuRigParts kIfmaParts;
+extern const Rig kCudaRig;
+
+}  // namespace warpside::testing
