@@ -33,6 +33,7 @@ struct Hollow {
   }
   static void add(Limbs& out, const Limbs& /*a*/, const Limbs& /*b*/) { out = {}; }
   static void subtract(Limbs& out, const Limbs& /*a*/, const Limbs& /*b*/) { out = {}; }
+  static void assign_if(Limbs& /*out*/, Word /*mask*/, const Limbs& /*other*/) {}
   static void reduce(Limbs& /*sum*/) {}
 };
 

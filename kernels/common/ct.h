@@ -1,6 +1,7 @@
 // Constant-time helpers. Nothing here branches on a value or forms an address from one.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -60,6 +61,14 @@ template <class Word>
 WARPSIDE_INLINE Word select(Mask<Word> mask, Word set, Word clear) {
   const Word bits = barrier(mask.bits);
   return (set & bits) | (clear & ~bits);
+}
+
+// Replaces `limbs` by `other` in the lanes where `mask` is all ones.
+template <class Word, size_t Count>
+WARPSIDE_INLINE void blend(std::array<Word, Count>& limbs, Word mask, const std::array<Word, Count>& other) {
+  const Word bits = barrier(mask);
+  WARPSIDE_UNROLL
+  for (size_t i = 0; i < Count; i++) limbs[i] = (other[i] & bits) | (limbs[i] & ~bits);
 }
 
 // Does nothing. The constant-time checks link their own definition, which marks the bytes as

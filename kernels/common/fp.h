@@ -7,6 +7,7 @@
 //   add, subtract                           Fp operands, Sum result.
 //   reduce                                  Brings a Sum into the range of an Fp.
 //   canonicalize                            Brings an Fp into [0, p).
+//   assign_if                               ct::blend, inlined or not as suits the back end.
 //   any                                     A vote across all lanes that run in step.
 //   kScratchBytes, kCosts                   The stack that square-root Velu may use, and what decides its
 //   sizes.
@@ -112,9 +113,7 @@ struct Fp : Sum<B> {
 
   // Takes the value of `other` in the lanes of `mask`.
   WARPSIDE_INLINE void assign_if(Mask mask, const Fp& other) {
-    const Word bits = ct::barrier(mask.bits);
-    WARPSIDE_UNROLL
-    for (int i = 0; i < B::kLimbs; i++) this->limbs[i] = (other.limbs[i] & bits) | (this->limbs[i] & ~bits);
+    B::assign_if(this->limbs, mask.bits, other.limbs);
   }
 };
 

@@ -93,6 +93,7 @@ class Ifma {
     ifma::carry_into<kLimbs>(out.data(), [&](int i) { return a[i] + kTwiceModulus[i] - b[i]; });
   }
 
+  WARPSIDE_INLINE static void assign_if(Limbs& out, Word mask, const Limbs& other) { ct::blend(out, mask, other); }
   WARPSIDE_INLINE static void reduce(Limbs& sum) { subtract_if_at_least(sum, kTwiceModulus); }
   WARPSIDE_INLINE static void canonicalize(Limbs& element) { subtract_if_at_least(element, kModulus); }
   WARPSIDE_INLINE static bool any(Word mask) {
@@ -149,9 +150,7 @@ class Ifma {
   WARPSIDE_OUTLINE static void subtract_if_at_least(Limbs& a, const Limbs& bound) {
     Limbs less;
     ifma::carry_into<kLimbs>(less.data(), [&](int i) { return a[i] - bound[i]; });
-    const Word keep = ct::barrier(ifma::sign_of(less[kLimbs - 1]));
-    WARPSIDE_UNROLL
-    for (int i = 0; i < kLimbs; i++) a[i] = (a[i] & keep) | (less[i] & ~keep);
+    ct::blend(a, ~ifma::sign_of(less[kLimbs - 1]), less);
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <numeric>
 
 #include "kernels/common/costs.h"
 #include "kernels/common/ct.h"
@@ -20,41 +21,58 @@ class Ptx {
   static constexpr int kLimbBits = 32;
   static constexpr int kLimbs = 2 * (Field::kBits / 64 + 1);
   // Aligned so that four limbs move in one access.
-  struct alignas(16) Limbs : std::array<Word, kLimbs> {};
+  struct alignas(16) Registers : std::array<Word, kLimbs> {};
+
+  // An element stays in local memory, which the L1 cache holds, and only the primitives bring one into
+  // registers. Without these copy operations nvcc would pass and keep elements by value, and the
+  // callers' copies would make the multiplier spill.
+  struct Limbs : Registers {
+    Limbs() = default;
+    WARPSIDE_INLINE Limbs(const Limbs& other) { *this = other; }
+    WARPSIDE_OUTLINE void operator=(const Limbs& other) { put(fetch(other)); }
+    WARPSIDE_INLINE void put(const Registers& words) { static_cast<Registers&>(*this) = words; }
+  };
+
   static constexpr int kDotTerms = 1;
   // The driver reserves this for every thread that could be resident: 6 GiB on an H100.
   static constexpr int kScratchBytes = 24 << 10;
   static constexpr OperationCosts kCosts = OperationCosts::without_dot(0.8, 1.6 / kLimbs);
 
   WARPSIDE_OUTLINE static void multiply(Limbs& out, const Limbs& a, const Limbs& b) {
-    const Limbs factor = a;
+    const Registers factor = fetch(a);
     Accumulator t;
     add_rows<0, kLimbs, false>(t, factor, b);
-    out = t.finish();
+    out.put(t.finish());
   }
 
   // With a cut into chunks a_c of weight w_c, a^2 is the sum of a_c w_c * (a_c w_c + 2 * the chunks
   // above it), so the rows of each chunk skip the limbs below it.
   WARPSIDE_OUTLINE static void square(Limbs& out, const Limbs& a) {
-    Limbs factor = a;
+    Registers factor = fetch(a);
     WARPSIDE_UNROLL
     for (int j = kLimbs - 1; j > 0; j--) factor[j] = __funnelshift_l(factor[j - 1], factor[j], 1);
     Accumulator t;
     add_square_rows<0>(t, factor, a);
-    out = t.finish();
+    out.put(t.finish());
   }
 
   WARPSIDE_OUTLINE static void add(Limbs& out, const Limbs& a, const Limbs& b) {
-    out = below_modulus(add_limbs(a, b));
+    out.put(below_modulus(add_limbs(fetch(a), fetch(b))));
   }
 
   WARPSIDE_OUTLINE static void subtract(Limbs& out, const Limbs& a, const Limbs& b) {
-    const Limbs difference = subtract_limbs(a, b);
+    const Registers difference = subtract_limbs(fetch(a), fetch(b));
     const Word borrowed = ptx::borrow_mask();
-    Limbs correction = modulus();
+    Registers correction = modulus();
     WARPSIDE_UNROLL
     for (int j = 0; j < kLimbs; j++) correction[j] &= borrowed;
-    out = add_limbs(difference, correction);
+    out.put(add_limbs(difference, correction));
+  }
+
+  WARPSIDE_OUTLINE static void assign_if(Limbs& out, Word mask, const Limbs& other) {
+    Registers chosen = fetch(out);
+    ct::blend(chosen, mask, fetch(other));
+    out.put(chosen);
   }
 
   WARPSIDE_INLINE static void reduce(Limbs& /*sum*/) {}
@@ -67,9 +85,15 @@ class Ptx {
   static constexpr bool kUnrolled = kLimbs <= 16;
   static constexpr int kSquareChunk = kUnrolled ? 2 : 2 * ((kLimbs + 7) / 8);
 
-  WARPSIDE_INLINE static Limbs modulus() {
+  // Taking the address stops nvcc from moving the load into the caller.
+  WARPSIDE_INLINE static Registers fetch(const Limbs& limbs) {
+    asm volatile("" ::"l"(&limbs));
+    return limbs;
+  }
+
+  WARPSIDE_INLINE static Registers modulus() {
     constexpr auto kModulus = modulus_limbs<Field, kLimbBits, kLimbs>();
-    Limbs p;
+    Registers p;
     WARPSIDE_UNROLL
     for (int j = 0; j < kLimbs; j++) p[j] = static_cast<Word>(kModulus[j]);
     return p;
@@ -83,7 +107,7 @@ class Ptx {
     // Adds v[From..) * scalar at limb `row`, 0 or 1, and then the multiple of p that clears that limb.
     // The sum stays below 2^32 * (v + p). Unless Overflows, v + p must be below R.
     template <int From, bool Overflows>
-    WARPSIDE_INLINE void add_row(int row, const Limbs& v, Word scalar) {
+    WARPSIDE_INLINE void add_row(int row, const Registers& v, Word scalar) {
       Half& aligned = row == 0 ? even_ : odd_;
       Half& straddling = row == 0 ? odd_ : even_;
       chain<From, false, true>(aligned, row, v, scalar);
@@ -105,7 +129,7 @@ class Ptx {
     }
 
     // Requires a sum below 2p.
-    [[nodiscard]] WARPSIDE_INLINE Limbs finish() const { return below_modulus(add_limbs(even_, odd_)); }
+    [[nodiscard]] WARPSIDE_INLINE Registers finish() const { return below_modulus(add_limbs(even_, odd_)); }
 
    private:
     static constexpr int kSize = kLimbs + 3;
@@ -114,7 +138,7 @@ class Ptx {
     // Adds v[j] * scalar at limb row + j, for j = First, First + 2, ... The limb that takes the
     // last carry holds only such carries so far, and cannot overflow.
     template <int First, bool CarryIn, bool CarryOut>
-    WARPSIDE_INLINE static void chain(Half& t, int row, const Limbs& v, Word scalar) {
+    WARPSIDE_INLINE static void chain(Half& t, int row, const Registers& v, Word scalar) {
       WARPSIDE_UNROLL
       for (int j = First; j < kLimbs; j += 2) {
         if (j == First && !CarryIn) {
@@ -133,24 +157,23 @@ class Ptx {
 
   // Adds v[From..) times each of scalars[From..To), and reduces by as many limbs.
   template <int From, int To, bool Overflows>
-  WARPSIDE_INLINE static void add_rows(Accumulator& t, const Limbs& v, const Limbs& scalars) {
-    const auto two_rows = [&](int i) {
-      t.template add_row<From, Overflows>(0, v, scalars[i]);
-      t.template add_row<From, Overflows>(1, v, scalars[i + 1]);
-      t.shift();
-    };
-    if constexpr (kUnrolled) {
+  WARPSIDE_INLINE static void add_rows(Accumulator& t, const Registers& v, const Limbs& scalars) {
+    // The accumulator shifts by renaming registers, which costs moves only once for each pass.
+    constexpr int kRowsInPass = kUnrolled ? To - From : std::gcd(To - From, 8);
+    WARPSIDE_ROLLED
+    for (int first = From; first < To; first += kRowsInPass) {
       WARPSIDE_UNROLL
-      for (int i = From; i < To; i += 2) two_rows(i);
-    } else {
-      WARPSIDE_ROLLED
-      for (int i = From; i < To; i += 2) two_rows(i);
+      for (int i = 0; i < kRowsInPass; i += 2) {
+        t.template add_row<From, Overflows>(0, v, scalars[first + i]);
+        t.template add_row<From, Overflows>(1, v, scalars[first + i + 1]);
+        t.shift();
+      }
     }
   }
 
   // The rows of the chunks from limb From on. On entry, `factor` holds 2a from that limb on.
   template <int From>
-  WARPSIDE_INLINE static void add_square_rows(Accumulator& t, Limbs& factor, const Limbs& a) {
+  WARPSIDE_INLINE static void add_square_rows(Accumulator& t, Registers& factor, const Limbs& a) {
     constexpr int kTo = From + kSquareChunk < kLimbs ? From + kSquareChunk : kLimbs;
     WARPSIDE_UNROLL
     for (int j = From; j < kTo; j++) factor[j] = a[j];
@@ -161,10 +184,8 @@ class Ptx {
 
   // a + b mod R.
   template <class Words>
-  WARPSIDE_INLINE static Limbs add_limbs(const Words& a_in, const Words& b_in) {
-    const Words a = a_in;
-    const Words b = b_in;
-    Limbs sum;
+  WARPSIDE_INLINE static Registers add_limbs(const Words& a, const Words& b) {
+    Registers sum;
     sum[0] = ptx::add_first(a[0], b[0]);
     WARPSIDE_UNROLL
     for (int j = 1; j < kLimbs; j++) sum[j] = ptx::add_next(a[j], b[j]);
@@ -172,7 +193,7 @@ class Ptx {
   }
 
   // a - b mod R, leaving the borrow in the flag.
-  WARPSIDE_INLINE static Limbs subtract_limbs(Limbs a, Limbs b) {
+  WARPSIDE_INLINE static Registers subtract_limbs(Registers a, Registers b) {
     a[0] = ptx::subtract_first(a[0], b[0]);
     WARPSIDE_UNROLL
     for (int j = 1; j < kLimbs; j++) a[j] = ptx::subtract_next(a[j], b[j]);
@@ -180,11 +201,9 @@ class Ptx {
   }
 
   // a mod p. Requires a < 2p.
-  WARPSIDE_INLINE static Limbs below_modulus(const Limbs& a) {
-    Limbs result = subtract_limbs(a, modulus());
-    const Word keep = ptx::borrow_mask();
-    WARPSIDE_UNROLL
-    for (int j = 0; j < kLimbs; j++) result[j] = (a[j] & keep) | (result[j] & ~keep);
+  WARPSIDE_INLINE static Registers below_modulus(const Registers& a) {
+    Registers result = subtract_limbs(a, modulus());
+    ct::blend(result, ptx::borrow_mask(), a);
     return result;
   }
 };

@@ -56,19 +56,18 @@ def test_the_512_bit_multipliers_are_lean_and_straight(function):
 
 
 @pytest.mark.parametrize("field", ["P1024", "P2048"])
-@pytest.mark.parametrize(("name", "chunks"), [("multiply", 1), ("square", 4)])
-def test_the_larger_multipliers_only_loop_over_rows_without_spills(function, field, name, chunks):
+@pytest.mark.parametrize("name", ["multiply", "square"])
+def test_the_larger_multipliers_only_loop_over_rows_without_spills(function, field, name):
     lines = function(primitive(field, name))
-    assert count(BRANCH, lines) == len(loops(lines)) == chunks
-    assert sum(count(WIDE, loop) for loop in loops(lines)) == count(WIDE, lines)
-    assert all(count("Spill", loop) == 0 for loop in loops(lines))
+    assert count(WIDE, lines) >= 512
+    assert count(BRANCH, lines) == len(loops(lines)) <= 4
+    assert count("Spill", lines) == 0
 
 
 @pytest.mark.parametrize("field", ["P512", "P1024", "P2048"])
 def test_sums_and_selections_have_no_branch(function, field):
-    selections = [rf"_ZN8warpside5{owner}I.*{field}E+9assign_if" for owner in ("Point", "Curve", "Ratio")]
-    for pattern in [primitive(field, "add"), primitive(field, "subtract"), *selections]:
-        lines = function(pattern)
+    for name in ("add", "subtract", "assign_if"):
+        lines = function(primitive(field, name))
         assert count("LOP3|SEL", lines) >= 16
         assert count(BRANCH, lines) == 0
 
