@@ -3,7 +3,7 @@
 PYTHON := .venv/bin/python
 JOBS ?= $(shell nproc)
 
-.PHONY: build packages demo test test-slow sanitize lint format bundle bench clean everything
+.PHONY: build packages demo test test-slow sanitize lint format bundle bench plan clean everything
 .NOTPARALLEL:
 
 build:  ## build/bin/warpside; installs nothing
@@ -41,6 +41,12 @@ bundle: everything
 
 bench: packages build .venv-bench/installed
 	.venv-bench/bin/python bench/compare_highctidh.py build/bin/warpside
+
+plan: packages .venv/installed  ## make plan SET=NAME [OPTIONS='--seed 2']
+	$(if $(SET),,$(error name a file of params/sets: make plan SET=NAME))
+	cmake --preset release
+	cmake --build --preset release --target kernel_costs
+	PYTHONPATH=params/tools $(PYTHON) params/planner/planner.py params/sets/$(SET).json $(OPTIONS)
 
 clean:
 	rm -rf build

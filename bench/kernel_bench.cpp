@@ -30,8 +30,9 @@ void add_isogenies(const std::string& prefix, const Plan& plan, const Loops& loo
     const IsogenyShape shape = best_shape(plan, plan.groups[i], kImages, costs);
     add("/velu", plan.primes[i], {});
     if (shape.babies > 0)
-      add("/sqrt-" + std::to_string(shape.babies) + "x" + std::to_string(shape.giants), plan.primes[i],
-          shape);
+      add((shape.by_tree ? "/tree-" : "/table-") + std::to_string(shape.babies) + "x" +
+              std::to_string(shape.giants),
+          plan.primes[i], shape);
   }
 }
 

@@ -20,6 +20,13 @@ if(WARPSIDE_SANITIZE)
     "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${WARPSIDE_SANITIZE};-fno-sanitize-recover=all;-g1>")
   add_link_options("-fsanitize=${WARPSIDE_SANITIZE}")
 endif()
+if(WARPSIDE_SANITIZE STREQUAL "memory")
+  add_compile_definitions(WARPSIDE_MSAN)
+  # From version 16, clang would also report a secret that is only passed to a function.
+  if(CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 16)
+    add_compile_options(-fno-sanitize-memory-param-retval)
+  endif()
+endif()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(WARPSIDE_IFMA_FLAGS -mavx512f -mavx512ifma)

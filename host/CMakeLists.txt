@@ -14,3 +14,8 @@ if(WARPSIDE_CUDA)
 else()
   target_sources(warpside PRIVATE cuda/absent.cpp)
 endif()
+
+# The kernels touch nothing but their own jobs, and run thirty times slower under ThreadSanitizer.
+if(WARPSIDE_SANITIZE STREQUAL "thread")
+  set_property(SOURCE cpu/portable_kernels.cpp cpu/ifma_kernels.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)
+endif()

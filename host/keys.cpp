@@ -25,7 +25,8 @@ Status check_length(std::string_view what, size_t size, size_t expected) {
                                   std::to_string(expected)};
 }
 
-// Returns whether every group is within its bound. Requires the right number of bytes.
+// Returns whether the exponents are within their bounds, and suit the variant. Requires the right number of
+// bytes.
 bool decode(const Plan& plan, KeyFormat format, std::span<const uint8_t> bounds,
             std::span<const uint8_t> bytes, Exponents& exponents) {
   const int bits = exponent_bits(format);
@@ -39,8 +40,10 @@ bool decode(const Plan& plan, KeyFormat format, std::span<const uint8_t> bounds,
       const uint32_t magnitude = ct::select(negative, 0 - value, value) & ((1U << bits) - 1);
       exponents[i] = magnitude | negative.as_bit() << kSignBit;
       norm += magnitude;
+      if (plan.variant == Variant::kPositive) outside = outside | negative;
     }
     outside = outside | ct::less<uint32_t>(bounds[g], norm);
+    if (plan.variant == Variant::kDummyFree) outside = outside | ct::has_bit(norm ^ bounds[g], 0);
   }
   // The caller is told whether the key is valid, and nothing about which exponent is not.
   return ct::declassify(outside).bits == 0;
@@ -70,7 +73,7 @@ Status decode_vector(const Plan& plan, std::span<const uint8_t> bounds, std::spa
                                     std::to_string(plan.prime_count)};
   }
   if (decode(plan, KeyFormat::kInt8, bounds, vector, exponents)) return {};
-  return {Code::kOutsideKeySpace, "the exponents exceed their bounds"};
+  return {Code::kOutsideKeySpace, "an exponent is outside its allowed range"};
 }
 
 SecretBytes encode_exponents(const Plan& plan, KeyFormat format, const Exponents& exponents) {

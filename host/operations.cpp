@@ -37,7 +37,7 @@ OperationCounts count_operations(Request request, const EngineOptions& options) 
   }
   require(response.status);
   for (const Result& result : response.results) require(result.status);
-  return {per_item * static_cast<double>(tally.products + tally.dot_terms),
+  return {per_item * static_cast<double>(tally.multiplications()),
           per_item * static_cast<double>(tally.squares), lanes};
 }
 

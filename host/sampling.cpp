@@ -69,8 +69,17 @@ void sample_exponents(const Plan& plan, const Seed& seed, Exponents& exponents) 
   for (int g = 0; g < plan.group_count; g++) {
     const Group& group = plan.groups[g];
     const auto block = random.next();
-    const uint64_t rank = scale(count_vectors(group.size, group.bound), std::span(block).first<8>());
-    unrank_vector(rank, group.bound, std::span(exponents).subspan(group.first, group.size));
+    const auto draw = [&](uint64_t choices) { return scale(choices, std::span(block).first<8>()); };
+    if (plan.variant == Variant::kSigned) {
+      unrank_vector(draw(count_vectors(group.size, group.bound)), group.bound,
+                    std::span(exponents).subspan(group.first, group.size));
+    } else if (plan.variant == Variant::kPositive) {
+      exponents[group.first] = draw(group.bound + 1);
+    } else {
+      const uint64_t exponent = 2 * draw(group.bound + 1) - group.bound;
+      exponents[group.first] =
+          ct::select(ct::has_bit(exponent, 63), (0 - exponent) | 1U << kSignBit, exponent);
+    }
   }
 }
 

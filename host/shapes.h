@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "kernels/common/costs.h"
+#include "kernels/fp_cpu/counting.h"
 #include "params/plan.h"
 
 namespace warpside {
@@ -14,7 +15,8 @@ struct CostModel : OperationCosts {
   int max_babies;  // that the back end's scratch has room for
 };
 
-// The cost of one isogeny of the group, counted by running the real code on a field that computes nothing.
+// One isogeny of the group, counted by running the real code on a field that computes nothing.
+Tally isogeny_tally(const Plan& plan, const Group& group, int images, IsogenyShape shape);
 double isogeny_cost(const Plan& plan, const Group& group, int images, IsogenyShape shape,
                     const CostModel& costs);
 

@@ -32,6 +32,7 @@ Status draw_seed(const RandomSource& random, Seed& seed) {
 // No step fails more often than one of degree l = the smallest prime. A debt of m survives n tries
 // only if some n - m + 1 of them all fail, which has probability at most C(n, m - 1) / l^(n - m + 1).
 int round_cap(const Plan& plan, std::span<const uint8_t> bounds) {
+  if (plan.is_derandomized()) return 1;
   const int m = std::max<int>(1, *std::max_element(bounds.begin(), bounds.end()));
   const double l = plan.primes[0].degree;
   const double allowed = std::ldexp(1.0, -128) / plan.group_count;
@@ -68,7 +69,15 @@ Task::Task(const Catalog& catalog, Request request)
 Status Task::start_shared_curve_check(const RandomSource& random, Job& job) const {
   if (Status status = load_curve(0, job); !status.ok()) return status;
   job.stage = Stage::kValidating;
-  return draw_seed(random, job.seed);
+  return seed_job(random, job);
+}
+
+// A derandomized job keeps the seed zero. Only its validation reads that, which proves its verdict
+// from any points.
+Status Task::seed_job(const RandomSource& random, Job& job) const {
+  if (!plan_->is_derandomized()) return draw_seed(random, job.seed);
+  job.seed = {};
+  return {};
 }
 
 void Task::set_shared_curve_status(Status status) {
@@ -81,7 +90,7 @@ bool Task::start(size_t item, const RandomSource& random, Job& job, Result& resu
   status = load_secret(item, random, job, result);
   if (status.ok()) status = shared_curve_status_;
   if (status.ok()) status = load_curve(item, job);
-  if (status.ok()) status = draw_seed(random, job.seed);
+  if (status.ok()) status = seed_job(random, job);
   if (!status.ok()) {
     result = {status};
     wipe(&job, sizeof job);
@@ -89,7 +98,9 @@ bool Task::start(size_t item, const RandomSource& random, Job& job, Result& resu
   }
   job.total_debt = std::accumulate(job.debt.begin(), job.debt.end(), 0);
   job.action_rounds_left = round_cap_;
-  job.stage = request_.curves.empty() || shares_curve_ ? Stage::kActing : Stage::kValidating;
+  job.search_rounds_left = plan_->search.max_rounds;
+  const Stage once_valid = plan_->is_derandomized() ? Stage::kSearching : Stage::kActing;
+  job.stage = request_.curves.empty() || shares_curve_ ? once_valid : Stage::kValidating;
   return true;
 }
 

@@ -44,6 +44,7 @@ class Task {
 
  private:
   Status load_secret(size_t item, const RandomSource& random, Job& job, Result& result) const;
+  Status seed_job(const RandomSource& random, Job& job) const;
   Status load_curve(size_t item, Job& job) const;
 
   Request request_;

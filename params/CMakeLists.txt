@@ -1,7 +1,7 @@
 # Makes a library of the fields and sets described in `folder`. Its header is <path>.h.
 function(warpside_embed target folder path namespace)
   file(GLOB inputs CONFIGURE_DEPENDS
-    "${folder}/fields/*.json" "${folder}/sets/*.json" "${PROJECT_SOURCE_DIR}/params/tools/*.py")
+    "${folder}/fields/*.json" "${folder}/sets/*.json" "${folder}/plans/*.json" "${PROJECT_SOURCE_DIR}/params/tools/*.py")
   set(output "${PROJECT_BINARY_DIR}/generated/${path}")
   add_custom_command(
     OUTPUT "${output}.cpp" BYPRODUCTS "${output}.h" DEPENDS ${inputs}
@@ -13,3 +13,6 @@ function(warpside_embed target folder path namespace)
 endfunction()
 
 warpside_embed(warpside_params "${CMAKE_CURRENT_SOURCE_DIR}" params/embedded warpside)
+if(NOT WARPSIDE_SANITIZE)
+  add_subdirectory(planner)
+endif()

@@ -9,10 +9,10 @@ namespace warpside {
 
 inline constexpr int kMaxWords = 64;    // 32-bit words of a field element
 inline constexpr int kMaxPrimes = 255;  // odd primes that divide p + 1
-inline constexpr int kMaxRounds = 64;   // distinct rounds of a plan
-inline constexpr int kMaxSteps = 2048;  // steps in all of them
-inline constexpr int kMaxBatch = 48;    // steps served from one draw of points
-inline constexpr int kMaxImages = 2;    // points that one isogeny maps
+inline constexpr int kMaxRounds = 128;  // distinct rounds of a plan
+inline constexpr int kMaxSteps = 4096;  // steps in all of them
+inline constexpr int kMaxImages = 10;   // points that one isogeny maps, which bounds a strategy's stack
+inline constexpr int kShapes = 4;
 inline constexpr int kMaxBound = 127;
 
 struct Prime {
@@ -30,6 +30,7 @@ struct IsogenyShape {
   uint8_t babies;
   uint8_t chunk;
   uint16_t giants;
+  bool by_tree;  // a scaled remainder tree evaluates at the babies, rather than a table of powers
 };
 
 // Consecutive primes that share a bound on the sum of their |exponents|.
@@ -37,12 +38,13 @@ struct Group {
   uint8_t first;
   uint8_t size;
   uint8_t bound;
-  // By the number of points mapped. Each back end fills these in for its own costs.
-  std::array<IsogenyShape, kMaxImages + 1> shapes;
+  // By the number of points mapped; the last serves any more. Each back end fills these in for its own costs.
+  std::array<IsogenyShape, kShapes> shapes;
 };
 
 // One step for each of the groups steps[first .. first + size) that is still owed. If more than
-// `width` are, they are dealt in turn into SIMBA batches.
+// `width` are, they are dealt in turn into SIMBA batches, and the strategy must be
+// multiplication-based.
 struct Round {
   uint16_t first;
   uint8_t size;
@@ -57,16 +59,38 @@ struct ValidationPlan {
   int max_rounds;  // after which a verdict is missing with a chance below 2^-128
 };
 
+// The search for points whose orders have every prime with a bound. All those lie below index `end`,
+// which is zero unless the action is derandomized. A candidate is first tried on those below `screened`.
+struct SearchPlan {
+  int screened;
+  int end;
+  int max_rounds;  // likewise
+};
+
+enum class Variant : uint8_t {
+  kSigned,     // two points, and dummy steps up to the bound
+  kPositive,   // one point, no negative exponents, and dummy steps
+  kDummyFree,  // two points; each exponent has its bound's parity, and spare steps cancel in pairs
+};
+
 struct Plan {
   int field;  // an index into the list of fields
   int prime_count;
   int group_count;
   int round_count;  // The last round names every group with a bound, and repeats while anything is owed.
+  Variant variant;
   ValidationPlan validation;
+  SearchPlan search;
   std::array<Prime, kMaxPrimes> primes;  // ascending
   std::array<Group, kMaxPrimes> groups;
   std::array<Round, kMaxRounds> rounds;
   std::array<uint8_t, kMaxSteps> steps;
+  // The strategy of a round is a binary tree over its steps. This is the depth of the node that parts
+  // each step from the one before: a run of steps splits at the first of its least depths. Equal
+  // depths make a multiplication-based strategy.
+  std::array<uint8_t, kMaxSteps> depths;
+
+  [[nodiscard]] constexpr bool is_derandomized() const { return search.end > 0; }
 };
 
 }  // namespace warpside

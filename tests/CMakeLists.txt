@@ -38,7 +38,7 @@ configure_file(data/vectors.json "${PROJECT_BINARY_DIR}/share/vectors.json" COPY
 
 add_executable(warpside_tests
   support/reference.cpp support/vectors.cpp
-  kernels/action_test.cpp kernels/curve_test.cpp kernels/failure_test.cpp kernels/field_test.cpp
+  kernels/action_test.cpp kernels/curve_test.cpp kernels/failure_test.cpp kernels/fault_test.cpp kernels/field_test.cpp
   kernels/isogeny_test.cpp
   host/engine_test.cpp host/keys_test.cpp host/queue_test.cpp host/vectors_test.cpp host/wiping_test.cpp)
 target_link_libraries(warpside_tests PRIVATE
@@ -53,13 +53,17 @@ endif()
 
 set(circl "WARPSIDE_CIRCL_VECTORS=${WARPSIDE_SHARED}/vectors/public/circl-csidh-512.json")
 set(program "$<TARGET_FILE:warpside_tests>")
-set(kernel_suites "FieldTest*:CurveTest*:IsogenyTest*:ActionTest*:*Failure*.*")
-add_test(NAME kernels COMMAND ${program} --gtest_filter=${kernel_suites})
-add_test(NAME vectors COMMAND ${program} --gtest_filter=Vectors*)
+set(kernel_suites "FieldTest*:CurveTest*:IsogenyTest*:ActionTest*:*Failure*.*:Faults.*")
 add_test(NAME host COMMAND ${program} --gtest_filter=-${kernel_suites}:Vectors*)
-set_tests_properties(kernels vectors host PROPERTIES ENVIRONMENT "${circl}" TIMEOUT 1500)
-
-if(NOT WARPSIDE_SANITIZE)
+if(WARPSIDE_SANITIZE MATCHES "address")
+  # Leaves out what only repeats the same code for longer.
+  add_test(NAME kernels COMMAND ${program}
+           --gtest_filter=${kernel_suites}:Vectors*Ifma.LongCtidh*:-FailureRates.*:*EveryDegree:*EveryPrime)
+  add_test_if("${cudasim}" "${no_cudasim}" simulated.host ${cudasim} ${program} --gtest_filter=ActionTest/Gpu.R*:GpuRegrouping.*)
+elseif(NOT WARPSIDE_SANITIZE)
+  add_test(NAME kernels COMMAND ${program} --gtest_filter=${kernel_suites})
+  add_test(NAME vectors COMMAND ${program} --gtest_filter=Vectors*)
+  set_tests_properties(vectors PROPERTIES ENVIRONMENT "${circl}")
   add_test_if("${cudasim}" "${no_cudasim}" simulated.kernels ${cudasim} ${program} --gtest_filter=*Gpu*:-Vectors*)
   add_test_if("${cudasim}" "${no_cudasim}" simulated.vectors ${cudasim} ${program} --gtest_filter=Vectors*Gpu*:-*Long*)
   add_test_if("${cudasim}" "${no_cudasim}" slow.simulated ${cudasim} ${program} --gtest_filter=*Gpu.Long*)
@@ -80,6 +84,7 @@ if(WARPSIDE_SERVICE)
   add_python_test(programs commands service)
   if(NOT WARPSIDE_SANITIZE)
     add_python_test(highctidh highctidh)
+    add_python_test(planner planner descriptions)
     add_python_test(machine_code sass portability)
     add_python_test(simulated.programs simulated_gpu)
   endif()

@@ -23,8 +23,10 @@ void CpuDevice::run(const Plan& plan, std::span<Job> jobs) {
   std::vector<std::pair<uint64_t, Job*>> running;
   do {
     running.clear();
+    const bool prepares = std::any_of(jobs.begin(), jobs.end(), is_preparing);
     for (Job& job : jobs) {
-      if (is_running(job)) running.emplace_back(regrouping_key(plan, job), &job);
+      if (prepares ? is_preparing(job) : is_running(job))
+        running.emplace_back(regrouping_key(plan, job), &job);
     }
     std::sort(running.begin(), running.end());
     for (size_t first = 0; first < running.size(); first += pack.size()) {

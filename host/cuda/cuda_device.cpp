@@ -61,7 +61,7 @@ void CudaDevice::run_rounds(const Plan& plan, uint32_t count) {
   stream.upload(device_plan.get(), &plans_->get(plan, kernel.costs), 1);
   stream.upload(jobs.get(), staged.get(), count);
   while (const uint32_t running = regrouper.regroup(device_plan.get(), jobs.get(), count, stream)) {
-    // Finished jobs fill the last warp, so that all its lanes run the same code.
+    // Jobs that will sit it out fill the last warp, so that all its lanes run the same code.
     const uint32_t threads = std::min(count, (running + kWarpSize - 1) / kWarpSize * kWarpSize);
     kernel.advance({device_plan.get(), jobs.get(), regrouper.order(), threads}, block_, stream.get());
   }

@@ -8,12 +8,13 @@ namespace {
 constexpr int kBlock = 128;
 
 __global__ void write_keys(const Plan* plan, const Job* jobs, uint32_t count, uint64_t* keys,
-                           uint32_t* indices, uint32_t* running) {
+                           uint32_t* indices, Regrouper::Counts* counts) {
   const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= count) return;
   keys[i] = regrouping_key(*plan, jobs[i]);
   indices[i] = i;
-  if (is_running(jobs[i])) atomicAdd(running, 1);
+  if (is_running(jobs[i])) atomicAdd(&counts->running, 1);
+  if (is_preparing(jobs[i])) atomicAdd(&counts->preparing, 1);
 }
 
 }  // namespace
@@ -23,13 +24,13 @@ Regrouper::Regrouper(uint32_t capacity)
       sorted_keys_(cuda::device_array<uint64_t>(capacity)),
       indices_(cuda::device_array<uint32_t>(capacity)),
       order_(cuda::device_array<uint32_t>(capacity)),
-      running_(cuda::device_array<uint32_t>(1)),
-      running_on_host_(cuda::pinned_array<uint32_t>(1)) {}
+      counts_(cuda::device_array<Counts>(1)),
+      counts_on_host_(cuda::pinned_array<Counts>(1)) {}
 
 uint32_t Regrouper::regroup(const Plan* plan, const Job* jobs, uint32_t count, const cuda::Stream& stream) {
-  stream.zero(running_.get(), 1);
+  stream.zero(counts_.get(), 1);
   write_keys<<<(count + kBlock - 1) / kBlock, kBlock, 0, stream.get()>>>(plan, jobs, count, keys_.get(),
-                                                                         indices_.get(), running_.get());
+                                                                         indices_.get(), counts_.get());
   cuda::check(cudaGetLastError(), "launch the regrouping");
 
   // Without scratch, CUB only says how much it needs.
@@ -46,9 +47,9 @@ uint32_t Regrouper::regroup(const Plan* plan, const Job* jobs, uint32_t count, c
   }
   sort(scratch_.get());
 
-  stream.download(running_on_host_.get(), running_.get(), 1);
+  stream.download(counts_on_host_.get(), counts_.get(), 1);
   stream.wait();
-  return *running_on_host_;
+  return counts_on_host_->preparing > 0 ? counts_on_host_->preparing : counts_on_host_->running;
 }
 
 }  // namespace warpside

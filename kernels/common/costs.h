@@ -9,6 +9,9 @@ struct OperationCosts {
   double dot_term;
   double sum;
 
+  // Measured with bench/kernel_bench.
+  static constexpr OperationCosts of_ifma(int limbs) { return {0.8, 0.6, 0.5, 0.8 / limbs}; }
+
   // For a back end that forms a sum of products from separate multiplications and additions.
   static constexpr OperationCosts without_dot(double square, double sum) {
     return {square, -sum, 1 + sum, sum};

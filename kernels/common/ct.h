@@ -8,6 +8,10 @@
 #include "kernels/common/attributes.h"
 #include "kernels/common/lanes.h"
 
+#ifdef WARPSIDE_MSAN
+#include <sanitizer/msan_interface.h>
+#endif
+
 namespace warpside::ct {
 
 // Hides from the compiler that `word` can take only two values, so that it cannot branch on them.
@@ -38,7 +42,12 @@ struct Mask {
 
 template <class Word>
 WARPSIDE_INLINE Mask<Word> has_bit(Word word, int position) {
-  return {barrier<Word>(Word{} - ((word >> position) & 1))};
+  Word bits = barrier<Word>(Word{} - ((word >> position) & 1));
+#ifdef WARPSIDE_MSAN
+  // MemorySanitizer follows no carry, and would take the result of every comparison for public.
+  if (__msan_test_shadow(&word, sizeof word) >= 0) __msan_poison(&bits, sizeof bits);
+#endif
+  return {bits};
 }
 
 template <class Word>

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "kernels/common/attributes.h"
+#include "kernels/common/costs.h"
 
 namespace warpside {
 
@@ -14,6 +15,14 @@ struct Tally {
   uint64_t dots;
   uint64_t dot_terms;
   uint64_t sums;  // additions, subtractions and their reductions
+
+  [[nodiscard]] uint64_t multiplications() const { return products + dot_terms; }
+
+  [[nodiscard]] double cost(const OperationCosts& costs) const {
+    const auto times = [](uint64_t count, double each) { return static_cast<double>(count) * each; };
+    return times(products, 1) + times(squares, costs.square) + times(dots, costs.dot) +
+           times(dot_terms, costs.dot_term) + times(sums, costs.sum);
+  }
 };
 
 inline thread_local constinit Tally tally{};

@@ -41,7 +41,7 @@ class Ifma {
   static constexpr int kDotTerms =
       smaller(1 << (kSpareBits - 2), (2047 - 2 * kLimbs) / (2 * kLimbs * kTiles));
   static constexpr int kScratchBytes = 1 << 20;
-  static constexpr OperationCosts kCosts = {.square = 0.8, .dot = 0.6, .dot_term = 0.5, .sum = 0.8 / kLimbs};
+  static constexpr OperationCosts kCosts = OperationCosts::of_ifma(kLimbs);
 
   WARPSIDE_OUTLINE static void multiply(Limbs& out, const Limbs& a, const Limbs& b) {
     if constexpr (kTiles == 1) {
@@ -93,7 +93,9 @@ class Ifma {
     ifma::carry_into<kLimbs>(out.data(), [&](int i) { return a[i] + kTwiceModulus[i] - b[i]; });
   }
 
-  WARPSIDE_INLINE static void assign_if(Limbs& out, Word mask, const Limbs& other) { ct::blend(out, mask, other); }
+  WARPSIDE_INLINE static void assign_if(Limbs& out, Word mask, const Limbs& other) {
+    ct::blend(out, mask, other);
+  }
   WARPSIDE_INLINE static void reduce(Limbs& sum) { subtract_if_at_least(sum, kTwiceModulus); }
   WARPSIDE_INLINE static void canonicalize(Limbs& element) { subtract_if_at_least(element, kModulus); }
   WARPSIDE_INLINE static bool any(Word mask) {

@@ -10,7 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "kernels/common/attributes.h"
+#include "kernels/common/ct.h"
 
 namespace warpside::ifma {
 
@@ -32,7 +32,7 @@ WARPSIDE_INLINE Word add_high(Word sum, Word a, Word b) {
 }
 
 WARPSIDE_INLINE Word carry_of(Word column) { return Word(SignedWord(column) >> kLimbBits); }
-WARPSIDE_INLINE Word sign_of(Word column) { return Word(SignedWord(column) >> 63); }
+WARPSIDE_INLINE Word sign_of(Word column) { return ct::has_bit(column, 63).bits; }
 
 // Carries column(0), ..., column(N - 1) into limbs. The last limb keeps the sign of the whole.
 template <int N, class Column>

@@ -66,7 +66,9 @@ class Portable {
     add_limbs(out, difference, kModulus, ct::has_bit(borrow, 0).bits);
   }
 
-  WARPSIDE_INLINE static void assign_if(Limbs& out, Word mask, const Limbs& other) { ct::blend(out, mask, other); }
+  WARPSIDE_INLINE static void assign_if(Limbs& out, Word mask, const Limbs& other) {
+    ct::blend(out, mask, other);
+  }
   WARPSIDE_INLINE static void reduce(Limbs& /*sum*/) {}
   WARPSIDE_INLINE static void canonicalize(Limbs& /*element*/) {}
   WARPSIDE_INLINE static bool any(Word mask) { return mask != 0; }

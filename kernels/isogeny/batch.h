@@ -1,5 +1,5 @@
-// One SIMBA batch of the two-point action: the body of Algorithm 2 of the side-channel paper, with a
-// multiplication-based strategy. In a group of several primes the step's prime is secret, as in CTIDH.
+// One SIMBA batch: the body of Algorithm 2 of the side-channel paper, under any canonical strategy of
+// Hutchinson, LeGrow, Koziel and Azarderakhsh, "Further Optimizations of CSIDH" (the strategies paper).
 #pragma once
 
 #include <array>
@@ -8,7 +8,7 @@
 #include "kernels/isogeny/coin.h"
 #include "kernels/isogeny/elligator.h"
 #include "kernels/isogeny/isogeny.h"
-#include "kernels/isogeny/job.h"
+#include "kernels/isogeny/step.h"
 
 namespace warpside {
 
@@ -31,111 +31,130 @@ class Batch {
   WARPSIDE_INLINE Batch(const Plan& plan, const Pack<Word, Job>& jobs, Mask active)
       : plan_(plan), jobs_(jobs), active_(active) {}
 
-  // Appends a step of the group. A lane takes the first prime whose exponent is not yet zero. If
-  // there is none, its step is a dummy of the smallest prime.
-  WARPSIDE_OUTLINE void add_step(int group_index) {
-    const Group& group = plan_.groups[group_index];
-    Step& step = steps_[size_++];
-    step = {Word{}, Word{}, group_index};
-    for (int i = group.size - 1; i >= 0; i--) {
-      const Word exponent = jobs_.gather([&](const Job& job) { return job.exponents[group.first + i]; });
-      const Mask unfinished = has_magnitude(exponent);
-      step.index = ct::select(unfinished, broadcast<Word>(i), step.index);
-      step.exponent = ct::select(unfinished, exponent, step.exponent);
-    }
+  // `depth` is that of the strategy's node that parts this step from the one before.
+  WARPSIDE_INLINE void add_step(int group, int depth) {
+    steps_[size_] = Step<Word>(plan_, jobs_, group);
+    depths_[size_++] = depth;
   }
 
-  WARPSIDE_OUTLINE void run(Curve<F>& curve, ChaCha<Word>& random) const {
-    std::array<Point<F>, 2> points;
-    for (int side = 0; side < smaller(size_, 2); side++) {
-      const Mask on_twist = size_ == 1 ? steps_[0].is_negative() : Mask{Word{} - broadcast<Word>(side)};
-      points[side] = random_point(curve, random, on_twist);
-    }
-    run_from(points, curve, random);
+  WARPSIDE_INLINE void run(Curve<F>& curve, ChaCha<Word>& random) {
+    run_from(curve, random, [&](Mask on_twist) { return random_point(curve, random, on_twist); });
   }
 
-  // `points` are one of the curve and one of the twist. When a single step is left, from the start or
-  // later, only the point of its side is kept, in points[0].
-  WARPSIDE_OUTLINE void run_from(std::array<Point<F>, 2>& points, Curve<F>& curve,
-                                 ChaCha<Word>& random) const {
-    for (int side = 0; side < smaller(size_, 2); side++) clear_cofactor(curve, points[side]);
-    // From here on, their orders divide the product of the degrees still to come.
-    for (int i = 0; i < size_; i++) {
-      const Step& step = steps_[i];
-      const int later = size_ - 1 - i;
-      const int kept = smaller(later, 2);
-      Point<F> kernel = points[0];
-      if (later > 0) kernel.assign_if(step.is_negative(), points[1]);
-      if (later == 1) points[0].assign_if(steps_[i + 1].is_negative(), points[1]);
-      for (int j = i + 1; j < size_; j++) multiply(curve, kernel, degree_of(steps_[j]));
-
-      // The points lose their factor l even in lanes where no isogeny follows: a later kernel would
-      // otherwise have composite order.
-      const Degree<Word> l = degree_of(step);
-      for (int side = 0; side < kept; side++) multiply(curve, points[side], l);
-
-      // A step succeeds with probability 1 - 1 / l.smallest whatever the key, so its outcome is public.
-      const Mask is_real = has_magnitude(step.exponent);
-      const Mask succeeded =
-          ct::declassify(Failures::succeeds(~kernel.is_identity(), coin_keeps(l, random), is_real) & active_ &
-                         owes(jobs_, step.group));
-      if (!F::any_vartime(succeeded)) continue;
-      isogeny(curve, points.data(), kept, kernel, l, plan_.groups[step.group].shapes[kept],
-              succeeded & is_real);
-      record(step, succeeded, succeeded & is_real);
+  // point_on(on_twist) gives a point of the curve, or of its twist in the lanes of the mask.
+  template <class PointOn>
+  WARPSIDE_OUTLINE void run_from(Curve<F>& curve, ChaCha<Word>& random, PointOn point_on) {
+    const auto draw = [&](Mask on_twist, int first_step) {
+      Point<F> p = point_on(on_twist);
+      clear_cofactor(curve, p, first_step);
+      return p;
+    };
+    int first = 0;
+    if (points_for(size_) == 2 && size_ > 2 && split(0, size_) == 1 && !plan_.is_derandomized()) {
+      // The first step needs one side only. Drawing the other after it saves an image.
+      const Mask negative = steps_[0].is_negative();
+      Point<F> kernel = draw(negative, 0);
+      points_[0] = kernel;
+      live_ = 1;
+      for (int j = 1; j < size_; j++) multiply(curve, kernel, steps_[j].degree(plan_));
+      take(steps_[0], kernel, curve, random);
+      first = 1;
+      const Point<F> other = draw(~negative, first);
+      points_[live_++] = other;
+      points_[1].assign_if(negative, points_[0]);
+      points_[0].assign_if(negative, other);
+    } else {
+      live_ = points_for(size_);
+      points_[0] = draw(live_ == 1 ? steps_[0].is_negative() : Mask::none(), 0);
+      if (live_ == 2) points_[1] = draw(Mask::all(), 0);
     }
-  }
 
-  WARPSIDE_INLINE static Mask owes(const Pack<Word, Job>& jobs, int group) {
-    return ~ct::is_zero(jobs.gather([&](const Job& job) { return job.debt[group]; }));
+    nodes_ = 1;
+    ends_[0] = size_;
+    for (int i = first; i < size_; i++) {
+      while (ends_[nodes_ - 1] > i + 1) descend(curve, i);
+      nodes_--;
+      live_--;
+      take(steps_[i], points_[live_], curve, random);
+    }
   }
 
  private:
-  struct Step {
-    Word index;     // secret: of the prime within its group
-    Word exponent;  // secret: of that prime
-    int group;
-
-    [[nodiscard]] WARPSIDE_INLINE Mask is_negative() const { return ct::has_bit(exponent, kSignBit); }
-  };
-
-  WARPSIDE_INLINE static Mask has_magnitude(Word exponent) {
-    return ~ct::is_zero<Word>(exponent & ((1 << kSignBit) - 1));
+  // The steps of a node may have either sign, so it holds a point of the curve and one of the twist.
+  // A single step needs only the point of its own side.
+  [[nodiscard]] WARPSIDE_INLINE int points_for(int steps) const {
+    return steps == 1 || plan_.variant == Variant::kPositive ? 1 : 2;
   }
 
-  [[nodiscard]] WARPSIDE_INLINE Degree<Word> degree_of(const Step& step) const {
-    const Group& group = plan_.groups[step.group];
-    return {&plan_.primes[group.first], group.size, step.index};
+  // Where the strategy parts steps [first, end).
+  [[nodiscard]] WARPSIDE_INLINE int split(int first, int end) const {
+    int middle = first + 1;
+    for (int i = middle + 1; i < end; i++) middle = depths_[i] < depths_[middle] ? i : middle;
+    return middle;
   }
 
-  // Leaves the point with no primes in its order but those of the steps.
-  WARPSIDE_OUTLINE void clear_cofactor(const Curve<F>& curve, Point<F>& p) const {
+  // Splits the top node, which serves steps [first, end). It keeps the later ones, and a new node
+  // above it, whose points have lost their primes, takes the earlier ones.
+  WARPSIDE_OUTLINE void descend(const Curve<F>& curve, int first) {
+    const int end = ends_[nodes_ - 1];
+    const int middle = split(first, end);
+    const int held = points_for(end - first);
+    const int base = live_ - held;
+    const std::array<Point<F>, 2> parent{points_[base], points_[live_ - 1]};
+    live_ = base;
+    push(parent, middle, end);
+    const int child = live_;
+    push(parent, first, middle);
+    ends_[nodes_++] = middle;
+    for (int j = middle; j < end; j++) {
+      const Degree<Word> l = steps_[j].degree(plan_);
+      for (int k = child; k < live_; k++) multiply(curve, points_[k], l);
+    }
+  }
+
+  WARPSIDE_INLINE void push(const std::array<Point<F>, 2>& sides, int first, int end) {
+    points_[live_++] = sides[0];
+    if (points_for(end - first) == 2) {
+      points_[live_++] = sides[1];
+    } else {
+      points_[live_ - 1].assign_if(steps_[first].is_negative(), sides[1]);
+    }
+  }
+
+  WARPSIDE_OUTLINE void take(const Step<Word>& step, const Point<F>& kernel, Curve<F>& curve,
+                             ChaCha<Word>& random) {
+    // The points lose their factor l even in lanes where no isogeny follows: a later kernel would
+    // otherwise have composite order.
+    const Degree<Word> l = step.degree(plan_);
+    for (int k = 0; k < live_; k++) multiply(curve, points_[k], l);
+
+    // A step succeeds with probability 1 - 1 / l.smallest whatever the key, so its outcome is public.
+    const Mask is_real = step.is_real(plan_);
+    const Mask succeeded =
+        ct::declassify(Failures::succeeds(~kernel.is_identity(), coin_keeps(l, random), is_real) & active_ &
+                       owes(jobs_, step.group()));
+    if (!F::any_vartime(succeeded)) return;
+    const IsogenyShape shape = plan_.groups[step.group()].shapes[smaller(live_, kShapes - 1)];
+    isogeny(curve, points_.data(), live_, kernel, l, shape, succeeded & is_real);
+    step.record(plan_, jobs_, succeeded);
+  }
+
+  // Leaves the point with no primes in its order but those of the steps from `first_step` on.
+  WARPSIDE_OUTLINE void clear_cofactor(const Curve<F>& curve, Point<F>& p, int first_step) const {
     p = times_four(curve, p);
     for (int g = 0; g < plan_.group_count; g++) {
       const Group& group = plan_.groups[g];
-      int s = 0;
-      while (s < size_ && steps_[s].group != g) s++;
+      int s = first_step;
+      while (s < size_ && steps_[s].group() != g) s++;
       if (s == size_) {
         multiply(curve, p, plan_, group.first, group.first + group.size);
         continue;
       }
       // The i-th of the primes that were not picked is prime i or prime i + 1.
       for (int i = 0; i + 1 < group.size; i++) {
-        const Mask skips = ~ct::less(broadcast<Word>(i), steps_[s].index);
+        const Mask skips = ~ct::less(broadcast<Word>(i), steps_[s].index());
         multiply(curve, p, Degree<Word>(&plan_.primes[group.first + i], 2, skips.as_bit()));
       }
-    }
-  }
-
-  WARPSIDE_OUTLINE void record(const Step& step, Mask succeeded, Mask applied) const {
-    const Group& group = plan_.groups[step.group];
-    jobs_.scatter(succeeded.as_bit(), [&](Job& job, uint32_t paid) {
-      job.debt[step.group] -= paid;
-      job.total_debt -= paid;
-    });
-    for (int i = 0; i < group.size; i++) {
-      const Mask taken = applied & ct::equal(step.index, broadcast<Word>(i));
-      jobs_.scatter(taken.as_bit(), [&](Job& job, uint32_t done) { job.exponents[group.first + i] -= done; });
     }
   }
 
@@ -143,7 +162,15 @@ class Batch {
   const Pack<Word, Job>& jobs_;
   Mask active_;
   int size_ = 0;
-  std::array<Step, kMaxBatch> steps_;
+  std::array<Step<Word>, kMaxPrimes> steps_;
+  std::array<uint8_t, kMaxPrimes> depths_;
+
+  // A stack of the strategy's open nodes, and of their points. Node k serves the steps from
+  // ends_[k + 1], or from the current one, up to ends_[k], and its points' orders have no other primes.
+  int nodes_ = 0;
+  int live_ = 0;
+  std::array<uint8_t, kMaxImages + 1> ends_;
+  std::array<Point<F>, kMaxImages + 1> points_;
 };
 
 }  // namespace warpside

@@ -3,7 +3,7 @@
 
 #include "kernels/isogeny/chacha.h"
 #include "kernels/isogeny/curve.h"
-#include "kernels/isogeny/power.h"
+#include "kernels/isogeny/jacobi.h"
 
 namespace warpside {
 

@@ -7,6 +7,8 @@
 #include <array>
 
 #include "kernels/isogeny/batch.h"
+#include "kernels/isogeny/full_order.h"
+#include "kernels/isogeny/inverse.h"
 #include "kernels/isogeny/job.h"
 #include "kernels/isogeny/validation.h"
 
@@ -18,12 +20,17 @@ class Executor {
   using Mask = typename F::Mask;
 
  public:
-  // Tries one point on each curve that awaits validation; then runs the earliest round that any lane
-  // has next. Jobs at a later round wait, and finished jobs keep their results.
+  // Runs the earliest work that any lane has next: a try at validation, a try at a point of full order,
+  // or a round of the plan. Jobs that are further on wait, and finished jobs keep their results.
   WARPSIDE_OUTLINE static void advance(const Plan& plan, const Pack<Word, Job>& jobs) {
     Executor executor(plan, jobs);
-    if (F::any_vartime(executor.at(Stage::kValidating))) executor.validate();
-    if (F::any_vartime(executor.at(Stage::kActing))) executor.act();
+    if (F::any_vartime(executor.at(Stage::kValidating))) {
+      executor.validate();
+    } else if (F::any_vartime(executor.at(Stage::kSearching))) {
+      executor.search();
+    } else if (F::any_vartime(executor.at(Stage::kActing))) {
+      executor.act();
+    }
     jobs.scatter(executor.random_.counter, [](Job& job, uint32_t counter) { job.random_blocks = counter; });
   }
 
@@ -44,8 +51,34 @@ class Executor {
     move_to(Stage::kOutOfRounds, count_down(&Job::validation_rounds_left, active));
     move_to(Stage::kSingular, singular);
     move_to(Stage::kOrdinary, verdict.ordinary);
-    move_to(Stage::kActing, verdict.supersingular);
+    move_to(plan_.is_derandomized() ? Stage::kSearching : Stage::kActing, verdict.supersingular);
     move_to(Stage::kDone, verdict.supersingular & owes_nothing());
+  }
+
+  WARPSIDE_OUTLINE void search() {
+    const Word phase = read(&Job::search_phase);
+    const Mask on_twist = ct::has_bit(phase, 1);
+    const Mask confirming = at(Stage::kSearching) & ct::has_bit(phase, 0);
+    const bool confirms = F::any_vartime(confirming);
+    const Mask active = confirms ? confirming : at(Stage::kSearching);
+
+    const SearchPlan& search = plan_.search;
+    const Curve<F> curve = Curve<F>::from_montgomery(load(&Job::a), load(&Job::c));
+    const Mask passed =
+        has_every_prime(plan_, curve, candidate_on(curve, on_twist), confirms ? search.screened : 0,
+                        confirms ? search.end : search.screened, active);
+
+    const Mask failed = active & ~passed;
+    write(&Job::candidate, failed & ~on_twist, read(&Job::candidate) + 1);
+    write(&Job::twist_candidate, failed & on_twist, read(&Job::twist_candidate) + 1);
+    write(&Job::search_phase, active, ct::select<Word>(passed, phase + 1, phase & 2));
+    move_to(Stage::kOutOfRounds, count_down(&Job::search_rounds_left, active));
+    move_to(Stage::kActing, passed & ct::equal(phase, broadcast<Word>(3)));
+  }
+
+  [[nodiscard]] WARPSIDE_INLINE Point<F> candidate_on(const Curve<F>& curve, Mask on_twist) const {
+    return candidate_point(curve, ct::select(on_twist, read(&Job::twist_candidate), read(&Job::candidate)),
+                           on_twist);
   }
 
   WARPSIDE_OUTLINE void act() {
@@ -77,19 +110,28 @@ class Executor {
     move_to(Stage::kDone, done);
   }
 
-  // Deals the steps that any active lane owes into batches, and runs each.
+  // Runs the steps that any active lane owes, under what is left of the strategy without the others.
   WARPSIDE_INLINE void run_round(const Round& round, Curve<F>& curve, Mask active) {
-    std::array<uint8_t, kMaxPrimes> owed;
+    std::array<uint8_t, kMaxPrimes> groups;
+    std::array<uint8_t, kMaxPrimes> depths;
     int count = 0;
-    for (int i = 0; i < round.size; i++) {
-      const uint8_t group = plan_.steps[round.first + i];
-      if (F::any_vartime(active & Batch<F, Failures>::owes(jobs_, group))) owed[count++] = group;
+    int depth = 0;
+    for (int i = round.first; i < round.first + round.size; i++) {
+      depth = smaller(depth, plan_.depths[i]);
+      if (!F::any_vartime(active & owes(jobs_, plan_.steps[i]))) continue;
+      groups[count] = plan_.steps[i];
+      depths[count++] = depth;
+      depth = kMaxPrimes;
     }
     const int batches = (count + round.width - 1) / round.width;
     for (int first = 0; first < batches; first++) {
       Batch<F, Failures> batch(plan_, jobs_, active);
-      for (int i = first; i < count; i += batches) batch.add_step(owed[i]);
-      batch.run(curve, random_);
+      for (int i = first; i < count; i += batches) batch.add_step(groups[i], depths[i]);
+      if (plan_.is_derandomized()) {
+        batch.run_from(curve, random_, [&](Mask on_twist) { return candidate_on(curve, on_twist); });
+      } else {
+        batch.run(curve, random_);
+      }
     }
   }
 

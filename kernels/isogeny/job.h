@@ -16,6 +16,7 @@ enum class Stage : uint8_t {
   kOrdinary,
   kOutOfRounds,
   kActing,
+  kSearching,  // for points of full order
   kValidating,
 };
 
@@ -35,12 +36,21 @@ struct Job {
   uint16_t total_debt;
   uint32_t random_blocks;  // drawn from the seed so far
   uint16_t validation_rounds_left;
+  uint16_t search_rounds_left;
   uint16_t action_rounds_left;
+  // The candidates in hand for a point of the curve and one of the twist. The search screens the
+  // first (0), confirms it (1), screens the second (2) and confirms it (3).
+  uint16_t candidate;
+  uint16_t twist_candidate;
+  uint8_t search_phase;
   uint8_t round;  // the next one of the plan
   Stage stage;
 };
 
 WARPSIDE_INLINE bool is_running(const Job& job) { return job.stage >= Stage::kActing; }
+
+// While any job is preparing, the actions wait for it: to start them in thin packs would cost more.
+WARPSIDE_INLINE bool is_preparing(const Job& job) { return job.stage > Stage::kActing; }
 
 inline constexpr uint64_t kFinishedKey = ~uint64_t{0};
 
@@ -50,7 +60,7 @@ WARPSIDE_INLINE uint64_t regrouping_key(const Plan& plan, const Job& job) {
   constexpr int kDebtBits = 56;
   if (!is_running(job)) return kFinishedKey;
   if (job.stage == Stage::kValidating) return 0;
-  // A round's early steps are its dearest, so they decide the order.
+  if (job.stage == Stage::kSearching) return 2 - job.search_phase % 2;
   const Round& round = plan.rounds[job.round];
   uint64_t key = job.round + 1;
   for (int i = 0; i < kDebtBits; i++) {

@@ -132,4 +132,34 @@ class RemainderTree {
   std::array<F, Capacity + 1> reciprocal_;
 };
 
+// The same service from a table of each point's powers. It grows with the square of the size, but
+// below about ten points it needs fewer products than the tree, and far fewer reductions.
+template <class F, int Size>
+class PowerTable {
+ public:
+  // Requires (i + 1) * (degree + 1) <= Size.
+  WARPSIDE_OUTLINE void set_point(int i, const F& numerator, const F& denominator, int degree) {
+    count_ = i + 1;
+    row_size_ = degree + 1;
+    // row[k] = numerator^k * denominator^(degree - k)
+    F* row = &rows_[i * row_size_];
+    row[1] = numerator;
+    for (int k = 2; k <= degree; k++) row[k] = k % 2 == 0 ? square(row[k / 2]) : row[k - 1] * numerator;
+    row[0] = denominator;
+    for (int k = degree - 1; k > 0; k--) {
+      row[k] *= row[0];
+      row[0] *= denominator;
+    }
+  }
+
+  WARPSIDE_OUTLINE void evaluate(F* values, const F* f, int stride, int degree) const {
+    for (int i = 0; i < count_; i++) values[i] = dot(&rows_[i * row_size_], f, stride, degree + 1);
+  }
+
+ private:
+  int count_;
+  int row_size_;
+  std::array<F, Size> rows_;
+};
+
 }  // namespace warpside

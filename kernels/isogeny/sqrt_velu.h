@@ -9,7 +9,7 @@
 //   alpha = d (y_j^2 - 1),  beta = a - d y_j^2,  gamma = a (y_j^2 - 1),  delta = 2 (a - d) y_j.
 //
 // The product over the giants is a polynomial G(v), and the product of its values at the babies is
-// the factor of h. Negating Y negates v, so with G(v) = even(v^2) + v odd(v^2), one tree over the
+// the factor of h. Negating Y negates v, so with G(v) = even(v^2) + v odd(v^2), evaluating at the
 // squares of the babies gives both h(Y, T) and h(-Y, T).
 #pragma once
 
@@ -20,16 +20,19 @@
 
 namespace warpside {
 
-// The most babies, and the most giants in a chunk. The scratch is at most 24 elements for each.
-template <class F>
-inline constexpr int kMaxBabies = [] {
+// The most babies, and the most giants in a chunk, given the elements that the scratch has room for.
+// It needs fewer than 24 for each.
+constexpr int max_babies(int largest_degree, size_t room) {
   int count = 2;
-  while (count < 16 && 4 * (count + 1) * (count + 1) < F::Field::kLargestDegree &&
-         24 * (count + 1) * sizeof(F) <= F::Backend::kScratchBytes) {
-    count++;
-  }
+  while (count < 16 && 4 * (count + 1) * (count + 1) < largest_degree && 24 * (count + 1U) <= room) count++;
   return count;
-}();
+}
+
+template <class F>
+inline constexpr int kMaxBabies = max_babies(F::Field::kLargestDegree, F::Backend::kScratchBytes / sizeof(F));
+
+// A table of powers, with babies * (chunk + 1) entries, may have this many times kMaxBabies.
+inline constexpr int kTableRoom = 8;
 
 template <class F>
 class SqrtVelu {
@@ -61,12 +64,15 @@ class SqrtVelu {
   WARPSIDE_INLINE Point<F> take_baby_steps(const Curve<F>& curve, const Point<F>& kernel,
                                            const Point<F>& doubled, IsogenyShape shape) {
     baby_count_ = shape.babies;
+    by_tree_ = shape.by_tree;
     Progression<F> steps(kernel, doubled);
     for (int i = 0; i < baby_count_; i++) {
       babies_[i] = steps.next();
-      tree_.set_point(i, square(babies_[i].y), square(babies_[i].t));
+      const F yy = square(babies_[i].y);
+      const F tt = square(babies_[i].t);
+      by_tree_ ? tree_.set_point(i, yy, tt) : table_.set_point(i, yy, tt, shape.chunk);
     }
-    tree_.build(baby_count_, shape.chunk);
+    if (by_tree_) tree_.build(baby_count_, shape.chunk);
     if (baby_count_ == 1) return doubled;
     const int middle = baby_count_ / 2;
     return baby_count_ % 2 == 1 ? twice(curve, babies_[middle])
@@ -92,7 +98,7 @@ class SqrtVelu {
         factors_[2 * j] = relations_[j].alpha_beta_gamma[side + 1];
         factors_[2 * j + 1] = relations_[j].alpha_beta_gamma[side];
       }
-      tree_.evaluate(at_babies_[side].data(), giant_product(1), 1, giant_count_);
+      evaluate(side, giant_product(1), 1, giant_count_);
     }
     for (int i = 0; i < baby_count_; i++) h.multiply(at_babies_[0][i], at_babies_[1][i]);
   }
@@ -108,8 +114,8 @@ class SqrtVelu {
       factors_[3 * j + 2] = dot(&relation.alpha_beta_gamma[0], squares.data(), 1, 2);
     }
     const F* g = giant_product(2);
-    tree_.evaluate(at_babies_[0].data(), g, 2, giant_count_);
-    tree_.evaluate(at_babies_[1].data(), g + 1, 2, giant_count_ - 1);
+    evaluate(0, g, 2, giant_count_);
+    evaluate(1, g + 1, 2, giant_count_ - 1);
     for (int i = 0; i < baby_count_; i++) {
       const F even = at_babies_[0][i] * babies_[i].t;
       const F odd = at_babies_[1][i] * babies_[i].y;
@@ -117,14 +123,23 @@ class SqrtVelu {
     }
   }
 
+  WARPSIDE_INLINE void evaluate(int slot, const F* f, int stride, int degree) {
+    F* values = at_babies_[slot].data();
+    by_tree_ ? tree_.evaluate(values, f, stride, degree) : table_.evaluate(values, f, stride, degree);
+  }
+
   WARPSIDE_INLINE const F* giant_product(int factor_degree) {
     return product(factors_.data(), spare_.data(), giant_count_, factor_degree);
   }
 
+  bool by_tree_;
   int baby_count_;
   int giant_count_;
   std::array<EdwardsPoint<F>, kCapacity> babies_;
-  RemainderTree<F, kCapacity> tree_;
+  union {
+    RemainderTree<F, kCapacity> tree_;
+    PowerTable<F, kTableRoom * kCapacity> table_;
+  };
   std::array<Relation, kCapacity> relations_;
   std::array<F, 3 * kCapacity> factors_;
   std::array<F, 2 * kCapacity + (kCapacity + 1) / 2> spare_;

@@ -5,10 +5,7 @@
 // verdict is a proof; a point of small order gives neither.
 #pragma once
 
-#include <array>
-
-#include "kernels/isogeny/chacha.h"
-#include "kernels/isogeny/chain.h"
+#include "kernels/isogeny/order.h"
 
 namespace warpside {
 
@@ -23,44 +20,21 @@ template <class F>
 WARPSIDE_OUTLINE Verdict<F> examine_order(const Plan& plan, const Curve<F>& curve, const Point<F>& p,
                                           typename F::Mask undecided) {
   using Word = typename F::Word;
-  // The curve is public and the point serves nothing else, so its order reveals no secret.
-  const auto survives = [&](const Point<F>& q) { return ct::declassify(undecided & ~q.is_identity()); };
-
-  // A product tree, depth first. The order of a node's point has no primes but [first, end).
-  struct Node {
-    Point<F> point;
-    int first;
-    int end;
-  };
-  static_assert(kMaxPrimes <= 256);
-  std::array<Node, 9> stack;
-  stack[0] = {times_four(curve, p), plan.validation.first_prime, plan.prime_count};
-  multiply(curve, stack[0].point, plan, 0, plan.validation.first_prime);
-
   Verdict<F> verdict{F::Mask::none(), F::Mask::none()};
   Word log2_order{};
-  for (int depth = 0; depth >= 0 && F::any_vartime(undecided);) {
-    Node& node = stack[depth];
-    if (node.end - node.first > 1) {
-      const int middle = (node.first + node.end) / 2;
-      Node& upper = stack[++depth];
-      upper = {node.point, middle, node.end};
-      multiply(curve, upper.point, plan, node.first, middle);
-      multiply(curve, node.point, plan, middle, node.end);
-      node.end = middle;
-      continue;
-    }
-    log2_order += survives(node.point).bits & broadcast<Word>(plan.primes[node.first].log2_degree);
-    if (node.end == plan.prime_count) {  // The first leaf.
-      multiply(curve, node.point, plan, node.first, node.end);
-      verdict.ordinary = survives(node.point);
-      undecided = undecided & ~verdict.ordinary;
-    }
-    const auto proved = undecided & ~ct::less(log2_order, broadcast<Word>(plan.validation.log2_order));
-    verdict.supersingular = verdict.supersingular | proved;
-    undecided = undecided & ~proved;
-    depth--;
-  }
+  for_each_prime_part(
+      plan, curve, p, plan.validation.first_prime, plan.prime_count, [&](int index, Point<F> part) {
+        log2_order += survives(part, undecided).bits & broadcast<Word>(plan.primes[index].log2_degree);
+        if (index == plan.prime_count - 1) {  // The first part, so this is settled before any proof.
+          multiply(curve, part, plan, index, index + 1);
+          verdict.ordinary = survives(part, undecided);
+          undecided = undecided & ~verdict.ordinary;
+        }
+        const auto proved = undecided & ~ct::less(log2_order, broadcast<Word>(plan.validation.log2_order));
+        verdict.supersingular = verdict.supersingular | proved;
+        undecided = undecided & ~proved;
+        return F::any_vartime(undecided);
+      });
   return verdict;
 }
 

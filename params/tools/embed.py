@@ -2,12 +2,17 @@
 
 import argparse
 import json
+import math
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 from chains import shortest_chain
-from descriptions import DescriptionError, Field, Group, ParameterSet, Round, read_catalog, scaled_log2
+from descriptions import MAX_BOUND, Group, KeySpace, ParameterSet, read_catalog
+from fields import MAX_PRIMES, DescriptionError, Field, scaled_log2
+from strategy import Strategy
+
+Catalog = list[tuple[ParameterSet, list[Strategy]]]
 
 
 def braces(*values: object) -> str:
@@ -29,7 +34,7 @@ def field_type(field: Field) -> str:
         return braces(*(hex(n >> 32 * i & 0xFFFFFFFF) for i in range(count)))
 
     return f"""struct {type_name(field)} {{
-  static constexpr int kBits = {field.p.bit_length()};
+  static constexpr int kBits = {field.bits};
   static constexpr int kWords = {count};
   static constexpr int kLargestDegree = {field.primes[-1]};
   static constexpr std::array<uint32_t, kWords> kModulus{words(field.p)};
@@ -39,21 +44,32 @@ def field_type(field: Field) -> str:
 """
 
 
-def plan(index: int, field: Field, groups: list[Group], rounds: list[Round]) -> str:
-    check = field.validation
-    chains = map(shortest_chain, field.primes)
+def plan(index: int, space: KeySpace, rounds: list[Strategy], width: int = MAX_PRIMES) -> str:
+    primes, check, search = space.field.primes, space.field.validation, space.search
+    chains = map(shortest_chain, primes)
     starts = [sum(len(earlier.steps) for earlier in rounds[:i]) for i in range(len(rounds))]
     return braces(
         index,
-        len(field.primes),
-        len(groups),
+        len(primes),
+        len(space.groups),
         len(rounds),
+        f"Variant::k{space.variant.title().replace('-', '')}",
         braces(check.first_prime, check.log2_order, check.max_rounds),
-        array(braces(p, scaled_log2(p), c.bits, c.length) for p, c in zip(field.primes, chains, strict=True)),
-        array(braces(group.first, group.size, group.bound, "{}") for group in groups),
-        array(braces(start, len(r.steps), r.width) for start, r in zip(starts, rounds, strict=True)),
-        array(step for entry in rounds for step in entry.steps),
+        braces(search.screened, search.end, search.max_rounds),
+        array(braces(p, scaled_log2(p), c.bits, c.length) for p, c in zip(primes, chains, strict=True)),
+        array(braces(group.first, group.size, group.bound, "{}") for group in space.groups),
+        array(braces(start, len(r.steps), width) for start, r in zip(starts, rounds, strict=True)),
+        array(step for strategy in rounds for step in strategy.steps),
+        array(depth for strategy in rounds for depth in strategy.depths),
     )
+
+
+def raw_plan(index: int, field: Field) -> str:
+    """For bounds that are known only at run time. A batch of sqrt(bits) steps balances the cost of
+    drawing points against that of a multiplication-based strategy."""
+    indices = range(len(field.primes))
+    space = KeySpace(field, tuple(Group(i, 1, MAX_BOUND) for i in indices))
+    return plan(index, space, [Strategy.flat(indices[::-1])], math.isqrt(field.bits))
 
 
 def header(namespace: str, fields: list[Field]) -> str:
@@ -74,13 +90,13 @@ extern const Catalog kCatalog;
 """
 
 
-def source(namespace: str, include: str, fields: list[Field], sets: list[ParameterSet]) -> str:
-    plans = [plan(i, field, field.raw_groups(), field.raw_rounds()) for i, field in enumerate(fields)]
-    plans += [plan(fields.index(entry.field), entry.field, entry.groups, entry.rounds) for entry in sets]
+def source(namespace: str, include: str, fields: list[Field], sets: Catalog) -> str:
+    plans = [raw_plan(i, field) for i, field in enumerate(fields)]
+    plans += [plan(fields.index(entry.space.field), entry.space, rounds) for entry, rounds in sets]
     field_rows = [
         braces(
             json.dumps(field.name),
-            field.p.bit_length(),
+            field.bits,
             f"{type_name(field)}::kModulus",
             f"{type_name(field)}::kEncodedOne",
             f"&kPlans[{i}]",
@@ -90,12 +106,12 @@ def source(namespace: str, include: str, fields: list[Field], sets: list[Paramet
     set_rows = [
         braces(
             *map(json.dumps, (entry.name, entry.compatible_with, entry.security)),
-            entry.log2_keys,
+            entry.space.log2_keys,
             f"KeyFormat::k{entry.key_format.title()}",
-            f"&kFields[{fields.index(entry.field)}]",
+            f"&kFields[{fields.index(entry.space.field)}]",
             f"&kPlans[{i}]",
         )
-        for i, entry in enumerate(sets, len(fields))
+        for i, (entry, _) in enumerate(sets, len(fields))
     ]
     rows = ",\n".join
     return f"""// Written by params/tools/embed.py.
@@ -120,14 +136,15 @@ def write_if_changed(path: Path, text: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="holds fields/*.json and sets/*.json")
+    parser.add_argument("folder", type=Path, help="holds fields/, sets/ and plans/")
     parser.add_argument("output", type=Path)
     parser.add_argument("--namespace", default="warpside")
     options = parser.parse_args()
     try:
-        fields, sets = read_catalog(options.folder)
+        sets = read_catalog(options.folder)
     except DescriptionError as error:
         sys.exit(f"error: {error}")
+    fields = list(dict.fromkeys(entry.space.field for entry, _ in sets))
     header_path = options.output.with_suffix(".h")
     header_path.parent.mkdir(parents=True, exist_ok=True)
     write_if_changed(header_path, header(options.namespace, fields))

@@ -15,8 +15,7 @@ endfunction()
 
 # valgrind cannot run AVX-512.
 if(WARPSIDE_SANITIZE)
-  target_compile_definitions(constant_time PRIVATE WARPSIDE_MSAN)
-  add_constant_time_check(TRUE "" avx512 all "use-of-uninitialized-value.*BranchesOnDummies")
+  add_constant_time_check(TRUE "" avx512 all "MemorySanitizer: use-of-uninitialized-value")
 else()
   find_program(WARPSIDE_VALGRIND valgrind REQUIRED)
   add_constant_time_check(TRUE "" portable all "Conditional jump.*BranchesOnDummies"

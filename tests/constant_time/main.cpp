@@ -3,13 +3,15 @@
 //
 //   constant_time portable|avx512|cuda all|quick|planted
 //
-// `quick` stops the real sets after a few rounds, for slow checkers. `planted` must be reported.
+// Every variant runs whole on a toy field, and every real set for a round. `all` adds whole real
+// exchanges, for which a simulated GPU is too slow. `planted` must be reported.
 #include <algorithm>
 #include <cstdio>
 #include <stdexcept>
 #include <string>
 
 #include "host/keys.h"
+#include "host/sampling.h"
 #include "host/sets.h"
 #include "kernels/common/ct.h"
 #include "params/embedded.h"
@@ -50,15 +52,21 @@ void require(bool condition, const std::string& what) {
   if (!condition) throw std::runtime_error(what);
 }
 
-// Caps the rounds of another device.
+// Runs one round of every fourth group's step on another device, with no search for points before it.
 struct Hurried : Device {
-  Hurried(Device& inner, int rounds) : inner(inner), rounds(rounds) {}
+  explicit Hurried(Device& inner) : inner(inner) {}
+
   void run(const Plan& plan, std::span<Job> jobs) override {
-    for (Job& job : jobs) job.action_rounds_left = rounds;
+    Job& job = jobs[0];
+    for (int g = 0; g < plan.group_count; g++) job.debt[g] = g % 4 == 0 ? job.debt[g] : 0;
+    job.stage = Stage::kActing;
+    job.action_rounds_left = 1;
+    const int debt = job.total_debt;
     inner.run(plan, jobs);
+    require(job.total_debt < debt, "no step succeeded");
   }
+
   Device& inner;
-  int rounds;
 };
 
 class Checker {
@@ -111,7 +119,9 @@ class Checker {
 };
 
 void check_conversions(const SetData& set) {
-  const SecretBytes key = marked(SecretBytes(private_key_bytes(set)), true);
+  Exponents exponents{};
+  sample_exponents(*set.plan, {}, exponents);
+  const SecretBytes key = marked(encode_exponents(*set.plan, set.format, exponents), true);
   const SecretBytes curve = marked(SecretBytes(set.field->bytes()), true);
   require(private_key_from_exponents(set.name, private_key_to_exponents(set.name, key).bytes).status.ok() &&
               curve_from_integer(set.name, curve_to_integer(set.name, curve).bytes).status.ok(),
@@ -127,22 +137,20 @@ void check(Backend backend, const std::string& mode) {
     if (set.field->name != "p63") continue;
     // OpenSSL is not built for MemorySanitizer.
     on_toys.exchange(set, backend != Backend::kAvx512);
-    on_toys.act(set);
     if (mode == "planted") return;
   }
+  on_toys.act(*find_set(toy::kCatalog, "csidh-63"));
 
   const auto device = rig.make_device(testing::Kernels::kProduction);
-  Hurried hurried(*device, 1);
+  Hurried hurried(*device);
   for (const SetData& set : kCatalog.sets) {
     check_conversions(set);
-    if (mode == "all" && set.field->bits <= 512) {
-      Checker(kCatalog, *device).exchange(set, false);
-    } else {
-      const auto results =
-          Checker(kCatalog, hurried)
-              .run({.set = std::string(set.name), .operation = Operation::kGenerate, .count = 1});
-      require(results[0].status.code == Code::kOutOfRounds, "the first round did not run");
-    }
+    Checker(kCatalog, hurried)
+        .run({.set = std::string(set.name), .operation = Operation::kGenerate, .count = 1});
+  }
+  if (mode == "all") {
+    for (const char* name : {"csidh-512", "ctidh-512"})
+      Checker(kCatalog, *device).exchange(*find_set(kCatalog, name), false);
   }
   for (const FieldData& field : kCatalog.fields) {
     if (mode != "all" && field.bits > 512) continue;

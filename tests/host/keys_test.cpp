@@ -7,6 +7,7 @@
 
 #include "host/sampling.h"
 #include "host/shapes.h"
+#include "kernels/isogeny/sqrt_velu.h"
 #include "tests/support/backends.h"
 #include "tests/support/direct.h"
 #include "tests/support/vectors.h"
@@ -47,19 +48,23 @@ TEST(Sampling, RanksNameEveryVectorOnce) {
 }
 
 TEST(Sampling, KeysAreUniform) {
-  const Plan& plan = *find_set(toy::kCatalog, "ctidh-20")->plan;
-  const auto keys = static_cast<double>(all_vectors(2, 2).size() * all_vectors(4, 3).size());
-  constexpr double kEach = 40;
-  std::map<Exponents, int> counts;
-  for (uint32_t i = 0; i < keys * kEach; i++) {
-    Exponents exponents{};
-    sample_exponents(plan, {i}, exponents);
-    counts[exponents]++;
+  const auto grouped = static_cast<double>(all_vectors(2, 2).size() * all_vectors(4, 3).size());
+  // Only the first primes of the larger toys are looked at.
+  for (const auto& [name, primes, keys] : {std::tuple{"ctidh-20", 6, grouped},
+                                           {"positive-63", 4, 4 * 4 * 4 * 4},
+                                           {"dummy-free-63", 4, 4 * 5 * 3 * 4}}) {
+    constexpr double kEach = 40;
+    std::map<Bytes, int> counts;
+    for (uint32_t i = 0; i < keys * kEach; i++) {
+      Exponents exponents{};
+      sample_exponents(*find_set(toy::kCatalog, name)->plan, {i}, exponents);
+      counts[Bytes(exponents.begin(), exponents.begin() + primes)]++;
+    }
+    ASSERT_EQ(counts.size(), keys) << name;
+    double chi_square = 0;
+    for (const auto& [key, count] : counts) chi_square += (count - kEach) * (count - kEach) / kEach;
+    EXPECT_NEAR(chi_square, keys - 1, 4 * std::sqrt(2 * keys)) << name;
   }
-  ASSERT_EQ(counts.size(), keys);
-  double chi_square = 0;
-  for (const auto& [key, count] : counts) chi_square += (count - kEach) * (count - kEach) / kEach;
-  EXPECT_NEAR(chi_square, keys - 1, 4 * std::sqrt(2 * keys));
 }
 
 TEST(Sampling, RealKeysLieInTheirKeySpace) {
@@ -145,10 +150,13 @@ TEST(Shapes, FitTheSmallestPrimeAndTheScratch) {
         for (const IsogenyShape shape : group.shapes) {
           EXPECT_LT(4 * shape.babies * shape.giants, plan.primes[group.first].degree);
           EXPECT_LE(std::max(shape.babies, shape.chunk), max_babies);
+          EXPECT_TRUE(shape.by_tree || shape.babies * (shape.chunk + 1) <= kTableRoom * max_babies);
         }
       }
       EXPECT_EQ(plan.groups[0].shapes[2].babies, 0) << "degree 3 has no pairs";
-      EXPECT_EQ(plan.groups[plan.group_count - 1].shapes[2].babies > 0, max_babies > 2) << set.name;
+      const auto largest =
+          std::find_if(plan.groups.rbegin(), plan.groups.rend(), [](const Group& g) { return g.bound > 0; });
+      EXPECT_TRUE(largest->shapes[2].babies > 0 || max_babies == 2) << set.name;
     }
   }
 }

@@ -71,7 +71,7 @@ struct VectorsTest : BackendTest<T> {
 
   void check_set(const std::string& set) {
     check_exchanges(set, cases(set, "exchanges"));
-    check_public_keys(set);
+    if (!cases(set, "valid_public").empty()) check_public_keys(set);
     check_private_keys(set);
   }
 };
@@ -80,11 +80,16 @@ TYPED_TEST_SUITE(VectorsTest, Backends, BackendNames);
 TYPED_TEST(VectorsTest, Csidh512) { this->check_set("csidh-512"); }
 TYPED_TEST(VectorsTest, Ctidh511) { this->check_set("ctidh-511"); }
 TYPED_TEST(VectorsTest, Ctidh512) { this->check_set("ctidh-512"); }
+TYPED_TEST(VectorsTest, Simba512) { this->check_set("simba-512"); }
+TYPED_TEST(VectorsTest, Simba512Positive) { this->check_set("simba-512-positive"); }
+TYPED_TEST(VectorsTest, Simba512DummyFree) { this->check_set("simba-512-dummy-free"); }
 
 // "Long" tests take minutes on a simulated GPU.
 TYPED_TEST(VectorsTest, LongCsidh1024) { this->check_set("csidh-1024"); }
 TYPED_TEST(VectorsTest, LongCtidh1024) { this->check_set("ctidh-1024"); }
 TYPED_TEST(VectorsTest, LongCtidh2048) { this->check_set("ctidh-2048"); }
+TYPED_TEST(VectorsTest, LongDerandomized) { this->check_set("derandomized-2048"); }
+TYPED_TEST(VectorsTest, LongDerandomizedDummyFree) { this->check_set("derandomized-2048-dummy-free"); }
 
 TYPED_TEST(VectorsTest, LongCircl) {
   const auto all = circl_cases();

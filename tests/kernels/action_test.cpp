@@ -50,19 +50,52 @@ TYPED_TEST(ActionTest, EveryTinyKeyOnEveryTinyCurve) {
   for (size_t i = 0; i < results.size(); i++) ASSERT_EQ(results[i].curve, expected[i]) << i;
 }
 
+std::vector<int> exponents_of(const SetData& set, const SecretBytes& key) {
+  std::vector<int> exponents;
+  for (const uint8_t byte : key) {
+    if (set.format == KeyFormat::kInt8) exponents.push_back(static_cast<int8_t>(byte));
+    if (set.format == KeyFormat::kInt4)
+      exponents.insert(exponents.end(), {((byte >> 4) ^ 8) - 8, ((byte & 15) ^ 8) - 8});
+  }
+  return exponents;
+}
+
+// Their plans have deep, lopsided and multiplication-based strategies.
 TYPED_TEST(ActionTest, GeneratedKeysOfEveryToySet) {
   for (const SetData& set : toy::kCatalog.sets) {
     const Reference f(*set.field);
+    Request exchange{.set = std::string(set.name), .operation = Operation::kDerive};
+    std::vector<SecretBytes> shared;
     for (const Result& pair :
-         this->run({.set = std::string(set.name), .operation = Operation::kGenerate, .count = 70})) {
-      std::vector<int> exponents;
-      for (const uint8_t byte : pair.private_key) {
-        if (set.format == KeyFormat::kInt8) exponents.push_back(static_cast<int8_t>(byte));
-        if (set.format == KeyFormat::kInt4)
-          exponents.insert(exponents.end(), {((byte >> 4) ^ 8) - 8, ((byte & 15) ^ 8) - 8});
-      }
-      ASSERT_EQ(pair.curve, f.encode_secret(f.act(0, exponents))) << set.name;
+         this->run({.set = exchange.set, .operation = Operation::kGenerate, .count = 70})) {
+      const auto exponents = exponents_of(set, pair.private_key);
+      const Int a = f.act(0, exponents);
+      ASSERT_EQ(pair.curve, f.encode_secret(a)) << set.name;
+      if (a == 0) continue;
+      exchange.secrets.push_back(pair.private_key);
+      exchange.curves.push_back(f.encode(a));
+      shared.push_back(f.encode_secret(f.act(a, exponents)));
     }
+    const auto results = this->run(exchange);
+    for (size_t i = 0; i < shared.size(); i++) ASSERT_EQ(results[i].curve, shared[i]) << set.name;
+  }
+}
+
+// Its cap is one round, so a single failed step would show as an error.
+TYPED_TEST(ActionTest, TheDerandomizedActionNeedsNoRandomnessAndNeverFails) {
+  const SetData& set = *find_set(toy::kCatalog, "derandomized-dummy-free-63");
+  const Reference f(*set.field);
+  ASSERT_EQ(round_cap(*set.plan, Bytes(f.primes.size(), 1)), 1);
+  const std::vector<int> exponents{1, -1, -1, 1, 1, 1, -1, 1, -1, -1, 1, -1, 1, -1};
+  Request request{
+      .set = std::string(set.name), .operation = Operation::kDerive, .secrets = {signed_bytes(exponents)}};
+  Int a = 0;
+  for (int i = 0; i < 200; i++) request.curves.push_back(f.encode(a = f.act(a, exponents)));
+  const auto results = run_direct(toy::kCatalog, *this->rig().make_device(Kernels::kToy), request,
+                                  [](std::span<uint8_t> /*bytes*/) { return false; });
+  for (size_t i = 0; i + 1 < results.size(); i++) {
+    ASSERT_EQ(Bytes(results[i].curve.begin(), results[i].curve.end()), request.curves[i + 1])
+        << results[i].status.message;
   }
 }
 

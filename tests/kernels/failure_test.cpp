@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "host/cpu/make_kernels.h"
+#include "host/crews.h"
 #include "host/keys.h"
 #include "kernels/fp_cpu/portable.h"
 #include "tests/support/backends.h"
@@ -18,67 +19,103 @@ struct KeyShape {
 };
 constexpr std::array<KeyShape, 5> kKeyShapes{{{0, false}, {1, false}, {-1, false}, {1, true}, {-1, true}}};
 
+// As near to the shape as the set's variant allows.
 SecretBytes key_of(const SetData& set, KeyShape shape) {
+  const Plan& plan = *set.plan;
   Exponents exponents{};
-  for (const Group& group : std::span(set.plan->groups).first(set.plan->group_count)) {
-    if (shape.sign == 0) continue;
+  for (const Group& group : std::span(plan.groups).first(plan.group_count)) {
+    const int least = plan.variant == Variant::kDummyFree ? group.bound % 2 : 0;
+    const int magnitude = shape.sign == 0 ? least : group.bound;
+    const bool negative = shape.sign < 0 && magnitude > 0 && plan.variant != Variant::kPositive;
     exponents[group.first + (shape.on_largest ? group.size - 1 : 0)] =
-        group.bound | (shape.sign < 0 ? 1 << kSignBit : 0);
+        magnitude | (negative ? 1 << kSignBit : 0);
   }
-  return encode_exponents(*set.plan, set.format, exponents);
+  return encode_exponents(plan, set.format, exponents);
 }
 
-// Watches the public debts from outside, as an attacker would. Returns the furthest that any group's
-// failures lie, under any key, from a rate of 1 / its smallest prime, in standard deviations.
-template <class Failures>
-double worst_deviation(const std::string& name) {
-  constexpr int kJobs = 1200;
-  const SetData& set = *find_set(toy::kCatalog, name);
-  const Plan& plan = *set.plan;
+// Failures beyond a rate of 1 / the group's smallest prime.
+struct Excess {
+  double failures = 0;
+  double variance = 0;
+};
+
+// Watches the public debts of a pack from outside, as an attacker would.
+void watch(const Plan& plan, const CpuKernel& kernel, std::vector<Job> jobs, std::vector<Excess>& by_group) {
+  std::vector<Job*> pack;
+  for (Job& job : jobs) pack.push_back(&job);
+  while (std::any_of(jobs.begin(), jobs.end(), is_running)) {
+    const std::vector<Job> before = jobs;
+    kernel.advance(plan, pack.data());
+    for (size_t lane = 0; lane < jobs.size(); lane++) {
+      const Round& round = plan.rounds[before[lane].round];
+      for (const int g : std::span(plan.steps).subspan(round.first, round.size)) {
+        if (before[lane].debt[g] == 0) continue;
+        const double rate = 1.0 / plan.primes[plan.groups[g].first].degree;
+        by_group[g].failures += (jobs[lane].debt[g] == before[lane].debt[g] ? 1 : 0) - rate;
+        by_group[g].variance += rate * (1 - rate);
+      }
+    }
+  }
+}
+
+// The largest excess of any group under any key, in standard deviations. Groups that seldom fail are
+// pooled with the next.
+double worst_deviation(const Catalog& catalog, const std::string& name, const CpuKernel& kernel, int packs) {
+  const SetData& set = *find_set(catalog, name);
   const RandomSource random = seeded_random(2027);
   double worst = 0;
   for (const KeyShape shape : kKeyShapes) {
-    const Task task(toy::kCatalog,
+    if (shape.on_largest && set.plan->group_count == set.plan->prime_count) continue;
+    const Task task(catalog,
                     {.set = name, .operation = Operation::kPublicKey, .secrets = {key_of(set, shape)}});
-    std::vector<double> tries(plan.group_count);
-    std::vector<double> failures(plan.group_count);
-    for (int n = 0; n < kJobs; n++) {
-      Job job{};
+    std::vector<Excess> by_group(set.plan->group_count);
+    for (int n = 0; n < packs; n++) {
+      std::vector<Job> jobs(kernel.lanes);
       Result result;
-      EXPECT_TRUE(task.start(0, random, job, result));
-      while (is_running(job)) {
-        const Job before = job;
-        Job* const lane = &job;
-        advance_pack<Portable<toy::P63>, Failures>(plan, &lane);
-        const Round& round = plan.rounds[before.round];
-        for (const int group : std::span(plan.steps).subspan(round.first, round.size)) {
-          tries[group] += before.debt[group] > 0 ? 1 : 0;
-          failures[group] += before.debt[group] > 0 && job.debt[group] == before.debt[group] ? 1 : 0;
-        }
-      }
+      for (Job& job : jobs) EXPECT_TRUE(task.start(0, random, job, result)) << result.status.message;
+      watch(*set.plan, kernel, jobs, by_group);
     }
-    for (int g = 0; g < plan.group_count; g++) {
-      const double rate = 1.0 / plan.primes[plan.groups[g].first].degree;
-      worst =
-          std::max(worst, std::abs(failures[g] - rate * tries[g]) / std::sqrt(tries[g] * rate * (1 - rate)));
+    Excess pool;
+    for (const Excess& group : by_group) {
+      pool = {pool.failures + group.failures, pool.variance + group.variance};
+      if (pool.variance < 8) continue;
+      worst = std::max(worst, std::abs(pool.failures) / std::sqrt(pool.variance));
+      pool = {};
     }
   }
+  EXPECT_GT(worst, 0) << "too few steps were seen";
   return worst;
+}
+
+template <class Failures>
+double worst_on_toy(const std::string& name) {
+  return worst_deviation(toy::kCatalog, name, make_kernels<Portable, Failures>(FieldList<toy::P63>{})[0],
+                         1000);
 }
 
 constexpr double kTolerance = 4;
 
 TEST(FailureRates, AreTheSameForEveryKey) {
-  EXPECT_LT(worst_deviation<EvenFailures>("csidh-63"), kTolerance);
-  EXPECT_LT(worst_deviation<EvenFailures>("ctidh-63"), kTolerance);
+  for (const char* set : {"csidh-63", "ctidh-63", "positive-63", "dummy-free-63"}) {
+    EXPECT_LT(worst_on_toy<EvenFailures>(set), kTolerance) << set;
+  }
+}
+
+TEST(FailureRates, AreTheSameForEveryRealKey) {
+  const CpuKernel& kernel = cpu_kernels(Backend::kAuto).plain[0];
+  for (const SetData& set : kCatalog.sets) {
+    if (set.field->name != "p512") continue;
+    EXPECT_LT(worst_deviation(kCatalog, std::string(set.name), kernel, 6), kTolerance) << set.name;
+  }
 }
 
 TEST(FailureRates, RevealDummiesThatAlwaysSucceed) {
-  EXPECT_GT(worst_deviation<DummiesAlwaysSucceed>("csidh-63"), 2 * kTolerance);
+  EXPECT_GT(worst_on_toy<DummiesAlwaysSucceed>("csidh-63"), 2 * kTolerance);
+  EXPECT_GT(worst_on_toy<DummiesAlwaysSucceed>("positive-63"), 2 * kTolerance);
 }
 
 TEST(FailureRates, RevealTheDegreeWithoutTheCoin) {
-  EXPECT_GT(worst_deviation<NoCoin>("ctidh-63"), 2 * kTolerance);
+  EXPECT_GT(worst_on_toy<NoCoin>("ctidh-63"), 2 * kTolerance);
 }
 
 // Two steps, one of each group, from points that the test chooses.
@@ -104,11 +141,11 @@ class ExactFailures : public ::testing::Test {
     const auto group_of = [](int prime) { return prime < 2 ? 0 : 1; };
     for (int i = 0; i < 2; i++) {
       job.exponents[primes[i]] = signs[i] < 0 ? 1 | 1 << kSignBit : 1;
-      batch.add_step(group_of(primes[i]));
+      batch.add_step(group_of(primes[i]), 0);
     }
     auto curve = Curve<F>::from_montgomery(element(start_), element(1));
     ChaCha<uint64_t> random{};
-    batch.run_from(points, curve, random);
+    batch.run_from(curve, random, [&](F::Mask on_twist) { return points[on_twist.as_bit()]; });
 
     std::vector<int> applied(f_.primes.size());
     for (int i = 0; i < 2; i++) {

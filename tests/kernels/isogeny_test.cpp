@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <map>
 
+#include "host/shapes.h"
+#include "kernels/isogeny/sqrt_velu.h"
 #include "tests/support/backends.h"
 
 namespace warpside::testing {
@@ -83,7 +85,7 @@ IsogenyShape largest_shape(const Bench& f, int index) {
   if (babies == 0) return {};
   const int giants = pairs / babies;
   return {static_cast<uint8_t>(babies), static_cast<uint8_t>(std::min(giants, f.kernel.max_babies)),
-          static_cast<uint16_t>(giants)};
+          static_cast<uint16_t>(giants), true};
 }
 
 TYPED_TEST(IsogenyTest, VeluAtEveryDegree) {
@@ -94,7 +96,12 @@ TYPED_TEST(IsogenyTest, VeluAtEveryDegree) {
 
 TYPED_TEST(IsogenyTest, SqrtVeluAtEveryDegree) {
   for (const Bench& f : this->benches()) {
-    for (int i = 0; i < std::ssize(f.primes); i++) check(f, i, 1, 1 + i % 2, largest_shape(f, i));
+    for (int i = 0; i < std::ssize(f.primes); i++) {
+      check(f, i, 1, 1 + i % 2, largest_shape(f, i));
+      check(f, i, 1, 1,
+            best_shape(*f.field.plan, f.field.plan->groups[i], 2,
+                       {OperationCosts::of_ifma(10), f.kernel.max_babies}));
+    }
   }
 }
 
@@ -105,8 +112,12 @@ TYPED_TEST(IsogenyTest, SqrtVeluInEveryShape) {
     for (int babies = 1; babies <= f.kernel.max_babies; babies++) {
       for (int chunk = 1; chunk <= f.kernel.max_babies && chunk * babies <= f.primes[last] / 4; chunk++) {
         const int giants = std::min(2 * chunk + babies % 3 - 1, f.primes[last] / 4 / babies);
-        check(f, last, 1, (babies + chunk) % 3,
-              {static_cast<uint8_t>(babies), static_cast<uint8_t>(chunk), static_cast<uint16_t>(giants)});
+        for (const bool by_tree : {true, false}) {
+          if (!by_tree && babies * (chunk + 1) > kTableRoom * f.kernel.max_babies) continue;
+          check(f, last, 1, (babies + chunk) % 3,
+                {static_cast<uint8_t>(babies), static_cast<uint8_t>(chunk), static_cast<uint16_t>(giants),
+                 by_tree});
+        }
       }
     }
   }

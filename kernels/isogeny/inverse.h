@@ -1,4 +1,4 @@
-// Inverses and quadratic characters by Fermat's theorem, for p = 3 mod 4. The exponent is public.
+// Inverses by Fermat's theorem, for p = 3 mod 4. The exponent is public.
 #pragma once
 
 #include <array>
@@ -41,12 +41,6 @@ WARPSIDE_OUTLINE F quarter_power(const F& x) {
 template <class F>
 WARPSIDE_INLINE F inverse(const F& x) {
   return square(square(quarter_power(x))) * x;
-}
-
-// Zero counts as a square.
-template <class F>
-WARPSIDE_INLINE typename F::Mask is_square(const F& x) {
-  return F(square(quarter_power(x) * x) - x).is_zero();
 }
 
 }  // namespace warpside

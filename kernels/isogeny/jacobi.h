@@ -1,0 +1,64 @@
+// The quadratic character by the binary algorithm for Jacobi symbols, with a fixed number of steps.
+// It multiplies nothing, and is several times as fast as Euler's criterion.
+#pragma once
+
+#include <array>
+
+#include "kernels/common/fp.h"
+
+namespace warpside {
+
+// Zero counts as a square. R is a square, so the representative of x has the character of x.
+template <class F>
+WARPSIDE_OUTLINE typename F::Mask is_square(const F& x) {
+  using Word = typename F::Word;
+  // A borrow is the top bit of a lane, so limbs leave it free.
+  constexpr int kBits = kLaneBits<Word> - 1;
+  constexpr int kLimbs = F::Field::kBits / kBits + 1;
+  constexpr uint64_t kLimbMask = (uint64_t{1} << kBits) - 1;
+  constexpr auto kModulus = modulus_limbs<typename F::Field, kBits, kLimbs>();
+
+  const auto n = x.representative();
+  std::array<Word, kLimbs> a;
+  std::array<Word, kLimbs> b;
+  WARPSIDE_UNROLL
+  for (int i = 0; i < kLimbs; i++) {
+    a[i] = limb_of<Word, kBits, 32>(n, i);
+    b[i] = broadcast<Word>(kModulus[i]);
+  }
+
+  // The answer is (a / b), negated if bit 1 of `flips` is set, and b is odd. Each step takes a bit
+  // off a or b, until a = 0 and b = 1. For x = 0, b stays p and the flips cancel in pairs.
+  Word flips{};
+  WARPSIDE_ROLLED
+  for (int step = 0; step < 2 * F::Field::kBits; step++) {
+    // If a is odd, it becomes |a - b|, and b the smaller of the two.
+    const Word odd = ct::has_bit(a[0], 0).bits;
+    std::array<Word, kLimbs> difference;
+    std::array<Word, kLimbs> negated;
+    Word borrow{};
+    Word negated_borrow{};
+    WARPSIDE_UNROLL
+    for (int i = 0; i < kLimbs; i++) {
+      const Word limb = a[i] - (b[i] & odd);
+      difference[i] = limb - borrow;
+      negated[i] = Word{} - limb - negated_borrow;
+      borrow = difference[i] >> kBits;
+      negated_borrow = negated[i] >> kBits;
+    }
+    const Word swaps = ct::has_bit(borrow, 0).bits;
+    flips ^= swaps & a[0] & b[0];  // Reciprocity: both are 3 mod 4.
+    ct::blend(b, swaps, a);
+    ct::blend(difference, swaps, negated);
+
+    WARPSIDE_UNROLL
+    for (int i = 0; i < kLimbs; i++) {
+      const Word from_above = i + 1 < kLimbs ? difference[i + 1] << kBits : Word{};
+      a[i] = ((difference[i] & kLimbMask) | from_above) >> 1;
+    }
+    flips ^= b[0] ^ (b[0] >> 1);  // 2 is not a square if b is 3 or 5 mod 8.
+  }
+  return ~ct::has_bit(flips, 1);
+}
+
+}  // namespace warpside

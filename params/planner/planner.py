@@ -1,0 +1,141 @@
+"""Finds a plan for a set, and its bounds if it has none yet. Writes plans/NAME.json beside sets/."""
+
+import argparse
+import json
+import sys
+import textwrap
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from bounds import bound_problems
+from costs import COUNT, TIME, Costs, KernelCosts, Measure, paper_costs
+from descriptions import KeySpace, ParameterSet, check_plan, read_plan, read_set
+from drawing import draw_plan
+from fields import DescriptionError, require
+from rounds import most_batches, plan_rounds, search_round
+from simulation import predict
+from strategy import Strategy
+
+Model = Callable[[KeySpace, Measure], Costs]
+LARGEST_BOUND_TRIED = 40
+
+
+def show_progress(text: str) -> None:
+    if sys.stderr.isatty():
+        print(f"\r{text}\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def choose_bounds(entry: ParameterSet, model: Model, options: argparse.Namespace) -> KeySpace:
+    costs = model(entry.space, TIME)
+    show_progress("bounds: the first round")
+    first = search_round(
+        costs, np.ones(len(entry.space.groups)), most_batches(costs), options.tries, options.seed
+    )
+    problems = bound_problems(
+        costs, first, entry.declared_log2_keys, min(entry.largest_bound, LARGEST_BOUND_TRIED)
+    )
+
+    def cost(space: KeySpace) -> float:
+        trial = model(space, TIME)
+        label = f"bounds: candidate {spaces.index(space) + 1} of {len(spaces)}"
+        plan = plan_rounds(
+            trial,
+            options.lanes,
+            options.tries // 10,
+            options.seed,
+            lambda at: show_progress(f"{label}, {at}"),
+        )
+        return predict(trial, plan, options.lanes, options.seed).cost
+
+    spaces = list(dict.fromkeys(entry.space.with_bounds(problem.solve()) for problem in problems))
+    return min(spaces, key=cost)
+
+
+def write_json(path: Path, data: dict[str, object], one_to_a_line: str = "") -> None:
+    def value(key: str) -> str:
+        item = data[key]
+        if not isinstance(item, list):
+            return json.dumps(item)
+        rows = map(json.dumps, item) if key == one_to_a_line else [json.dumps(item)[1:-1]]
+        lines = (
+            textwrap.fill(
+                row, 108, initial_indent=" " * 4, subsequent_indent=" " * (4 + (key == one_to_a_line))
+            )
+            for row in rows
+        )
+        return "[\n" + ",\n".join(lines) + "\n  ]"
+
+    path.parent.mkdir(exist_ok=True)
+    path.write_text("{\n" + ",\n".join(f'  "{key}": {value(key)}' for key in data) + "\n}\n")
+
+
+def report(
+    space: KeySpace, plan: list[Strategy], model: Model, options: argparse.Namespace
+) -> dict[str, object]:
+    count = predict(model(space, COUNT), plan, options.lanes, options.seed, batches=24)
+    flat = [Strategy.flat(strategy.steps) for strategy in plan]
+    return {
+        "log2_keys": round(space.log2_keys, 3),
+        "lanes": options.lanes,
+        "predicted_multiplications_and_squarings": round(count.cost),
+        "expected_rounds": round(count.rounds, 1),
+        "rounds_that_are_multiplication_based": f"{sum(a == b for a, b in zip(plan, flat, strict=True))} of {len(plan)}",
+    }
+
+
+def run(options: argparse.Namespace) -> None:
+    entry = read_set(options.set)
+    space = entry.space
+    path = options.set.parent.parent / "plans" / options.set.name
+    require(
+        not options.paper or len(space.groups) == len(space.field.primes), "the paper's model has no groups"
+    )
+    model: Model = paper_costs if options.paper else KernelCosts(space, options.kernel_costs)
+
+    if options.keep:
+        plan = read_plan(path, space)
+    else:
+        if options.paper or not entry.has_bounds:
+            space = choose_bounds(entry, model, options)
+        plan = plan_rounds(model(space, TIME), options.lanes, options.tries, options.seed, show_progress)
+        check_plan(space, plan)
+    summary = report(space, plan, model, options)
+    show_progress("")
+
+    if not options.keep and not options.paper:
+        if not entry.has_bounds:
+            description = json.loads(options.set.read_text(encoding="utf-8-sig"))
+            write_json(options.set, description | {"bounds": [group.bound for group in space.groups]})
+        rounds = [strategy.to_nested(space.names) for strategy in plan]
+        write_json(
+            path, {"seed": options.seed, "tries": options.tries, **summary, "rounds": rounds}, "rounds"
+        )
+    if options.svg:
+        options.svg.write_text(draw_plan(plan, space.names))
+    print(json.dumps({"set": entry.name, **summary}, indent=2))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("set", type=Path, help="sets/NAME.json")
+    parser.add_argument("--seed", type=int, default=1, help="the same seed gives the same plan (default: 1)")
+    parser.add_argument("--tries", type=int, default=100, help="random starts for each round (default: 100)")
+    parser.add_argument("--lanes", type=int, default=8, choices=(1, 8, 32), help="jobs in step (default: 8)")
+    parser.add_argument("--svg", type=Path, metavar="FILE", help="draw the strategies")
+    parser.add_argument("--keep", action="store_true", help="report on the present plan, and search for none")
+    parser.add_argument(
+        "--paper", action="store_true", help="choose bounds and a plan under the paper's costs; save neither"
+    )
+    default_program = Path(__file__).parents[2] / "build/bin/kernel_costs"
+    parser.add_argument("--kernel-costs", type=Path, default=default_program, metavar="PROGRAM")
+    try:
+        run(parser.parse_args())
+    except (DescriptionError, OSError) as error:
+        show_progress("")
+        sys.exit(f"error: {error}")
+
+
+if __name__ == "__main__":
+    main()
