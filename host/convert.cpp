@@ -1,5 +1,7 @@
 #include "warpside/convert.h"
 
+#include <sodium.h>
+
 #include <array>
 #include <cstring>
 
@@ -12,9 +14,12 @@
 namespace warpside {
 namespace {
 
+// More than the stack that `rescale` leaves its value on.
+constexpr size_t kFieldFrames = 32 * sizeof(uint32_t) * kMaxWords;
+
 // Divides by 2^(8 * bytes) modulo p, or multiplies by it. That is the portable field's own radix.
 template <class Field>
-void rescale(std::span<uint8_t> value, bool to_integer) {
+[[gnu::noinline]] void rescale(std::span<uint8_t> value, bool to_integer) {
   using B = Portable<Field>;
   static_assert(sizeof(typename B::Limbs) == sizeof(Field::kModulus));
   typename B::Limbs limbs;
@@ -25,7 +30,6 @@ void rescale(std::span<uint8_t> value, bool to_integer) {
     for (size_t bit = 0; bit < 8 * sizeof limbs; bit++) B::add(limbs, limbs, limbs);
   }
   std::memcpy(value.data(), limbs.data(), sizeof limbs);
-  wipe(&limbs, sizeof limbs);
 }
 
 template <class... Field>
@@ -39,6 +43,7 @@ Converted convert_curve(std::string_view name, std::span<const uint8_t> value, b
   if (Status status = check_encoding(*set->field, value); !status.ok()) return {status};
   SecretBytes bytes(value.begin(), value.end());
   rescalers(Fields{})[set->plan->field](bytes, to_integer);
+  sodium_stackzero(kFieldFrames);
   return {{}, bytes};
 }
 

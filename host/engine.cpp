@@ -64,14 +64,15 @@ class Engine::Impl {
       const Queue::Batch batch = queue_.take(crew.appetite);
       if (batch.items == 0) return;
       const auto start = Queue::Clock::now();
-      status = run_batch(batch, device, options_.random);
+      status = run_batch(queue_, batch, device, options_.random);
+      const bool is_last_failure = !status.ok() && --working_ == 0;
+      if (is_last_failure) queue_.close({Code::kUnavailable, "every device has failed: " + status.message});
       if (options_.on_batch) {
         options_.on_batch({batch.slices[0].call->task.set().name, crew.backend, batch.items, batch.waited,
-                           Queue::Clock::now() - start, status});
+                           Queue::Clock::now() - start, status, is_last_failure});
       }
       queue_.finish(batch);
     }
-    if (--working_ == 0) queue_.close({Code::kUnavailable, "every device has failed: " + status.message});
   }
 
   EngineOptions options_;

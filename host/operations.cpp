@@ -32,7 +32,7 @@ OperationCounts count_operations(Request request, const EngineOptions& options) 
   tally = {};
   while (queue.size() > 0) {
     const Queue::Batch batch = queue.take(appetite);
-    run_batch(batch, device, options.random);
+    run_batch(queue, batch, device, options.random);
     queue.finish(batch);
   }
   require(response.status);

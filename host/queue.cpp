@@ -7,7 +7,7 @@
 namespace warpside {
 namespace {
 
-Status expired() { return {Code::kDeadlineExceeded, "the deadline passed before the call could run"}; }
+Status expired() { return {Code::kDeadlineExceeded, "the deadline passed before the call was done"}; }
 
 size_t divide_up(size_t a, size_t b) { return (a + b - 1) / b; }
 
@@ -143,6 +143,16 @@ Queue::Batch Queue::cut_batch(Line& line, const Appetite& appetite, Calls& ended
     batch.slices.push_back(std::move(slice));
   }
   return batch;
+}
+
+bool Queue::is_wanted(const Batch& batch) {
+  const auto now = Clock::now();
+  const std::lock_guard lock(mutex_);
+  Calls none;  // A call does not end while it has a slice out.
+  return std::any_of(batch.slices.begin(), batch.slices.end(), [&](const Slice& slice) {
+    if (slice.call->task.request().deadline <= now) drop(slice.call, expired(), none);
+    return slice.call->status_.ok();
+  });
 }
 
 void Queue::finish(const Batch& batch) {

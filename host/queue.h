@@ -78,6 +78,9 @@ class Queue {
   // Waits for a batch. The batch is empty once the queue is closed.
   Batch take(Appetite& appetite);
 
+  // Whether any call of a batch that is out still waits for results. If not, none will be given any.
+  bool is_wanted(const Batch& batch);
+
   // Ends the calls whose last items these were.
   void finish(const Batch& batch);
 

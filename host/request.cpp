@@ -32,9 +32,8 @@ Status check_lists(Operation operation, size_t secrets, size_t curves) {
 }  // namespace
 
 Status Request::check_form() const {
-  if (items() > kMaxItemsPerCall) {
-    return {Code::kTooLarge, "the call has " + std::to_string(items()) + " items, and the limit is " +
-                                 std::to_string(kMaxItemsPerCall)};
+  if (std::max({items(), secrets.size(), curves.size()}) > kMaxItemsPerCall) {
+    return {Code::kTooLarge, "a call may have " + std::to_string(kMaxItemsPerCall) + " items at most"};
   }
   if (shake256 && operation != Operation::kDerive) return bad_request("only shared secrets are hashed");
   if (bounds.empty() == (operation == Operation::kAct)) {

@@ -7,7 +7,7 @@
 
 namespace warpside {
 
-Status run_batch(const Queue::Batch& batch, Device& device, const RandomSource& random) {
+Status run_batch(Queue& queue, const Queue::Batch& batch, Device& device, const RandomSource& random) {
   // Where each job's outcome goes. The check of a shared curve has no result of its own.
   struct Owner {
     Task* task;
@@ -35,7 +35,8 @@ Status run_batch(const Queue::Batch& batch, Device& device, const RandomSource& 
 
   Status failure;
   try {
-    device.run(batch.slices[0].call->task.plan(), {jobs.data(), owners.size()});
+    device.run_while(batch.slices[0].call->task.plan(), {jobs.data(), owners.size()},
+                     [&] { return queue.is_wanted(batch); });
   } catch (const std::exception& error) {
     failure = {Code::kDeviceFailure, error.what()};
   }

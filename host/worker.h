@@ -6,7 +6,7 @@
 namespace warpside {
 
 // Computes the results of a batch's items. If the device fails, so does each item that needed it,
-// and the failure is returned.
-Status run_batch(const Queue::Batch& batch, Device& device, const RandomSource& random);
+// and the failure is returned. The batch stops early if all its calls are cancelled or expire.
+Status run_batch(Queue& queue, const Queue::Batch& batch, Device& device, const RandomSource& random);
 
 }  // namespace warpside

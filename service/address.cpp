@@ -12,8 +12,8 @@ LoopbackAddress LoopbackAddress::parse(const std::string& text) {
   const size_t colon = text.rfind(':');
   const char* const end = text.data() + text.size();
   uint16_t port = 0;
-  const auto parsed = std::from_chars(text.data() + colon + 1, end, port);
-  if (colon == std::string::npos || parsed.ec != std::errc() || parsed.ptr != end) {
+  const auto parsed = std::from_chars(colon == std::string::npos ? end : &text[colon + 1], end, port);
+  if (parsed.ec != std::errc() || parsed.ptr != end) {
     throw std::runtime_error("'" + text + "' is not HOST:PORT, with a port up to 65535");
   }
   // No name is ever resolved: a resolver could answer with anything.

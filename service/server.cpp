@@ -8,6 +8,7 @@
 #include <prometheus/exposer.h>
 #include <spdlog/spdlog.h>
 
+#include <atomic>
 #include <chrono>
 #include <optional>
 #include <stdexcept>
@@ -28,6 +29,7 @@ struct Server::Impl {
       metrics->record_batch(batch);
       if (!batch.status.ok())
         spdlog::error("a {} worker has failed and stops: {}", batch.backend, batch.status.message);
+      if (auto* service = health.load(); service != nullptr && batch.was_last_device) service->Shutdown();
       if (next) next(batch);
     };
     return options;
@@ -56,10 +58,12 @@ struct Server::Impl {
     builder.RegisterService(&handlers);
     server = builder.BuildAndStart();
     if (server == nullptr) throw std::runtime_error("cannot listen on " + wanted + "; is the port in use?");
-    server->GetHealthCheckService()->SetServingStatus(v1::Warpside::service_full_name(), true);
+    health = server->GetHealthCheckService();
+    health.load()->SetServingStatus(v1::Warpside::service_full_name(), true);
     address = listen.text();
   }
 
+  std::atomic<grpc::HealthCheckServiceInterface*> health = nullptr;
   std::shared_ptr<Metrics> metrics = std::make_shared<Metrics>([this] { return engine.queued_items(); });
   Engine engine;
   Handlers handlers{engine, *metrics};

@@ -58,16 +58,20 @@ std::string* curve_of([[maybe_unused]] Message& result) {
   return nullptr;
 }
 
+// One entry over the limit is enough to have the call refused.
+template <class Entry>
+void take_list(const google::protobuf::RepeatedPtrField<std::string>* from, std::vector<Entry>& to) {
+  for (int i = 0; from != nullptr && i < from->size() && to.size() <= kMaxItemsPerCall; i++) {
+    to.push_back(copy_bytes<Entry>(from->Get(i)));
+  }
+}
+
 // Wipes the message.
 template <class Message>
 Request take_request(Operation operation, Message& message) {
   Request request{.set = message.set(), .operation = operation};
-  if (const auto* secrets = secrets_of(message)) {
-    for (const std::string& secret : *secrets) request.secrets.push_back(copy_bytes<SecretBytes>(secret));
-  }
-  if (const auto* curves = curves_of(message)) {
-    for (const std::string& curve : *curves) request.curves.push_back(copy_bytes<Bytes>(curve));
-  }
+  take_list(secrets_of(message), request.secrets);
+  take_list(curves_of(message), request.curves);
   if constexpr (requires { message.count(); }) request.count = message.count();
   if constexpr (requires { message.bounds(); })
     request.bounds.assign(message.bounds().begin(), message.bounds().end());

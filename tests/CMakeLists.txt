@@ -44,7 +44,7 @@ add_executable(warpside_tests
 target_link_libraries(warpside_tests PRIVATE
   warpside_rigs GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::gmpxx PkgConfig::sodium)
 if(WARPSIDE_CUDA)
-  target_sources(warpside_tests PRIVATE host/regroup_test.cpp)
+  target_sources(warpside_tests PRIVATE host/gpu_wiping_test.cu host/regroup_test.cpp)
 endif()
 if(WARPSIDE_SERVICE)
   target_sources(warpside_tests PRIVATE service/server_test.cpp)

@@ -12,7 +12,7 @@ namespace warpside {
 CpuDevice::CpuDevice(std::span<const CpuKernel> kernels, std::shared_ptr<ShapedPlans> plans)
     : kernels_(kernels), plans_(std::move(plans)) {}
 
-void CpuDevice::run(const Plan& plan, std::span<Job> jobs) {
+void CpuDevice::run_while(const Plan& plan, std::span<Job> jobs, const std::function<bool()>& is_wanted) {
   const CpuKernel& kernel = kernels_[plan.field];
   // Validation alone computes no isogeny, and need not wait for shapes.
   const bool acts = std::any_of(jobs.begin(), jobs.end(), [](const Job& job) { return job.total_debt > 0; });
@@ -34,7 +34,7 @@ void CpuDevice::run(const Plan& plan, std::span<Job> jobs) {
         pack[i] = first + i < running.size() ? running[first + i].second : &idle[i];
       kernel.advance(shaped, pack.data());
     }
-  } while (!running.empty());
+  } while (!running.empty() && is_wanted());
   wipe_stack();
 }
 

@@ -15,7 +15,7 @@ class CpuDevice final : public Device {
   explicit CpuDevice(std::span<const CpuKernel> kernels,
                      std::shared_ptr<ShapedPlans> plans = std::make_shared<ShapedPlans>());
 
-  void run(const Plan& plan, std::span<Job> jobs) override;
+  void run_while(const Plan& plan, std::span<Job> jobs, const std::function<bool()>& is_wanted) override;
 
  private:
   std::span<const CpuKernel> kernels_;

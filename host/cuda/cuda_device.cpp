@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <exception>
 #include <utility>
 
 #include "host/cuda/local_memory.h"
@@ -26,7 +27,7 @@ CudaDevice::CudaDevice(std::span<const CudaKernel> kernels, int ordinal, int blo
 
 CudaDevice::~CudaDevice() = default;
 
-void CudaDevice::run(const Plan& plan, std::span<Job> jobs) {
+void CudaDevice::run_while(const Plan& plan, std::span<Job> jobs, const std::function<bool()>& is_wanted) {
   if (jobs.empty()) return;
   const auto count = static_cast<uint32_t>(jobs.size());
   cuda::check(cudaSetDevice(ordinal_), "select the device");
@@ -34,41 +35,41 @@ void CudaDevice::run(const Plan& plan, std::span<Job> jobs) {
     buffers_.reset();
     buffers_.reset(new Buffers{std::bit_ceil(count)});
   }
+  const auto reservation =
+      LocalMemory::of(ordinal_).reserve(kernels_[plan.field].local_bytes(), buffers_->stream);
   Job* const staged = buffers_->staged.get();
   std::copy(jobs.begin(), jobs.end(), staged);
-  try {
-    run_rounds(plan, count);
-  } catch (...) {
-    // The first error is the one to report. If the context still works, its copy is wiped too.
-    if (cudaMemsetAsync(buffers_->jobs.get(), 0, jobs.size_bytes(), buffers_->stream.get()) != cudaSuccess ||
-        cudaStreamSynchronize(buffers_->stream.get()) != cudaSuccess) {
-      cudaGetLastError();
+
+  // The device is wiped even after a failure, if it still works. The first error is the one to report.
+  std::exception_ptr failure;
+  const auto attempt = [&](auto step) {
+    try {
+      step();
+    } catch (...) {
+      if (!failure) failure = std::current_exception();
     }
-    wipe(staged, jobs.size_bytes());
-    throw;
-  }
+  };
+  attempt([&] { run_rounds(plan, count, is_wanted); });
+  attempt([&] { buffers_->stream.zero(buffers_->jobs.get(), count); });
+  attempt([&] { LocalMemory::of(ordinal_).wipe(buffers_->stream); });
+  attempt([&] { buffers_->stream.wait(); });
   std::copy_n(staged, count, jobs.begin());
   wipe(staged, jobs.size_bytes());
+  if (failure) std::rethrow_exception(failure);
 }
 
-void CudaDevice::run_rounds(const Plan& plan, uint32_t count) {
+void CudaDevice::run_rounds(const Plan& plan, uint32_t count, const std::function<bool()>& is_wanted) {
   const CudaKernel& kernel = kernels_[plan.field];
   auto& [capacity, stream, staged, jobs, device_plan, regrouper] = *buffers_;
-  // A larger frame makes the driver move local memory. That must not happen between a round and its wipe.
-  const size_t local_bytes = kernel.local_bytes();
-  if (local_bytes > largest_frame_) wipe_local_memory(ordinal_, local_bytes, stream.get());
-  largest_frame_ = std::max(largest_frame_, local_bytes);
   stream.upload(device_plan.get(), &plans_->get(plan, kernel.costs), 1);
   stream.upload(jobs.get(), staged.get(), count);
   while (const uint32_t running = regrouper.regroup(device_plan.get(), jobs.get(), count, stream)) {
     // Jobs that will sit it out fill the last warp, so that all its lanes run the same code.
     const uint32_t threads = std::min(count, (running + kWarpSize - 1) / kWarpSize * kWarpSize);
     kernel.advance({device_plan.get(), jobs.get(), regrouper.order(), threads}, block_, stream.get());
+    if (!is_wanted()) break;
   }
   stream.download(staged.get(), jobs.get(), count);
-  stream.zero(jobs.get(), count);
-  wipe_local_memory(ordinal_, local_bytes, stream.get());
-  stream.wait();
 }
 
 }  // namespace warpside

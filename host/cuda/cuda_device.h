@@ -16,19 +16,18 @@ class CudaDevice final : public Device {
              std::shared_ptr<ShapedPlans> plans = std::make_shared<ShapedPlans>());
   ~CudaDevice() override;
 
-  void run(const Plan& plan, std::span<Job> jobs) override;
+  void run_while(const Plan& plan, std::span<Job> jobs, const std::function<bool()>& is_wanted) override;
 
  private:
   struct Buffers;
 
-  void run_rounds(const Plan& plan, uint32_t count);
+  void run_rounds(const Plan& plan, uint32_t count, const std::function<bool()>& is_wanted);
 
   std::span<const CudaKernel> kernels_;
   int ordinal_;
   int block_;
   std::shared_ptr<ShapedPlans> plans_;
   std::unique_ptr<Buffers> buffers_;
-  size_t largest_frame_ = 0;
 };
 
 }  // namespace warpside

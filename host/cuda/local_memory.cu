@@ -1,6 +1,9 @@
 #include "host/cuda/local_memory.h"
 
+#include <algorithm>
 #include <array>
+#include <map>
+#include <mutex>
 #include <stdexcept>
 #include <utility>
 
@@ -31,10 +34,30 @@ std::array<void (*)(), kSizes> kernels_by_size(std::index_sequence<I...> /*sizes
 
 }  // namespace
 
-void wipe_local_memory(int ordinal, size_t bytes, cudaStream_t stream) {
-  if (bytes / kGranule >= kSizes) throw std::runtime_error("a round has more local memory than can be wiped");
-  const auto kernel = kernels_by_size(std::make_index_sequence<kSizes>{})[bytes / kGranule];
-  kernel<<<cuda::resident_threads(ordinal) / kBlock, kBlock, 0, stream>>>();
+LocalMemory& LocalMemory::of(int ordinal) {
+  static std::mutex mutex;
+  static std::map<int, LocalMemory> by_ordinal;
+  const std::lock_guard lock(mutex);
+  return by_ordinal[ordinal];
+}
+
+std::shared_lock<std::shared_mutex> LocalMemory::reserve(size_t frame_bytes, const cuda::Stream& stream) {
+  if (frame_bytes / kGranule >= kSizes)
+    throw std::runtime_error("a round has more local memory than can be wiped");
+  if (frame_bytes > frame_bytes_) {
+    const std::lock_guard lock(mutex_);
+    frame_bytes_ = std::max(frame_bytes_.load(), frame_bytes);
+    wipe(stream);
+    stream.wait();
+  }
+  return std::shared_lock(mutex_);
+}
+
+void LocalMemory::wipe(const cuda::Stream& stream) const {
+  int ordinal = 0;
+  cuda::check(cudaGetDevice(&ordinal), "name the device");
+  const auto kernel = kernels_by_size(std::make_index_sequence<kSizes>{})[frame_bytes_ / kGranule];
+  kernel<<<cuda::resident_threads(ordinal) / kBlock, kBlock, 0, stream.get()>>>();
   cuda::check(cudaGetLastError(), "launch the wipe of local memory");
 }
 

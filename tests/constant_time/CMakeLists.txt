@@ -21,4 +21,6 @@ else()
   add_constant_time_check(TRUE "" portable all "Conditional jump.*BranchesOnDummies"
                           "${WARPSIDE_VALGRIND}" --quiet --error-exitcode=99 --max-stackframe=4000000)
   add_constant_time_check("${cudasim}" "${no_cudasim}" cuda quick "secret_(branch|predicate)" ${cudasim} --secrets)
+  # The longest test starts first. With one SM, the wipes of local memory take half the time.
+  set_tests_properties(constant_time.cuda PROPERTIES COST 1000 ENVIRONMENT CUDASIM_SMS=1)
 endif()

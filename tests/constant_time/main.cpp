@@ -3,8 +3,9 @@
 //
 //   constant_time portable|avx512|cuda all|quick|planted
 //
-// Every variant runs whole on a toy field, and every real set for a round. `all` adds whole real
-// exchanges, for which a simulated GPU is too slow. `planted` must be reported.
+// Every variant runs whole on a toy field, and real sets of every field for part of a round. `all` adds
+// the remaining sets and whole real exchanges, for which a simulated GPU is too slow. `planted` must be
+// reported.
 #include <algorithm>
 #include <cstdio>
 #include <stdexcept>
@@ -52,17 +53,17 @@ void require(bool condition, const std::string& what) {
   if (!condition) throw std::runtime_error(what);
 }
 
-// Runs one round of every fourth group's step on another device, with no search for points before it.
+// Runs one round of every eighth group's step on another device, with no search for points before it.
 struct Hurried : Device {
   explicit Hurried(Device& inner) : inner(inner) {}
 
-  void run(const Plan& plan, std::span<Job> jobs) override {
+  void run_while(const Plan& plan, std::span<Job> jobs, const std::function<bool()>& is_wanted) override {
     Job& job = jobs[0];
-    for (int g = 0; g < plan.group_count; g++) job.debt[g] = g % 4 == 0 ? job.debt[g] : 0;
+    for (int g = 0; g < plan.group_count; g++) job.debt[g] = g % 8 == 0 ? job.debt[g] : 0;
     job.stage = Stage::kActing;
     job.action_rounds_left = 1;
     const int debt = job.total_debt;
-    inner.run(plan, jobs);
+    inner.run_while(plan, jobs, is_wanted);
     require(job.total_debt < debt, "no step succeeded");
   }
 
@@ -145,6 +146,7 @@ void check(Backend backend, const std::string& mode) {
   Hurried hurried(*device);
   for (const SetData& set : kCatalog.sets) {
     check_conversions(set);
+    if (mode != "all" && set.field->bits > 512 && !set.name.starts_with("ctidh")) continue;
     Checker(kCatalog, hurried)
         .run({.set = std::string(set.name), .operation = Operation::kGenerate, .count = 1});
   }

@@ -148,7 +148,10 @@ TEST_F(EngineTest, AFailedRandomSourceGivesNoKey) {
 
 TEST_F(EngineTest, AFailedDeviceGivesNoResult) {
   struct Broken : Device {
-    void run(const Plan& /*plan*/, std::span<Job> /*jobs*/) override { throw std::runtime_error("on fire"); }
+    void run_while(const Plan& /*plan*/, std::span<Job> /*jobs*/,
+                   const std::function<bool()>& /*is_wanted*/) override {
+      throw std::runtime_error("on fire");
+    }
   } device;
   Queue queue(10, {});
   Response response;
@@ -157,7 +160,7 @@ TEST_F(EngineTest, AFailedDeviceGivesNoResult) {
       [&](Response done) { response = std::move(done); }));
   Appetite appetite{.most = 8, .multiple = 1};
   const auto batch = queue.take(appetite);
-  EXPECT_EQ(run_batch(batch, device, system_random).message, "on fire");
+  EXPECT_EQ(run_batch(queue, batch, device, system_random).message, "on fire");
   queue.finish(batch);
   EXPECT_EQ(codes(response), std::vector{Code::kDeviceFailure});
   EXPECT_TRUE(response.results.at(0).private_key.empty());

@@ -115,7 +115,9 @@ TEST_F(QueueTest, CancellingDropsWhatHasNotStarted) {
   auto& started = push(queue, request);
   auto& waiting = push(queue, request);
   const auto batch = queue.take(eight_);
+  EXPECT_TRUE(queue.is_wanted(batch));
   stop.request_stop();
+  EXPECT_FALSE(queue.is_wanted(batch));
   EXPECT_EQ(queue.size(), 0U);
   EXPECT_EQ(code_of(waiting), Code::kCancelled);
   EXPECT_EQ(code_of(started), std::nullopt) << "a worker still writes its results";
@@ -123,6 +125,21 @@ TEST_F(QueueTest, CancellingDropsWhatHasNotStarted) {
   EXPECT_EQ(code_of(started), Code::kCancelled);
   EXPECT_TRUE(started.value().results.empty());
   EXPECT_EQ(code_of(push(queue, request)), Code::kCancelled);
+}
+
+TEST_F(QueueTest, ABatchGoesOnWhileAnyOfItsCallsDoes) {
+  Queue queue(100, 0s);
+  std::stop_source stop;
+  Request request = keys(1);
+  request.stop = stop.get_token();
+  auto& cancelled = push(queue, request);
+  auto& kept = push(queue, keys(1));
+  const auto batch = queue.take(eight_);
+  stop.request_stop();
+  EXPECT_TRUE(queue.is_wanted(batch));
+  queue.finish(batch);
+  EXPECT_EQ(code_of(cancelled), Code::kCancelled);
+  EXPECT_EQ(code_of(kept), Code::kOk);
 }
 
 TEST_F(QueueTest, ExpiredCallsNeverRun) {

@@ -131,6 +131,17 @@ TYPED_TEST(ActionTest, RawActionsAmongInvalidCurves) {
   }
 }
 
+TYPED_TEST(ActionTest, AnUnwantedBatchStopsAfterItsRound) {
+  const Task task(toy::kCatalog, {.set = "csidh-63", .operation = Operation::kGenerate, .count = 1});
+  Job job{};
+  Result result;
+  ASSERT_TRUE(task.start(0, seeded_random(3), job, result));
+  this->rig().make_device(Kernels::kToy)->run_while(task.plan(), {&job, 1}, [] { return false; });
+  EXPECT_EQ(job.round, 1);
+  task.finish(job, result);
+  EXPECT_TRUE(result.curve.empty());
+}
+
 TYPED_TEST(ActionTest, ReachingACapIsAnErrorAndNeverAnAnswer) {
   const Bench f = this->tiny();
   const Int a = f.supersingular_curves()[1];

@@ -39,8 +39,17 @@ def nibbles(key):
 
 
 @contextmanager
-def serving(*options):
-    command = [PROGRAM, "serve", "--listen", "127.0.0.1:0", "--metrics-listen", "127.0.0.1:0", *options]
+def serving(*options, under=()):
+    command = [
+        *under,
+        PROGRAM,
+        "serve",
+        "--listen",
+        "127.0.0.1:0",
+        "--metrics-listen",
+        "127.0.0.1:0",
+        *options,
+    ]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             metrics = re.search(r"http://\S+", process.stderr.readline())[0]

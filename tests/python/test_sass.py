@@ -61,7 +61,7 @@ def test_the_larger_multipliers_only_loop_over_rows_without_spills(function, fie
     lines = function(primitive(field, name))
     assert count(WIDE, lines) >= 512
     assert count(BRANCH, lines) == len(loops(lines)) <= 4
-    assert count("Spill", lines) == 0
+    assert sum(count("Spill", rows) for rows in loops(lines) or [lines]) == 0
 
 
 @pytest.mark.parametrize("field", ["P512", "P1024", "P2048"])

@@ -87,3 +87,14 @@ def test_commands_wait_their_turn_at_a_small_queue():
         for run in [pool.submit(warpside, *arguments, stdin=derive_lines(cases)) for _ in range(3)]:
             assert run.result().lines == [case["shared"] for case in cases]
     assert "no server answers" in warpside(*arguments, status=2).errors
+
+
+def test_a_server_without_a_working_device_is_not_healthy(cudasim):
+    with serving("--backend", "cuda", under=["env", "CUDASIM_FAIL=launch:1", *cudasim]) as server:
+        for _ in range(2):  # One for each stream.
+            assert call(server, "GenerateKeyPairs", set="csidh-512", count=1).results[0].status.code == 9
+        with pytest.raises(grpc.RpcError, match="every device has failed"):
+            call(server, "GenerateKeyPairs", set="csidh-512", count=1)
+        with connect(server) as channel:
+            answer = health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest())
+        assert answer.status == health_pb2.HealthCheckResponse.NOT_SERVING

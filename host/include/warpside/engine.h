@@ -36,7 +36,8 @@ struct BatchReport {
   size_t items;
   std::chrono::duration<double> waited;  // by its oldest item
   std::chrono::duration<double> computed;
-  Status status;  // not ok if the device failed
+  Status status;         // not ok if the device failed
+  bool was_last_device;  // and so the engine refuses every call from now on
 };
 
 struct EngineOptions {
