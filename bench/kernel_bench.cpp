@@ -29,10 +29,10 @@ void add_isogenies(const std::string& prefix, const Plan& plan, const Loops& loo
   for (int i = 0; i < plan.prime_count; i++) {
     const IsogenyShape shape = best_shape(plan, plan.groups[i], kImages, costs);
     add("/velu", plan.primes[i], {});
-    if (shape.babies > 0)
-      add((shape.by_tree ? "/tree-" : "/table-") + std::to_string(shape.babies) + "x" +
-              std::to_string(shape.giants),
-          plan.primes[i], shape);
+    if (shape.babies == 0) continue;
+    const std::string size = std::to_string(shape.babies) + "x" + std::to_string(shape.giants);
+    add((shape.by_tree ? "/tree-" : "/table-") + size, plan.primes[i], shape);
+    if (!shape.by_tree) add("/tree-" + size, plan.primes[i], {shape.babies, shape.chunk, shape.giants, true});
   }
 }
 
@@ -45,6 +45,7 @@ void add_backend(const std::string& name, Backend backend, std::span<const Loops
     add_primitive("field/" + prefix + "square", loops.square);
     add_primitive("field/" + prefix + "add", loops.add);
     add_primitive("field/" + prefix + "dot8", loops.dot_of_eight);
+    add_primitive("field/" + prefix + "character", loops.character);
     add_isogenies("isogeny/" + prefix, *field.plan, loops,
                   cpu_kernels(backend).plain[field.plan->field].costs);
   }

@@ -13,6 +13,7 @@ struct Loops {
   void (*square)(int times);
   void (*add)(int times);
   void (*dot_of_eight)(int times);
+  void (*character)(int times);
   void (*isogeny)(const Prime& degree, int images, IsogenyShape shape);
 };
 

@@ -5,6 +5,7 @@
 
 #include "bench/loops.h"
 #include "kernels/isogeny/isogeny.h"
+#include "kernels/isogeny/jacobi.h"
 #include "params/embedded.h"
 
 namespace warpside::bench {
@@ -31,6 +32,7 @@ constexpr Loops loops_of() {
             repeat<F>(times, [](F& x, const F* y) { F::Backend::add(x.limbs, y->limbs, y->limbs); });
           },
           [](int times) { repeat<F>(times, [](F& x, const F* y) { x = dot(y, y, 1, 8); }); },
+          [](int times) { repeat<F>(times, [](F& x, const F* y) { x.assign_if(is_square(x), *y); }); },
           [](const Prime& degree, int images, IsogenyShape shape) {
             const F one = F::encoded_one();
             Curve<F> curve{one, one, one};

@@ -75,13 +75,13 @@ def report(
     space: KeySpace, plan: list[Strategy], model: Model, options: argparse.Namespace
 ) -> dict[str, object]:
     count = predict(model(space, COUNT), plan, options.lanes, options.seed, batches=24)
-    flat = [Strategy.flat(strategy.steps) for strategy in plan]
+    flat = sum(not any(strategy.depths) for strategy in plan)
     return {
         "log2_keys": round(space.log2_keys, 3),
         "lanes": options.lanes,
         "predicted_multiplications_and_squarings": round(count.cost),
         "expected_rounds": round(count.rounds, 1),
-        "rounds_that_are_multiplication_based": f"{sum(a == b for a, b in zip(plan, flat, strict=True))} of {len(plan)}",
+        "rounds_that_are_multiplication_based": f"{flat} of {len(plan)}",
     }
 
 

@@ -166,7 +166,7 @@ def read_set(path: Path) -> ParameterSet:
             )
             require(
                 space.log2_keys >= entry.declared_log2_keys,
-                f"the key space has 2^{space.log2_keys:.3f} keys, below the 2^{data['log2_keys']} that it declares",
+                f"there are 2^{space.log2_keys:.3f} keys, below the 2^{data['log2_keys']} declared",
             )
             require(
                 len(space.used) > 1 or not space.derandomized,

@@ -1,4 +1,4 @@
-"""Writes the fields and sets of a folder as C++: OUTPUT.h with the field types, OUTPUT.cpp with the catalog."""
+"""Writes a folder's sets as C++: OUTPUT.h with the field types, and OUTPUT.cpp with the catalog."""
 
 import argparse
 import json

@@ -87,7 +87,8 @@ class Field:
         lacks = [Fraction(1)] + [Fraction(0)] * spare
         for prime in self.primes[first:]:
             lacks = [
-                (now * (prime - 1) + fewer) / prime for now, fewer in zip(lacks, [0, *lacks], strict=False)
+                (now * (prime - 1) + fewer) / prime
+                for now, fewer in zip(lacks, [Fraction(0), *lacks], strict=False)
             ]
         # An ordinary one does only if p + 1 kills the point, as it does at most 4 sqrt(p) on each of
         # the curve and its twist. Abscissas are drawn from half of F_p or more, hence the factor 2.

@@ -7,6 +7,7 @@ import pty
 import subprocess
 
 import pytest
+
 from conftest import PROGRAM, VECTORS, derive_lines, nibbles, warpside
 
 SET = ["--params", "ctidh-511"]

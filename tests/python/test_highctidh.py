@@ -2,6 +2,7 @@
 
 import highctidh
 import pytest
+
 from conftest import warpside
 
 

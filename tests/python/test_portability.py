@@ -6,6 +6,7 @@ import shutil
 import subprocess
 
 import pytest
+
 from conftest import BUILD, ROOT, VECTORS, derive_lines, nibbles, warpside
 
 CASE = VECTORS["csidh-512"]["exchanges"][0]

@@ -6,10 +6,11 @@ from urllib.parse import urlsplit
 
 import grpc
 import pytest
-from conftest import VECTORS, derive_lines, serving, warpside
 from google.protobuf import descriptor_pool, message_factory
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
+
+from conftest import VECTORS, derive_lines, serving, warpside
 
 SERVICE = "warpside.v1.Warpside"
 CASE = VECTORS["csidh-512"]["exchanges"][0]

@@ -4,6 +4,7 @@ import re
 import subprocess
 
 import pytest
+
 from conftest import BUILD, ROOT, VECTORS, derive_lines, warpside
 
 CASES = VECTORS["ctidh-511"]["exchanges"]
