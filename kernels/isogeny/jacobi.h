@@ -1,5 +1,5 @@
 // The quadratic character by the binary algorithm for Jacobi symbols, with a fixed number of steps.
-// It multiplies nothing, and is several times as fast as Euler's criterion.
+// It multiplies nothing, and beats Euler's criterion by more the larger the field is.
 #pragma once
 
 #include <array>

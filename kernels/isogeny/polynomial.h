@@ -133,7 +133,7 @@ class RemainderTree {
 };
 
 // The same service from a table of each point's powers. It grows with the square of the size, but
-// below about ten points it needs fewer products than the tree, and far fewer reductions.
+// where it fits the scratch it needs fewer products than the tree, and far fewer reductions.
 template <class F, int Size>
 class PowerTable {
  public:

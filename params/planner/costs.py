@@ -85,7 +85,7 @@ class KernelCosts:
                 [weigh(cost) + images * by_degree for images, cost in enumerate(by_images)]
                 for by_images, by_degree in zip(self.counts["isogeny"], chain, strict=True)
             ],
-            # The Jacobi symbol multiplies nothing, and takes the time of about 250 products at any size.
+            # The Jacobi symbol multiplies nothing, and takes the time of a few hundred products at any size.
             elligator=weigh(self.counts["elligator"]) + weigh((0, 0, 250)),
             times_four=weigh(self.counts["times_four"]),
             inverse=weigh((bits / 5, bits, bits)),

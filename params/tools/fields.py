@@ -86,10 +86,8 @@ class Field:
         spare = max(k for k in range(3) if sum(logs[first : len(logs) - k]) >= needed)
         lacks = [Fraction(1)] + [Fraction(0)] * spare
         for prime in self.primes[first:]:
-            lacks = [
-                (now * (prime - 1) + fewer) / prime
-                for now, fewer in zip(lacks, [Fraction(0), *lacks], strict=False)
-            ]
+            one_fewer = [Fraction(0), *lacks[:-1]]
+            lacks = [(now * (prime - 1) + fewer) / prime for now, fewer in zip(lacks, one_fewer, strict=True)]
         # An ordinary one does only if p + 1 kills the point, as it does at most 4 sqrt(p) on each of
         # the curve and its twist. Abscissas are drawn from half of F_p or more, hence the factor 2.
         undecided = max(1 - sum(lacks), Fraction(8 * (math.isqrt(self.p) + 1), self.p))

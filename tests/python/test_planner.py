@@ -14,8 +14,10 @@ import pytest
 from bounds import BoundProblem
 from chains import shortest_chain
 from conftest import BUILD, ROOT, warpside
-from descriptions import read_catalog
+from costs import TIME, paper_costs
+from descriptions import read_catalog, read_set
 from optimal import Weights, best_order, best_strategy
+from rounds import search_round, weights_of
 from strategy import Carrying, Strategy
 
 CARRYINGS = [Carrying(1), Carrying(2), Carrying(2, for_last=2), Carrying(2, staggered=True)]
@@ -184,3 +186,19 @@ def test_counts_meet_their_limits_and_predictions(name):
     ]
     assert count == pytest.approx(predicted, rel=0.03)
     assert count <= LIMITS.get(name, count)
+
+
+def test_under_the_papers_costs_two_points_do_better_than_multiplication_based_strategies():
+    """One pass over all 74 primes in three batches, against every multiplication-based partition."""
+    costs = paper_costs(read_set(ROOT / "params/sets/simba-512.json").space, TIME)
+    weights = weights_of(costs, np.ones(74))
+
+    def flat_cost(cuts):
+        batches = [Strategy.flat(range(first, end)) for first, end in itertools.pairwise((0, *cuts, 74))]
+        return sum(map(costs.batch, best_order(batches, weights)))
+
+    flat = min(flat_cost((a, a + b)) for a in range(1, 25) for b in range(a, (74 - a) // 2 + 1))
+    best = search_round(costs, np.ones(74), most=3, tries=20, seed=1)
+    assert len(best) == 3
+    print(f"multiplication-based: {flat:.0f}; any strategy: {sum(map(costs.batch, best)):.0f}")
+    assert sum(map(costs.batch, best)) < 0.99 * flat

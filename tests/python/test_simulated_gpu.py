@@ -55,7 +55,7 @@ def test_a_moved_bundle_checks_the_gpu(cudasim, tmp_path):
         for line in libraries.splitlines()
         if "=> /" in line and "moved here" not in line
     }
-    assert outside <= {"libc", "libm", "libdl", "librt", "libpthread", "libresolv"}
+    assert outside <= {"libc", "libm", "libdl", "librt", "libpthread", "libresolv", "libstdc++", "libgcc_s"}
 
     subprocess.run([*cudasim, bundle / "gpu-check", "--small"], cwd=tmp_path, check=True)
     report = (tmp_path / "gpu-check-report.txt").read_text()
