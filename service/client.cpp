@@ -61,7 +61,7 @@ struct Client::Impl {
                                                                                  grpc::CompletionQueue*);
 
   template <class In, class Out>
-  void start(Method<In, Out> method, const Request& request, Callback done) {
+  void start(Method<In, Out> method, const Request& request, Callback&& done) {
     In in;
     wire::put_request(request, in);
     // gRPC would refuse it with the status of a full queue, which invites the caller to try again.

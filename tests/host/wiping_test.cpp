@@ -40,6 +40,7 @@ TEST(Wiping, TheDeepestKernelLeavesNothingOnTheStack) {
   Result result;
   for (Job& job : jobs) ASSERT_TRUE(task.start(0, system_random, job, result));
   std::vector<Job*> pack;
+  pack.reserve(jobs.size());
   for (Job& job : jobs) pack.push_back(&job);
 
   // The thread's own start and end leave a little, which is less than one element in eight lanes.

@@ -108,6 +108,7 @@ TYPED_TEST(ActionTest, RawActionsAmongInvalidCurves) {
   Int a = 0;
   for (int i = 0; i < 45; i++) {
     std::vector<int> exponents;
+    exponents.reserve(bounds.size());
     for (const int bound : bounds)
       exponents.push_back(i == 1 ? -bound : static_cast<int>(random() % (2 * bound + 1)) - bound);
     request.secrets.push_back(signed_bytes(exponents));

@@ -26,6 +26,7 @@ void check_chains(const Bench& f, const Int& a, const std::vector<Abscissa>& poi
   const int count = static_cast<int>(f.primes.size());
   for (int i = 0; i < count; i++) {
     std::vector<Probe> in_public;
+    in_public.reserve(points.size());
     for (const Abscissa& x : points) in_public.push_back(probe_of(f, a, x, i));
     std::vector<Probe> in_secret = in_public;
     f.run({ProbeKind::kMultiply, i, 1}, in_public);

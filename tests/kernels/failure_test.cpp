@@ -42,6 +42,7 @@ struct Excess {
 // Watches the public debts of a pack from outside, as an attacker would.
 void watch(const Plan& plan, const CpuKernel& kernel, std::vector<Job> jobs, std::vector<Excess>& by_group) {
   std::vector<Job*> pack;
+  pack.reserve(jobs.size());
   for (Job& job : jobs) pack.push_back(&job);
   while (std::any_of(jobs.begin(), jobs.end(), is_running)) {
     const std::vector<Job> before = jobs;

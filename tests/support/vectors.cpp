@@ -37,6 +37,7 @@ std::vector<Case> cases(const std::string& set, const std::string& list) {
 }
 
 std::vector<Case> circl_cases() {
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets a variable.
   const char* path = std::getenv("WARPSIDE_CIRCL_VECTORS");
   std::vector<Case> found;
   if (path == nullptr || !std::filesystem::exists(path)) return found;
