@@ -58,7 +58,7 @@ add_test(NAME host COMMAND ${program} --gtest_filter=-${kernel_suites}:Vectors*)
 if(WARPSIDE_SANITIZE MATCHES "address")
   # Leaves out what only repeats the same code for longer.
   add_test(NAME kernels COMMAND ${program}
-           --gtest_filter=${kernel_suites}:Vectors*Ifma.LongCtidh*:-FailureRates.*:*EveryDegree:*EveryPrime)
+           --gtest_filter=*EqualsGmp:*EveryShape:*EveryToySet:*RawActionsAmong*:*Derandomized*Fails:Faults.*)
   add_test_if("${cudasim}" "${no_cudasim}" simulated.host ${cudasim} ${program} --gtest_filter=ActionTest/Gpu.R*:GpuRegrouping.*)
 elseif(NOT WARPSIDE_SANITIZE)
   add_test(NAME kernels COMMAND ${program} --gtest_filter=${kernel_suites})
