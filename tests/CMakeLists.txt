@@ -58,7 +58,9 @@ add_test(NAME host COMMAND ${program} --gtest_filter=-${kernel_suites}:Vectors*)
 if(WARPSIDE_SANITIZE MATCHES "address")
   # Leaves out what only repeats the same code for longer.
   add_test(NAME kernels COMMAND ${program}
-           --gtest_filter=*EqualsGmp:*EveryShape:*EveryToySet:*RawActionsAmong*:*Derandomized*Fails:Faults.*)
+           --gtest_filter=*ArithmeticEqualsGmp:*EveryShape:*RawActionsAmong*:*Ifma*NeverFails:Faults.*:*Ifma.Simba*)
+  # The reference arithmetic allocates for every operation, and a stack trace for each would take minutes.
+  set_tests_properties(kernels PROPERTIES ENVIRONMENT ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=4)
   add_test_if("${cudasim}" "${no_cudasim}" simulated.host ${cudasim} ${program} --gtest_filter=ActionTest/Gpu.R*:GpuRegrouping.*)
 elseif(NOT WARPSIDE_SANITIZE)
   add_test(NAME kernels COMMAND ${program} --gtest_filter=${kernel_suites})
