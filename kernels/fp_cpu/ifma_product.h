@@ -134,7 +134,7 @@ WARPSIDE_OUTLINE void karatsuba(Word* columns, const Word* a, const Word* b) {
     const Word negative = Square ? Word{} : a_negative ^ distance_of_halves<kHalf>(b_distance.data(), b);
     karatsuba<kHalf, Square>(columns, a, b);
     karatsuba<kHalf, Square>(columns + N, a + kHalf, b + kHalf);
-    karatsuba<kHalf, Square>(middle.data(), a_distance.data(), b_distance.data());
+    karatsuba<kHalf, Square>(middle.data(), a_distance.data(), (Square ? a_distance : b_distance).data());
     for (int i = 0; i < kHalf; i++) {
       const Word inner = columns[kHalf + i] + columns[N + i] + negative;
       columns[kHalf + i] = inner + columns[i] - (middle[i] ^ negative);

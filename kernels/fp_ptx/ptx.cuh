@@ -128,6 +128,14 @@ class Ptx {
       }
     }
 
+    // Moves the whole sum into one array.
+    WARPSIDE_INLINE void merge() {
+      even_[0] = ptx::add_first(even_[0], odd_[0]);
+      WARPSIDE_UNROLL
+      for (int j = 1; j <= kLimbs; j++) even_[j] = ptx::add_next(even_[j], odd_[j]);
+      odd_ = {};
+    }
+
     // Requires a sum below 2p.
     [[nodiscard]] WARPSIDE_INLINE Registers finish() const { return below_modulus(add_limbs(even_, odd_)); }
 
@@ -168,6 +176,8 @@ class Ptx {
         t.template add_row<From, Overflows>(1, v, scalars[first + i + 1]);
         t.shift();
       }
+      // With both arrays live from one pass to the next, the widest product would spill.
+      if (kLimbs > 32 && !Overflows) t.merge();
     }
   }
 
