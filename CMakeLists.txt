@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(warpside VERSION 0.1.0 LANGUAGES CXX)
+project(warpside VERSION 0.2.0 LANGUAGES CXX)
 
 option(WARPSIDE_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(WARPSIDE_SERVICE "Build the gRPC service and the warpside command" ON)

@@ -2,7 +2,8 @@ find_package(benchmark REQUIRED)
 find_package(CLI11 REQUIRED)
 
 add_executable(kernel_bench kernel_bench.cpp portable_loops.cpp)
-warpside_add_ifma_sources(kernel_bench ifma_loops.cpp)
+warpside_add_vector_sources(kernel_bench ifma ifma_loops.cpp)
+warpside_add_vector_sources(kernel_bench avx2 avx2_loops.cpp)
 target_link_libraries(kernel_bench PRIVATE warpside benchmark::benchmark)
 
 add_executable(timing_test timing_test.cpp)
@@ -10,5 +11,6 @@ target_link_libraries(timing_test PRIVATE warpside CLI11::CLI11)
 
 if(WARPSIDE_CUDA)
   add_executable(gpu_rates gpu_rates.cu)
+  warpside_set_gpu_code(gpu_rates ${WARPSIDE_GPUS})
   target_link_libraries(gpu_rates PRIVATE warpside)
 endif()

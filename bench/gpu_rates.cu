@@ -7,6 +7,7 @@
 
 #include "host/cuda/runtime.h"
 #include "kernels/common/fp.h"
+#include "kernels/fp_ptx/fp64.cuh"
 #include "kernels/fp_ptx/ptx.cuh"
 #include "params/embedded.h"
 
@@ -81,23 +82,23 @@ class Meter {
     return 1e-9 * threads_ * loops * per_loop / time.count();
   }
 
-  template <class Field>
-  void report_field(double wide_rate) const {
-    using F = Fp<Ptx<Field>>;
-    constexpr int kWide = 2 * Field::kWords * Field::kWords;
-    const double products = rate(field_products<F, false>, 3'000'000 / kWide, 1);
-    const double squares = rate(field_products<F, true>, 3'000'000 / kWide, 1);
-    std::printf(
-        "  %4d bits: %.4g G multiplications a second (%.0f%% of the IMAD.WIDE rate), %.4g G squarings\n",
-        Field::kBits, products, 100 * products * kWide / wide_rate, squares);
+  // `needed` counts the instructions of that kind in a schoolbook product.
+  template <class F>
+  void report_field(const char* multiplier, int needed, const char* kind, double rate_of_kind) const {
+    const double products = rate(field_products<F, false>, 3'000'000 / needed, 1);
+    const double squares = rate(field_products<F, true>, 3'000'000 / needed, 1);
+    std::printf("  %4d bits, %s: %.4g G multiplications a second (%.0f%% of the %s rate), %.4g G squarings\n",
+                F::Field::kBits, multiplier, products, 100 * products * needed / rate_of_kind, kind, squares);
   }
 
   template <class... Field>
   void report(FieldList<Field...> /*fields*/) const {
     const double wide_rate = rate(wide_products, 12'000, kChains * kUnroll);
-    std::printf("  IMAD.WIDE: %.5g G a second\n", wide_rate);
-    std::printf("  FP64 FMA:  %.5g G a second\n", rate(fused_products, 6'000, kChains * kUnroll));
-    (report_field<Field>(wide_rate), ...);
+    const double fused_rate = rate(fused_products, 6'000, kChains * kUnroll);
+    std::printf("  IMAD.WIDE: %.5g G a second\n  FP64 FMA:  %.5g G a second\n", wide_rate, fused_rate);
+    const auto squared = [](int limbs) { return limbs * limbs; };
+    (report_field<Fp<Ptx<Field>>>("integer", 2 * squared(Ptx<Field>::kLimbs), "IMAD.WIDE", wide_rate), ...);
+    (report_field<Fp<PtxFp64<Field>>>("fp64", 6 * squared(PtxFp64<Field>::kLimbs), "FP64", fused_rate), ...);
   }
 
  private:

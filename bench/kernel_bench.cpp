@@ -12,7 +12,7 @@ namespace {
 
 void add_primitive(const std::string& name, void (*loop)(int)) {
   benchmark::RegisterBenchmark(name.c_str(), [loop](benchmark::State& state) {
-    constexpr int kTimes = 1000;
+    constexpr int kTimes = 2000;
     while (state.KeepRunningBatch(kTimes)) loop(kTimes);
   });
 }
@@ -27,7 +27,7 @@ void add_isogenies(const std::string& prefix, const Plan& plan, const Loops& loo
         ->Unit(benchmark::kMicrosecond);
   };
   for (int i = 0; i < plan.prime_count; i++) {
-    const IsogenyShape shape = best_shape(plan, plan.groups[i], kImages, costs);
+    const IsogenyShape shape = best_shapes(plan, plan.groups[i], costs)[kImages];
     add("/velu", plan.primes[i], {});
     if (shape.babies == 0) continue;
     const std::string size = std::to_string(shape.babies) + "x" + std::to_string(shape.giants);
@@ -57,7 +57,10 @@ void add_backend(const std::string& name, Backend backend, std::span<const Loops
 int main(int argc, char** argv) {
   using namespace warpside;
 #ifdef __x86_64__
+  if (why_unavailable(Backend::kAvx512).empty())
+    bench::add_primitive("instruction/ifma", bench::ifma_at_peak);
   bench::add_backend("avx512", Backend::kAvx512, bench::kIfmaLoops);
+  bench::add_backend("avx2", Backend::kAvx2, bench::kAvx2Loops);
 #endif
   bench::add_backend("portable", Backend::kPortable, bench::kPortableLoops);
   benchmark::Initialize(&argc, argv);

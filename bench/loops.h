@@ -1,4 +1,4 @@
-// The inner loops of kernel_bench, apart from it so that only they are compiled for AVX-512.
+// The inner loops of kernel_bench, apart from it so that only they are compiled for vector extensions.
 #pragma once
 
 #include <span>
@@ -19,6 +19,10 @@ struct Loops {
 
 // By field.
 extern const std::span<const Loops> kPortableLoops;
+extern const std::span<const Loops> kAvx2Loops;
 extern const std::span<const Loops> kIfmaLoops;
+
+// `times` IFMA instructions that wait for nothing.
+void ifma_at_peak(int times);
 
 }  // namespace warpside::bench

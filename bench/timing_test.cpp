@@ -9,7 +9,9 @@
 #include <random>
 
 #include "host/crews.h"
+#include "host/rounds.h"
 #include "host/sets.h"
+#include "host/task.h"
 #include "params/embedded.h"
 
 namespace warpside::bench {
@@ -32,7 +34,7 @@ Sample measure(const Task& keygen, Device& device, size_t count, bool fixed) {
     job.action_rounds_left = 1;
   }
   const auto start = std::chrono::steady_clock::now();
-  device.run(keygen.plan(), jobs);
+  run_to_end(device, keygen.plan(), jobs);
   return {fixed, std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count()};
 }
 
@@ -64,9 +66,15 @@ int run(int argc, char** argv) {
   std::string set;
   size_t count = 2000;
   size_t jobs = 8;
-  const std::map<std::string, Backend> backends{
-      {"cuda", Backend::kCuda}, {"avx512", Backend::kAvx512}, {"portable", Backend::kPortable}};
+  std::string multiplier = "integer";
+  const std::map<std::string, Backend> backends{{"cuda", Backend::kCuda},
+                                                {"avx512", Backend::kAvx512},
+                                                {"avx2", Backend::kAvx2},
+                                                {"portable", Backend::kPortable}};
   app.add_option("--backend", backend)->check(CLI::IsMember(backends))->required();
+  app.add_option("--gpu-multiplier", multiplier)
+      ->check(CLI::IsMember({"integer", "fp64"}))
+      ->capture_default_str();
   app.add_option("--params", set)->required();
   app.add_option("--samples", count)->capture_default_str();
   app.add_option("--jobs", jobs, "Jobs in a sample")->capture_default_str();
@@ -74,7 +82,10 @@ int run(int argc, char** argv) {
 
   if (find_set(kCatalog, set) == nullptr) throw std::runtime_error(unknown_set(kCatalog).message);
   const Task keygen(kCatalog, {.set = set, .operation = Operation::kGenerate, .count = 1});
-  const auto crews = hire_crews({.backend = backends.at(backend), .threads = 1});
+  const auto crews =
+      hire_crews({.backend = backends.at(backend),
+                  .threads = 1,
+                  .gpu_multiplier = multiplier == "fp64" ? GpuMultiplier::kFp64 : GpuMultiplier::kInteger});
   Device& device = *crews[0].devices[0];
   measure(keygen, device, jobs, false);
 

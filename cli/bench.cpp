@@ -12,8 +12,10 @@
 namespace warpside::cli {
 
 bool bench(const JobOptions& job, const BenchOptions& options) {
-  Connection connection(job.target);
-  const Workload workload(connection, job, options.jobs);
+  Target target = job.target;
+  target.engine.on_notice = [](std::string_view notice) { fmt::print(stderr, "{}\n", notice); };
+  Connection connection(target);
+  const Workload workload(connection, job, options.jobs, options.same_key);
   // A plan is shaped, and a GPU woken, by the first job.
   run_jobs(connection, slice(workload.jobs(), 0, 1), "warming up");
   Run run = run_jobs(connection, workload.jobs(), "timing", options.call_size, options.concurrency);
@@ -45,6 +47,7 @@ bool bench(const JobOptions& job, const BenchOptions& options) {
     const OperationCounts counts = count_operations(workload.jobs(), job.target.engine);
     report["multiplications"] = counts.multiplications;
     report["squarings"] = counts.squarings;
+    report["reductions"] = counts.reductions;
     report["lanes"] = counts.lanes;
     prose += fmt::format("  {:.0f} multiplications and {:.0f} squarings a job, in packs of {}\n",
                          counts.multiplications, counts.squarings, counts.lanes);

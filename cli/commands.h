@@ -28,6 +28,7 @@ struct BenchOptions {
   size_t jobs = 256;
   size_t call_size = 0;
   size_t concurrency = 0;
+  bool same_key = false;
   bool json = false;
   bool count_operations = false;
 };

@@ -23,7 +23,11 @@ the rest go on. The exit status is 1 if any line failed, and 2 if the command co
 const std::map<std::string, Backend> kBackends{{"auto", Backend::kAuto},
                                                {"cuda", Backend::kCuda},
                                                {"avx512", Backend::kAvx512},
+                                               {"avx2", Backend::kAvx2},
                                                {"portable", Backend::kPortable}};
+
+const std::map<std::string, GpuMultiplier> kMultipliers{
+    {"auto", GpuMultiplier::kAuto}, {"integer", GpuMultiplier::kInteger}, {"fp64", GpuMultiplier::kFp64}};
 
 const std::map<std::string, Operation> kOperations{
     {"keygen", Operation::kGenerate},   {"pubkey", Operation::kPublicKey},
@@ -87,6 +91,9 @@ class CommandLine {
 
   static std::vector<CLI::Option*> add_engine_options(CLI::App& command, EngineOptions& engine) {
     const auto set_backend = [&engine](const std::string& name) { engine.backend = kBackends.at(name); };
+    const auto set_multiplier = [&engine](const std::string& name) {
+      engine.gpu_multiplier = kMultipliers.at(name);
+    };
     return {
         command
             .add_option_function<std::string>("--backend", set_backend, "What to compute on (default: auto)")
@@ -97,8 +104,12 @@ class CommandLine {
             .add_option("--max-batch", engine.max_batch,
                         "Jobs in a batch (default: 64; 256 for each SM of a GPU)")
             ->transform(decimal(1, 1 << 20)),
-        command.add_option("--gpu-block", engine.gpu_block, "Threads in a CUDA block (default: 64)")
-            ->transform(decimal(32, 256))};
+        command.add_option("--gpu-block", engine.gpu_block, "Threads in a CUDA block (default: measured)")
+            ->transform(decimal(32, 256)),
+        command
+            .add_option_function<std::string>("--gpu-multiplier", set_multiplier,
+                                              "How a GPU multiplies (default: measured)")
+            ->check(CLI::IsMember(kMultipliers))};
   }
 
   // Returns the --server option.
@@ -144,7 +155,7 @@ class CommandLine {
     };
     command
         .add_option_function<long>("--max-delay-us", set_delay,
-                                   "How long a job waits for a batch to fill (default: 1000)")
+                                   "How long a job may wait for its batch to fill (default: 0)")
         ->transform(decimal(0, 3'600'000'000));
     command
         .add_option("--max-queue", server_.engine.max_queue,
@@ -222,6 +233,7 @@ class CommandLine {
         .add_flag("--operations", bench_.count_operations,
                   "Also count multiplications and squarings for a job")
         ->excludes(server);
+    command.add_flag("--same-key", bench_.same_key, "Give every job the same private key or vector");
     command.add_flag("--json", bench_.json, "Print one JSON object");
   }
 

@@ -87,9 +87,10 @@ Run run_jobs(Connection& connection, const Jobs& jobs, const std::string& label,
   return run;
 }
 
-Workload::Workload(Connection& connection, const JobOptions& options, size_t count)
+Workload::Workload(Connection& connection, const JobOptions& options, size_t count, bool same_key)
     : connection_(connection),
-      jobs_{.set = options.set, .operation = options.operation, .count = count, .bounds = options.bounds} {
+      jobs_{.set = options.set, .operation = options.operation, .count = count, .bounds = options.bounds},
+      same_key_(same_key) {
   const Operation operation = options.operation;
   const size_t primes = named_set(connection.sets, options.set).primes;
   if (operation == Operation::kGenerate) return;
@@ -98,7 +99,9 @@ Workload::Workload(Connection& connection, const JobOptions& options, size_t cou
 
   std::mt19937_64 random(std::random_device{}());
   for (size_t i = 0; i < count; i++) {
-    if (operation == Operation::kPublicKey || operation == Operation::kDerive) {
+    if (same_key && !jobs_.secrets.empty()) {
+      jobs_.secrets.push_back(jobs_.secrets.front());
+    } else if (operation == Operation::kPublicKey || operation == Operation::kDerive) {
       jobs_.secrets.push_back(pairs_[i].private_key);
     } else if (operation != Operation::kValidate) {
       jobs_.secrets.push_back(short_vector(primes, options.bounds, random));
@@ -119,11 +122,18 @@ std::string Workload::check(const std::vector<Result>& results) const {
     case Operation::kValidate:
       return "every key is valid";
     case Operation::kPublicKey:
-      agree(results, pairs_, 0);
+      agree(results, same_key_ ? std::vector(count, pairs_[0]) : pairs_, 0);
       return "every public key is the one that was generated";
-    case Operation::kDerive:
-      agree(results, results, 1);
-      return "both sides of all " + std::to_string(count / 2) + " exchanges agree";
+    case Operation::kDerive: {
+      Jobs peers{.set = jobs_.set, .operation = Operation::kDerive};
+      for (size_t i = 0; same_key_ && i < count; i++) {
+        peers.secrets.push_back(pairs_[i ^ 1].private_key);
+        peers.curves.push_back(as_public(pairs_[0].curve));
+      }
+      agree(results, same_key_ ? run_jobs(connection_, peers, "checking").results : results,
+            same_key_ ? 0 : 1);
+      return "both sides of all " + std::to_string(same_key_ ? count : count / 2) + " exchanges agree";
+    }
     case Operation::kGenerate: {
       Jobs again{.set = jobs_.set, .operation = Operation::kPublicKey};
       for (const Result& pair : results) again.secrets.push_back(pair.private_key);

@@ -29,8 +29,9 @@ Run run_jobs(Connection& connection, const Jobs& jobs, const std::string& label,
 
 class Workload {
  public:
-  // Generates the keys that `count` jobs need. Two jobs of `derive` are the two sides of one exchange.
-  Workload(Connection& connection, const JobOptions& options, size_t count);
+  // Generates the keys that `count` jobs need. Two jobs of `derive` are the two sides of one exchange,
+  // unless all have the same key.
+  Workload(Connection& connection, const JobOptions& options, size_t count, bool same_key);
 
   [[nodiscard]] const Jobs& jobs() const { return jobs_; }
 
@@ -40,6 +41,7 @@ class Workload {
  private:
   Connection& connection_;
   Jobs jobs_;
+  bool same_key_;
   std::vector<Result> pairs_;
 };
 

@@ -29,7 +29,8 @@ if(WARPSIDE_SANITIZE STREQUAL "memory")
 endif()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set(WARPSIDE_IFMA_FLAGS -mavx512f -mavx512ifma)
+  set(WARPSIDE_FLAGS_ifma -mavx512f -mavx512ifma)
+  set(WARPSIDE_FLAGS_avx2 -mavx2 -mfma -fno-fast-math)
 endif()
 
 if(WARPSIDE_CUDA)
@@ -46,8 +47,7 @@ if(WARPSIDE_CUDA)
   if(NOT DEFINED CMAKE_CUDA_COMPILER)
     set(CMAKE_CUDA_COMPILER "${WARPSIDE_NVCC}")
   endif()
-  # Machine code for the H100. The driver compiles the PTX for any other card from sm_80 on.
-  set(CMAKE_CUDA_ARCHITECTURES "80-virtual;90-real" CACHE STRING "CUDA architectures")
+  set(WARPSIDE_GPUS "80;86;89;90;100;120" CACHE STRING "The architectures that get machine code")
   set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
   enable_language(CUDA)
   find_package(CUDAToolkit REQUIRED)
@@ -64,10 +64,24 @@ find_package(PkgConfig REQUIRED)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 
-# Adds sources that use AVX-512 IFMA, on processors that may have it.
-function(warpside_add_ifma_sources target)
-  if(WARPSIDE_IFMA_FLAGS)
+# Adds sources that use `ifma` or `avx2`, on processors that may have it.
+function(warpside_add_vector_sources target extension)
+  if(WARPSIDE_FLAGS_${extension})
     target_sources(${target} PRIVATE ${ARGN})
-    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS ${WARPSIDE_IFMA_FLAGS})
+    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS ${WARPSIDE_FLAGS_${extension}})
   endif()
+endfunction()
+
+# Compiles the target's kernels once, to PTX for sm_80 and later, and from that to machine code for
+# those of the listed architectures that this nvcc knows. A driver compiles the PTX for any other card.
+function(warpside_set_gpu_code target)
+  execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --list-gpu-code OUTPUT_VARIABLE known)
+  set(flags --generate-code=arch=compute_80,code=compute_80)
+  foreach(number IN LISTS ARGN)
+    if(known MATCHES "sm_${number}\n")
+      list(APPEND flags --generate-code=arch=compute_80,code=sm_${number})
+    endif()
+  endforeach()
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${flags};-Xfatbin=-compress-all>")
+  set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES OFF)
 endfunction()

@@ -1,15 +1,20 @@
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
 add_library(warpside STATIC
-  bytes.cpp convert.cpp crews.cpp engine.cpp keys.cpp operations.cpp queue.cpp request.cpp sampling.cpp
-  sets.cpp shake.cpp shapes.cpp task.cpp worker.cpp cpu/cpu_device.cpp cpu/portable_kernels.cpp)
+  bytes.cpp convert.cpp crews.cpp engine.cpp keys.cpp operations.cpp request.cpp rounds.cpp sampling.cpp sets.cpp
+  shake.cpp shapes.cpp task.cpp cpu/cpu_device.cpp cpu/portable_kernels.cpp scheduler/batch.cpp scheduler/line.cpp
+  scheduler/pace.cpp scheduler/policy.cpp scheduler/queue.cpp scheduler/worker.cpp)
 add_library(warpside::warpside ALIAS warpside)
-warpside_add_ifma_sources(warpside cpu/ifma_kernels.cpp)
+warpside_add_vector_sources(warpside ifma cpu/ifma_kernels.cpp)
+warpside_add_vector_sources(warpside avx2 cpu/avx2_kernels.cpp)
 target_include_directories(warpside PUBLIC include)
 target_link_libraries(warpside PUBLIC warpside_kernels Threads::Threads PRIVATE OpenSSL::Crypto PkgConfig::sodium)
 
 if(WARPSIDE_CUDA)
-  target_sources(warpside PRIVATE cuda/crew.cpp cuda/cuda_device.cpp cuda/kernels.cu cuda/local_memory.cu cuda/regroup.cu)
+  target_sources(warpside PRIVATE
+    cuda/crew.cpp cuda/cuda_device.cpp cuda/fp64_kernels.cu cuda/integer_kernels.cu cuda/launcher.cpp
+    cuda/local_memory.cu cuda/regroup.cu cuda/tuner.cpp)
+  warpside_set_gpu_code(warpside ${WARPSIDE_GPUS})
   target_link_libraries(warpside PUBLIC CUDA::cudart)
 else()
   target_sources(warpside PRIVATE cuda/absent.cpp)
@@ -17,5 +22,6 @@ endif()
 
 # The kernels touch nothing but their own jobs, and run thirty times slower under ThreadSanitizer.
 if(WARPSIDE_SANITIZE STREQUAL "thread")
-  set_property(SOURCE cpu/portable_kernels.cpp cpu/ifma_kernels.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)
+  set_property(SOURCE cpu/portable_kernels.cpp cpu/avx2_kernels.cpp cpu/ifma_kernels.cpp
+               APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)
 endif()

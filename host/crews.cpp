@@ -2,6 +2,8 @@
 
 #include <sched.h>
 
+#include <algorithm>
+#include <iterator>
 #include <stdexcept>
 #include <thread>
 
@@ -10,12 +12,18 @@
 namespace warpside {
 namespace {
 
-const CpuKernels* ifma_kernels() {
+constexpr size_t kDefaultCpuBatch = 64;
+
+// Null if this CPU cannot run them. The tests also check that the operating system saves the registers.
+const CpuKernels* kernels_if_supported(Backend backend) {
 #ifdef __x86_64__
-  // These also check that the operating system saves the AVX-512 registers.
-  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512ifma")) return &kIfmaKernels;
+  if (backend == Backend::kAvx512 && __builtin_cpu_supports("avx512f") &&
+      __builtin_cpu_supports("avx512ifma"))
+    return &kIfmaKernels;
+  if (backend == Backend::kAvx2 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    return &kAvx2Kernels;
 #endif
-  return nullptr;
+  return backend == Backend::kPortable ? &kPortableKernels : nullptr;
 }
 
 int usable_cpus() {
@@ -31,14 +39,14 @@ void require(bool condition, const std::string& complaint) {
 Crew hire_cpu_crew(const EngineOptions& options) {
   const CpuKernels& kernels = cpu_kernels(options.backend);
   const int threads = options.threads > 0 ? options.threads : usable_cpus();
-  const std::string name = &kernels == &kPortableKernels ? "portable" : "avx512";
-  Crew crew{name,
-            name + " (" + std::to_string(threads) + (threads == 1 ? " thread)" : " threads)"),
-            {.most = options.max_batch > 0 ? options.max_batch : kDefaultCpuBatch,
-             .multiple = static_cast<size_t>(kernels.plain[0].lanes),
-             .shares = static_cast<size_t>(threads)}};
+  const std::string name(kernels.name);
+  Crew crew{name, name + " (" + std::to_string(threads) + (threads == 1 ? " thread)" : " threads)"),
+            cpu_profile(kernels, options)};
   const auto plans = std::make_shared<ShapedPlans>();
-  for (int i = 0; i < threads; i++) crew.devices.push_back(std::make_unique<CpuDevice>(kernels.plain, plans));
+  for (int i = 0; i < threads; i++) {
+    crew.devices.push_back(std::make_unique<CpuDevice>(
+        kernels.plain, kernels.loses_alone ? kPortableKernels.plain : std::span<const CpuKernel>(), plans));
+  }
   return crew;
 }
 
@@ -46,16 +54,26 @@ Crew hire_cpu_crew(const EngineOptions& options) {
 
 std::string why_unavailable(Backend backend) {
   if (backend == Backend::kCuda) return why_no_gpu();
-  if (backend == Backend::kAvx512 && ifma_kernels() == nullptr) return "this CPU has no AVX-512 IFMA";
-  return {};
+  if (backend == Backend::kAuto || kernels_if_supported(backend) != nullptr) return {};
+  return backend == Backend::kAvx512 ? "this CPU has no AVX-512 IFMA" : "this CPU has no AVX2 with FMA";
 }
 
 const CpuKernels& cpu_kernels(Backend backend) {
   require(backend != Backend::kCuda, "this needs a CPU back end");
-  const std::string complaint = why_unavailable(backend);
-  require(complaint.empty(), complaint);
-  const CpuKernels* ifma = ifma_kernels();
-  return backend == Backend::kPortable || ifma == nullptr ? kPortableKernels : *ifma;
+  for (const Backend candidate : {Backend::kAvx512, Backend::kAvx2, Backend::kPortable}) {
+    const CpuKernels* kernels = kernels_if_supported(candidate);
+    if (kernels != nullptr && (backend == candidate || backend == Backend::kAuto)) return *kernels;
+  }
+  throw std::runtime_error(why_unavailable(backend));
+}
+
+Profile cpu_profile(const CpuKernels& kernels, const EngineOptions& options) {
+  const auto lanes = static_cast<size_t>(kernels.plain[0].lanes);
+  return {.lanes = lanes,
+          .width = lanes,
+          .most = options.max_batch > 0 ? options.max_batch : kDefaultCpuBatch,
+          .merges = false,
+          .seconds_per_cost = kernels.seconds_per_product};
 }
 
 std::vector<Crew> hire_crews(const EngineOptions& options) {
@@ -63,21 +81,15 @@ std::vector<Crew> hire_crews(const EngineOptions& options) {
   require(options.max_batch <= size_t{1} << 20, "a batch may have 1048576 items at most");
   require(options.max_delay.count() >= 0 && options.max_delay <= std::chrono::hours(1),
           "the delay of a batch must be from zero to an hour");
-  require(options.gpu_block >= 32 && options.gpu_block <= 256 && options.gpu_block % 32 == 0,
+  require(options.max_wait.count() >= 0 && options.max_wait <= std::chrono::hours(24),
+          "the longest wait must be from zero to a day");
+  require(options.gpu_block >= 0 && options.gpu_block <= 256 && options.gpu_block % 32 == 0,
           "a GPU block must be a multiple of 32 threads, up to 256");
 
   std::vector<Crew> crews;
-  if (options.backend == Backend::kCuda) {
-    crews.push_back(hire_gpu_crew(options));
-    return crews;
-  }
-  crews.push_back(hire_cpu_crew(options));
-  if (options.backend == Backend::kAuto && why_no_gpu().empty()) {
-    // A GPU takes as long for one job as for thousands: about what a core needs for 16 packs.
-    const size_t cpu_backlog = 16 * crews[0].appetite.multiple * crews[0].devices.size();
-    crews.push_back(hire_gpu_crew(options));
-    crews[1].appetite.fewest = cpu_backlog;
-  }
+  if (options.backend != Backend::kCuda) crews.push_back(hire_cpu_crew(options));
+  if (options.backend == Backend::kCuda || (options.backend == Backend::kAuto && why_no_gpu().empty()))
+    std::ranges::move(hire_gpu_crews(options), std::back_inserter(crews));
   return crews;
 }
 

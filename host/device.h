@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include <cstddef>
 #include <span>
 
 #include "kernels/isogeny/job.h"
@@ -8,19 +8,18 @@
 
 namespace warpside {
 
-// One CPU thread or one CUDA stream. It serves one caller at a time.
+// One CPU thread or one CUDA stream. It serves one caller at a time, and keeps no job between rounds.
+// Its functions throw if it fails; the jobs are then meaningless.
 class Device {
  public:
   virtual ~Device() = default;
 
-  // Runs the jobs until none is running, or until is_wanted() fails between two rounds, and keeps no
-  // secret afterwards. Throws if the device fails; the jobs are then meaningless. The plan must
-  // outlive the device.
-  virtual void run_while(const Plan& plan, std::span<Job> jobs, const std::function<bool()>& is_wanted) = 0;
+  // Regroups these running jobs into packs, and advances each by a round. Returns the number of packs.
+  // The plan must outlive the device.
+  virtual size_t advance(const Plan& plan, std::span<Job* const> jobs) = 0;
 
-  void run(const Plan& plan, std::span<Job> jobs) {
-    run_while(plan, jobs, [] { return true; });
-  }
+  // Wipes what its rounds have left anywhere but on this thread's stack.
+  virtual void wipe() {}
 };
 
 }  // namespace warpside

@@ -4,15 +4,14 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
+#include <cfenv>
 #include <stdexcept>
 #include <thread>
 #include <utility>
 #include <vector>
 
 #include "host/crews.h"
-#include "host/queue.h"
-#include "host/worker.h"
+#include "host/scheduler/worker.h"
 #include "params/embedded.h"
 
 namespace warpside {
@@ -22,10 +21,17 @@ EngineInfo describe(const std::vector<Crew>& crews, size_t max_queue) {
   EngineInfo info{};
   for (const Crew& crew : crews) {
     info.backend.append(info.backend.empty() ? "" : " + ").append(crew.description);
-    info.batch_items += crew.appetite.most * crew.devices.size();
+    info.batch_items += crew.profile.most * crew.devices.size();
   }
   info.max_queue = max_queue > 0 ? max_queue : 4 * std::max(info.batch_items, kMaxItemsPerCall);
   return info;
+}
+
+std::vector<CrewProfile> profiles_of(const std::vector<Crew>& crews) {
+  std::vector<CrewProfile> profiles;
+  profiles.reserve(crews.size());
+  for (const Crew& crew : crews) profiles.push_back({crew.profile, crew.devices.size()});
+  return profiles;
 }
 
 }  // namespace
@@ -39,15 +45,18 @@ class Engine::Impl {
       : options_(std::move(options)),
         crews_(hire_crews(options_)),
         info_(describe(crews_, options_.max_queue)),
-        queue_(info_.max_queue, options_.max_delay) {
-    for (const Crew& crew : crews_) working_ += crew.devices.size();
-  }
+        queue_({info_.max_queue, options_.max_delay, options_.max_wait}, profiles_of(crews_)) {}
 
   // Apart from the constructor, so that the destructor stops the first threads if a later one cannot start.
   void start() {
-    for (Crew& crew : crews_) {
-      for (const auto& device : crew.devices)
-        workers_.emplace_back([this, &crew, &device] { work(crew, *device); });
+    for (const Crew& crew : crews_) {
+      for (const auto& device : crew.devices) {
+        threads_.emplace_back([this, &crew, &device, number = threads_.size()] {
+          std::fesetenv(
+              FE_DFL_ENV);  // A thread inherits its rounding mode, and the FP64 multiplier needs this one.
+          Worker(queue_, number, *device, crew.backend, options_).work();
+        });
+      }
     }
   }
 
@@ -57,30 +66,11 @@ class Engine::Impl {
   Queue& queue() { return queue_; }
 
  private:
-  // A device that fails takes no more work.
-  void work(Crew& crew, Device& device) {
-    Status status;
-    while (status.ok()) {
-      const Queue::Batch batch = queue_.take(crew.appetite);
-      if (batch.items == 0) return;
-      const auto start = Queue::Clock::now();
-      status = run_batch(queue_, batch, device, options_.random);
-      const bool is_last_failure = !status.ok() && --working_ == 0;
-      if (is_last_failure) queue_.close({Code::kUnavailable, "every device has failed: " + status.message});
-      if (options_.on_batch) {
-        options_.on_batch({batch.slices[0].call->task.set().name, crew.backend, batch.items, batch.waited,
-                           Queue::Clock::now() - start, status, is_last_failure});
-      }
-      queue_.finish(batch);
-    }
-  }
-
   EngineOptions options_;
   std::vector<Crew> crews_;
   EngineInfo info_;
   Queue queue_;
-  std::atomic<size_t> working_ = 0;
-  std::vector<std::jthread> workers_;
+  std::vector<std::jthread> threads_;
 };
 
 Engine::Engine(EngineOptions options) : impl_(std::make_unique<Impl>(std::move(options))) {
@@ -95,7 +85,7 @@ void Engine::submit(Request request, Callback done) {
     done({status});
     return;
   }
-  impl_->queue().push(std::make_shared<Queue::Call>(Task(kCatalog, std::move(request)), std::move(done)));
+  impl_->queue().push(std::make_shared<Call>(Task(kCatalog, std::move(request)), std::move(done)));
 }
 
 const EngineInfo& Engine::info() const { return impl_->info(); }

@@ -5,7 +5,7 @@
 
 #include "host/cpu/cpu_device.h"
 #include "host/crews.h"
-#include "host/worker.h"
+#include "host/scheduler/worker.h"
 #include "kernels/fp_cpu/counting.h"
 #include "params/embedded.h"
 
@@ -20,25 +20,23 @@ void require(const Status& status) {
 
 OperationCounts count_operations(Request request, const EngineOptions& options) {
   require(Task::check(kCatalog, request));
-  const auto kernels = cpu_kernels(options.backend).counting;
-  const int lanes = kernels[0].lanes;
+  const CpuKernels& kernels = cpu_kernels(options.backend);
+  const int lanes = kernels.counting[0].lanes;
   const double per_item = lanes / static_cast<double>(request.items());
-  CpuDevice device(kernels);
-  Appetite appetite{.most = options.max_batch > 0 ? options.max_batch : kDefaultCpuBatch, .multiple = 1};
-  Queue queue(kMaxItemsPerCall, {});
+  Queue queue({kMaxItemsPerCall}, {{cpu_profile(kernels, options), 1}});
   Response response;
-  queue.push(std::make_shared<Queue::Call>(Task(kCatalog, std::move(request)),
-                                           [&](Response done) { response = std::move(done); }));
+  queue.push(std::make_shared<Call>(Task(kCatalog, std::move(request)), [&](Response done) {
+    response = std::move(done);
+    queue.close({Code::kUnavailable, "the count is over"});
+  }));
+  CpuDevice device(kernels.counting);
   tally = {};
-  while (queue.size() > 0) {
-    const Queue::Batch batch = queue.take(appetite);
-    run_batch(queue, batch, device, options.random);
-    queue.finish(batch);
-  }
+  Worker(queue, 0, device, kernels.name, options).work();
   require(response.status);
   for (const Result& result : response.results) require(result.status);
   return {per_item * static_cast<double>(tally.multiplications()),
-          per_item * static_cast<double>(tally.squares), lanes};
+          per_item * static_cast<double>(tally.squares), lanes,
+          per_item * static_cast<double>(tally.products + tally.squares + tally.dots)};
 }
 
 }  // namespace warpside

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <span>
 
 #include "kernels/fp_cpu/hollow.h"
@@ -25,19 +26,26 @@ double isogeny_cost(const Plan& plan, const Group& group, int images, IsogenySha
   return isogeny_tally(plan, group, images, shape).cost(costs);
 }
 
-IsogenyShape best_shape(const Plan& plan, const Group& group, int images, const CostModel& costs) {
-  IsogenyShape best{};
-  double least = isogeny_cost(plan, group, images, best, costs);
+Shapes best_shapes(const Plan& plan, const Group& group, const CostModel& costs) {
+  Shapes best{};
+  std::array<double, kShapes> least{};
+  least.fill(std::numeric_limits<double>::infinity());
+  const auto offer = [&](IsogenyShape shape) {
+    // Every image costs the same.
+    const double bare = isogeny_cost(plan, group, 0, shape, costs);
+    const double image = isogeny_cost(plan, group, 1, shape, costs) - bare;
+    for (int images = 0; images < kShapes; images++) {
+      if (bare + images * image >= least[images]) continue;
+      least[images] = bare + images * image;
+      best[images] = shape;
+    }
+  };
+  offer({});
   const auto consider = [&](int babies, int giants, int longest_chunk, bool by_tree) {
     const int fewest_chunks = (giants + longest_chunk - 1) / longest_chunk;
     for (const int chunks : {fewest_chunks, fewest_chunks + 1}) {
-      const IsogenyShape shape{static_cast<uint8_t>(babies),
-                               static_cast<uint8_t>((giants + chunks - 1) / chunks),
-                               static_cast<uint16_t>(giants), by_tree};
-      if (const double cost = isogeny_cost(plan, group, images, shape, costs); cost < least) {
-        best = shape;
-        least = cost;
-      }
+      offer({static_cast<uint8_t>(babies), static_cast<uint8_t>((giants + chunks - 1) / chunks),
+             static_cast<uint16_t>(giants), by_tree});
     }
   };
   // Few babies are never best, and would only make this search slow.
@@ -51,17 +59,21 @@ IsogenyShape best_shape(const Plan& plan, const Group& group, int images, const 
   return best;
 }
 
-const Plan& ShapedPlans::get(const Plan& plan, const CostModel& costs) {
-  const std::lock_guard lock(mutex_);
-  for (const auto& [original, shaped] : shaped_) {
-    if (original == &plan) return shaped;
-  }
-  Plan& shaped = shaped_.emplace_front(&plan, plan).second;
+Plan with_best_shapes(const Plan& plan, const CostModel& costs) {
+  Plan shaped = plan;
   for (Group& group : std::span(shaped.groups).first(plan.group_count)) {
-    for (int images = 0; images < kShapes && group.bound > 0; images++)
-      group.shapes[images] = best_shape(plan, group, images, costs);
+    if (group.bound > 0) group.shapes = best_shapes(plan, group, costs);
   }
   return shaped;
+}
+
+const Plan& ShapedPlans::for_round(const Plan& plan, std::span<Job* const> jobs, const CostModel& costs) {
+  if (std::ranges::all_of(jobs, [](const Job* job) { return is_preparing(*job); })) return plan;
+  std::unique_lock lock(mutex_);
+  Entry& entry = entries_[&plan];
+  lock.unlock();
+  std::call_once(entry.once, [&] { entry.shaped = with_best_shapes(plan, costs); });
+  return entry.shaped;
 }
 
 }  // namespace warpside

@@ -1,12 +1,14 @@
 // Chooses between Velu and square-root Velu, and sizes the latter, for each group and back end.
 #pragma once
 
-#include <forward_list>
+#include <array>
+#include <map>
 #include <mutex>
-#include <utility>
+#include <span>
 
 #include "kernels/common/costs.h"
 #include "kernels/fp_cpu/counting.h"
+#include "kernels/isogeny/job.h"
 #include "params/plan.h"
 
 namespace warpside {
@@ -20,17 +22,26 @@ Tally isogeny_tally(const Plan& plan, const Group& group, int images, IsogenySha
 double isogeny_cost(const Plan& plan, const Group& group, int images, IsogenyShape shape,
                     const CostModel& costs);
 
-// The cheapest shape. Only the group's smallest prime limits it, so a secret degree has no say.
-IsogenyShape best_shape(const Plan& plan, const Group& group, int images, const CostModel& costs);
+// The cheapest, by the number of images. Only the group's smallest prime limits them, so a secret degree
+// has no say.
+using Shapes = std::array<IsogenyShape, kShapes>;
+Shapes best_shapes(const Plan& plan, const Group& group, const CostModel& costs);
+Plan with_best_shapes(const Plan& plan, const CostModel& costs);
 
 // The plans of one back end, each shaped when it is first needed. Thread safe.
 class ShapedPlans {
  public:
-  const Plan& get(const Plan& plan, const CostModel& costs);
+  // The plan as these jobs need it: a round that computes no isogeny need not wait for shapes.
+  const Plan& for_round(const Plan& plan, std::span<Job* const> jobs, const CostModel& costs);
 
  private:
+  struct Entry {
+    std::once_flag once;
+    Plan shaped;
+  };
+
   std::mutex mutex_;
-  std::forward_list<std::pair<const Plan*, Plan>> shaped_;
+  std::map<const Plan*, Entry> entries_;
 };
 
 }  // namespace warpside

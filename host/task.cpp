@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "host/cost.h"
 #include "host/keys.h"
 #include "host/sampling.h"
 #include "host/sets.h"
@@ -64,12 +65,26 @@ Task::Task(const Catalog& catalog, Request request)
     for (size_t i = 0; i < bounds_.size(); i++) bounds_[i] = request_.bounds[i % request_.bounds.size()];
   }
   round_cap_ = round_cap(*plan_, bounds_);
+  const bool validates = !request_.curves.empty() && !shares_curve_;
+  cost_of_item_ = cost_of(*set_->field, std::max(average_steps(), validates ? 0.0 : 1.0), validates);
 }
 
-Status Task::start_shared_curve_check(const RandomSource& random, Job& job) const {
-  if (Status status = load_curve(0, job); !status.ok()) return status;
-  job.stage = Stage::kValidating;
-  return seed_job(random, job);
+double Task::average_steps() const {
+  if (request_.operation == Operation::kValidate) return 0;
+  if (request_.operation != Operation::kActPublicVartime)
+    return std::accumulate(bounds_.begin(), bounds_.end(), 0);
+  double steps = 0;
+  for (const SecretBytes& vector : request_.secrets) {
+    if (vector.size() != bounds_.size()) continue;
+    for (const uint8_t exponent : vector) steps += std::abs(static_cast<int8_t>(exponent));
+  }
+  return steps / static_cast<double>(std::max<size_t>(1, request_.secrets.size()));
+}
+
+void Task::start_shared_curve_check(const RandomSource& random, Job& job) {
+  shared_curve_status_ = load_curve(0, job);
+  if (shared_curve_status_.ok()) shared_curve_status_ = seed_job(random, job);
+  if (shared_curve_status_.ok()) job.stage = Stage::kValidating;
 }
 
 // A derandomized job keeps the seed zero. Only its validation reads that, which proves its verdict
@@ -80,8 +95,8 @@ Status Task::seed_job(const RandomSource& random, Job& job) const {
   return {};
 }
 
-void Task::set_shared_curve_status(Status status) {
-  shared_curve_status_ = std::move(status);
+void Task::finish_shared_curve_check(const Job& job) {
+  if (shared_curve_status_.ok()) shared_curve_status_ = status_of(job);
   must_check_shared_curve_ = false;
 }
 

@@ -27,22 +27,25 @@ class Task {
   [[nodiscard]] const Request& request() const { return request_; }
   [[nodiscard]] const SetData& set() const { return *set_; }
   [[nodiscard]] const Plan& plan() const { return *plan_; }
+  // On average. See host/cost.h.
+  [[nodiscard]] double cost_of_item() const { return cost_of_item_; }
 
   // Whether many items share one curve, whose verdict is not yet known. It is found by a job of its
   // own, between the two calls below, before any item starts.
   [[nodiscard]] bool must_check_shared_curve() const { return must_check_shared_curve_; }
-  Status start_shared_curve_check(const RandomSource& random, Job& job) const;
-  void set_shared_curve_status(Status status);
+  void start_shared_curve_check(const RandomSource& random, Job& job);
+  void finish_shared_curve_check(const Job& job);
 
   // Fills a zeroed job for the item, or puts the reason why not in `result`. Different items may be
   // started and finished at the same time.
   bool start(size_t item, const RandomSource& random, Job& job, Result& result) const;
   void finish(const Job& job, Result& result) const;
 
+ private:
   // Why a job that is no longer running failed, if it did.
   static Status status_of(const Job& job);
 
- private:
+  [[nodiscard]] double average_steps() const;
   Status load_secret(size_t item, const RandomSource& random, Job& job, Result& result) const;
   Status seed_job(const RandomSource& random, Job& job) const;
   Status load_curve(size_t item, Job& job) const;
@@ -52,6 +55,7 @@ class Task {
   const Plan* plan_;
   Bytes bounds_;  // one for each group of the plan
   int round_cap_;
+  double cost_of_item_;
   bool shares_curve_;
   bool must_check_shared_curve_;
   Status shared_curve_status_;

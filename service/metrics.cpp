@@ -17,6 +17,7 @@ const std::map<Code, std::string> kCallOutcomes{{Code::kOk, "ok"},
                                                 {Code::kBadRequest, "bad_request"},
                                                 {Code::kTooLarge, "too_large"},
                                                 {Code::kQueueFull, "queue_full"},
+                                                {Code::kOverloaded, "overloaded"},
                                                 {Code::kDeadlineExceeded, "deadline_exceeded"},
                                                 {Code::kCancelled, "cancelled"},
                                                 {Code::kUnavailable, "unavailable"}};

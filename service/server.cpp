@@ -26,12 +26,15 @@ struct Server::Impl {
 
   EngineOptions observed(EngineOptions options) {
     options.on_batch = [this, next = std::move(options.on_batch)](const BatchReport& batch) {
-      metrics->record_batch(batch);
-      if (!batch.status.ok())
+      if (batch.status.ok()) {
+        metrics->record_batch(batch);
+      } else {
         spdlog::error("a {} worker has failed and stops: {}", batch.backend, batch.status.message);
+      }
       if (auto* service = health.load(); service != nullptr && batch.was_last_device) service->Shutdown();
       if (next) next(batch);
     };
+    options.on_notice = [](std::string_view notice) { spdlog::info("{}", notice); };
     return options;
   }
 

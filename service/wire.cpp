@@ -6,12 +6,13 @@
 namespace warpside::wire {
 namespace {
 
-constexpr std::array<std::pair<Code, grpc::StatusCode>, 8> kCallCodes{{
+constexpr std::array<std::pair<Code, grpc::StatusCode>, 9> kCallCodes{{
     {Code::kOk, grpc::OK},
     {Code::kUnknownSet, grpc::NOT_FOUND},
     {Code::kBadRequest, grpc::INVALID_ARGUMENT},
     {Code::kTooLarge, grpc::INVALID_ARGUMENT},
     {Code::kQueueFull, grpc::RESOURCE_EXHAUSTED},
+    {Code::kOverloaded, grpc::RESOURCE_EXHAUSTED},
     {Code::kDeadlineExceeded, grpc::DEADLINE_EXCEEDED},
     {Code::kCancelled, grpc::CANCELLED},
     {Code::kUnavailable, grpc::UNAVAILABLE},

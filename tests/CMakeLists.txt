@@ -3,11 +3,17 @@ set(WARPSIDE_SHARED "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
 
 warpside_embed(warpside_toy_params "${CMAKE_CURRENT_SOURCE_DIR}/params" tests/toy warpside::toy)
 
+# To keep the build short, the tests' own kernels are left to the driver on cards other than the H100.
+set(test_gpus ${WARPSIDE_GPUS})
+list(FILTER test_gpus INCLUDE REGEX "^90$")
+
 add_library(warpside_rigs STATIC support/direct.cpp support/portable_rig.cpp support/rig.cpp)
-warpside_add_ifma_sources(warpside_rigs support/ifma_rig.cpp)
+warpside_add_vector_sources(warpside_rigs ifma support/ifma_rig.cpp)
+warpside_add_vector_sources(warpside_rigs avx2 support/avx2_rig.cpp)
 target_link_libraries(warpside_rigs PUBLIC warpside warpside_toy_params)
 if(WARPSIDE_CUDA)
-  target_sources(warpside_rigs PRIVATE support/cuda_rig.cu)
+  target_sources(warpside_rigs PRIVATE support/fp64_rig.cu support/integer_rig.cu)
+  warpside_set_gpu_code(warpside_rigs ${test_gpus})
   target_compile_definitions(warpside_rigs PRIVATE WARPSIDE_CUDA)
   # Prefixes a command to run it on a simulated GPU.
   if(EXISTS "${WARPSIDE_SHARED}/tools/cudasim/cudasim")
@@ -37,14 +43,16 @@ pkg_check_modules(gmpxx REQUIRED IMPORTED_TARGET gmpxx)
 configure_file(data/vectors.json "${PROJECT_BINARY_DIR}/share/vectors.json" COPYONLY)
 
 add_executable(warpside_tests
-  support/reference.cpp support/vectors.cpp
+  support/reference.cpp support/simulation.cpp support/vectors.cpp
   kernels/action_test.cpp kernels/curve_test.cpp kernels/failure_test.cpp kernels/fault_test.cpp kernels/field_test.cpp
   kernels/isogeny_test.cpp
-  host/engine_test.cpp host/keys_test.cpp host/queue_test.cpp host/vectors_test.cpp host/wiping_test.cpp)
+  host/engine_test.cpp host/keys_test.cpp host/queue_test.cpp host/scheduler_test.cpp
+  host/vectors_test.cpp host/wiping_test.cpp)
 target_link_libraries(warpside_tests PRIVATE
   warpside_rigs GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::gmpxx PkgConfig::sodium)
 if(WARPSIDE_CUDA)
   target_sources(warpside_tests PRIVATE host/gpu_wiping_test.cu host/regroup_test.cpp)
+  warpside_set_gpu_code(warpside_tests ${test_gpus})
 endif()
 if(WARPSIDE_SERVICE)
   target_sources(warpside_tests PRIVATE service/server_test.cpp)
@@ -68,7 +76,7 @@ elseif(NOT WARPSIDE_SANITIZE)
   set_tests_properties(vectors PROPERTIES ENVIRONMENT "${circl}")
   add_test_if("${cudasim}" "${no_cudasim}" simulated.kernels ${cudasim} ${program} --gtest_filter=*Gpu*:-Vectors*)
   add_test_if("${cudasim}" "${no_cudasim}" simulated.vectors ${cudasim} ${program} --gtest_filter=Vectors*Gpu*:-*Long*)
-  add_test_if("${cudasim}" "${no_cudasim}" slow.simulated ${cudasim} ${program} --gtest_filter=*Gpu.Long*)
+  add_test_if("${cudasim}" "${no_cudasim}" slow.simulated ${cudasim} ${program} --gtest_filter=*Gpu*.Long*)
   set_tests_properties(slow.simulated PROPERTIES ENVIRONMENT "${circl}")
 endif()
 

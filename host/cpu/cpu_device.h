@@ -8,21 +8,20 @@
 
 namespace warpside {
 
-// Runs jobs on the calling thread, and regroups them into packs after every round.
+// Runs rounds on the calling thread.
 class CpuDevice final : public Device {
  public:
-  // Devices of one back end may share their plans.
-  explicit CpuDevice(std::span<const CpuKernel> kernels,
+  // Kernels are by field. A pack of one job goes to the `lone` ones, if there are any, which must have
+  // one lane and as much scratch. Devices of one back end may share their plans.
+  explicit CpuDevice(std::span<const CpuKernel> kernels, std::span<const CpuKernel> lone = {},
                      std::shared_ptr<ShapedPlans> plans = std::make_shared<ShapedPlans>());
 
-  void run_while(const Plan& plan, std::span<Job> jobs, const std::function<bool()>& is_wanted) override;
+  size_t advance(const Plan& plan, std::span<Job* const> jobs) override;
 
  private:
   std::span<const CpuKernel> kernels_;
+  std::span<const CpuKernel> lone_;
   std::shared_ptr<ShapedPlans> plans_;
 };
-
-// Wipes what the functions called so far left on this thread's stack.
-void wipe_stack();
 
 }  // namespace warpside

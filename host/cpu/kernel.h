@@ -1,8 +1,8 @@
 // The executor, compiled for one field on one CPU back end.
 #pragma once
 
-#include <array>
 #include <span>
+#include <string_view>
 
 #include "host/shapes.h"
 #include "kernels/isogeny/job.h"
@@ -16,13 +16,18 @@ struct CpuKernel {
   CostModel costs;
 };
 
-// By field. The counting kernels do the same work, and add it to this thread's tally.
 struct CpuKernels {
+  std::string_view name;
+  double seconds_per_product;  // of a pack at 512 bits, roughly
+  bool loses_alone;            // whether the portable kernels are faster for a pack of one job
+  // By field. The counting kernels do the same work, and add it to this thread's tally.
   std::span<const CpuKernel> plain;
   std::span<const CpuKernel> counting;
 };
 
 extern const CpuKernels kPortableKernels;
-extern const CpuKernels kIfmaKernels;  // Exists only on x86-64.
+// These exist only on x86-64.
+extern const CpuKernels kAvx2Kernels;
+extern const CpuKernels kIfmaKernels;
 
 }  // namespace warpside

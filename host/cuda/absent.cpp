@@ -7,6 +7,6 @@ namespace warpside {
 
 std::string why_no_gpu() { return "this build has no CUDA back end"; }
 
-Crew hire_gpu_crew(const EngineOptions& /*options*/) { throw std::runtime_error(why_no_gpu()); }
+std::vector<Crew> hire_gpu_crews(const EngineOptions& /*options*/) { throw std::runtime_error(why_no_gpu()); }
 
 }  // namespace warpside

@@ -1,33 +1,35 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
+#include <utility>
 
-#include "host/cuda/kernel.h"
+#include "host/cuda/tuner.h"
 #include "host/device.h"
 
 namespace warpside {
 
-// One stream of one GPU. It launches a round at a time, and regroups the jobs in between. It touches
-// the GPU only when it first has work.
+// What the streams of a GPU share.
+struct Gpu {
+  Gpu(int ordinal, Tuner::Options tuning) : ordinal(ordinal), tuner(std::move(tuning)) {}
+
+  int ordinal;
+  Tuner tuner;
+  ShapedPlans plans;
+};
+
+// One stream of one GPU. It touches the GPU only when it first has work.
 class CudaDevice final : public Device {
  public:
-  CudaDevice(std::span<const CudaKernel> kernels, int ordinal, int block,
-             std::shared_ptr<ShapedPlans> plans = std::make_shared<ShapedPlans>());
-  ~CudaDevice() override;
+  explicit CudaDevice(std::shared_ptr<Gpu> gpu) : gpu_(std::move(gpu)) {}
 
-  void run_while(const Plan& plan, std::span<Job> jobs, const std::function<bool()>& is_wanted) override;
+  size_t advance(const Plan& plan, std::span<Job* const> jobs) override;
+  void wipe() override;
 
  private:
-  struct Buffers;
-
-  void run_rounds(const Plan& plan, uint32_t count, const std::function<bool()>& is_wanted);
-
-  std::span<const CudaKernel> kernels_;
-  int ordinal_;
-  int block_;
-  std::shared_ptr<ShapedPlans> plans_;
-  std::unique_ptr<Buffers> buffers_;
+  std::shared_ptr<Gpu> gpu_;
+  std::optional<Launcher> launcher_;
 };
 
 }  // namespace warpside

@@ -1,4 +1,4 @@
-// The executor, compiled for one field on the GPU.
+// The executor, compiled for one field and one multiplier on the GPU.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 
+#include "host/rounds.h"
 #include "host/shapes.h"
 #include "kernels/isogeny/job.h"
 
@@ -14,12 +15,13 @@ namespace warpside {
 inline constexpr int kWarpSize = 32;
 inline constexpr int kMaxBlock = 256;
 
-// The pointers are to device memory. Thread i advances jobs[order[i]] by a round.
+// The pointers are to device memory. Lane i of warp w advances jobs[order[packs[w].first + i]] by a round.
 struct RoundLaunch {
   const Plan* plan;
   Job* jobs;
   const uint32_t* order;
-  uint32_t threads;
+  const PackRange* packs;
+  uint32_t warps;
 };
 
 struct CudaKernel {
@@ -31,6 +33,7 @@ struct CudaKernel {
 };
 
 // By field.
-extern const std::span<const CudaKernel> kCudaKernels;
+extern const std::span<const CudaKernel> kIntegerKernels;
+extern const std::span<const CudaKernel> kFp64Kernels;
 
 }  // namespace warpside

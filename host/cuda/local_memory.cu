@@ -46,6 +46,8 @@ std::shared_lock<std::shared_mutex> LocalMemory::reserve(size_t frame_bytes, con
     throw std::runtime_error("a round has more local memory than can be wiped");
   if (frame_bytes > frame_bytes_) {
     const std::lock_guard lock(mutex_);
+    if (frame_bytes_ > 0) wipe(stream);  // The driver is about to abandon this memory.
+    stream.wait();
     frame_bytes_ = std::max(frame_bytes_.load(), frame_bytes);
     wipe(stream);
     stream.wait();

@@ -15,7 +15,7 @@ class LocalMemory {
  public:
   static LocalMemory& of(int ordinal);
 
-  // Makes room for frames of this size, once no batch is running. While the lock is held, the memory
+  // Makes room for frames of this size, once no round is running. While the lock is held, the memory
   // stays where it is.
   std::shared_lock<std::shared_mutex> reserve(size_t frame_bytes, const cuda::Stream& stream);
 

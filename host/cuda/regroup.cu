@@ -8,13 +8,11 @@ namespace {
 constexpr int kBlock = 128;
 
 __global__ void write_keys(const Plan* plan, const Job* jobs, uint32_t count, uint64_t* keys,
-                           uint32_t* indices, Regrouper::Counts* counts) {
+                           uint32_t* indices) {
   const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= count) return;
   keys[i] = regrouping_key(*plan, jobs[i]);
   indices[i] = i;
-  if (is_running(jobs[i])) atomicAdd(&counts->running, 1);
-  if (is_preparing(jobs[i])) atomicAdd(&counts->preparing, 1);
 }
 
 }  // namespace
@@ -23,14 +21,11 @@ Regrouper::Regrouper(uint32_t capacity)
     : keys_(cuda::device_array<uint64_t>(capacity)),
       sorted_keys_(cuda::device_array<uint64_t>(capacity)),
       indices_(cuda::device_array<uint32_t>(capacity)),
-      order_(cuda::device_array<uint32_t>(capacity)),
-      counts_(cuda::device_array<Counts>(1)),
-      counts_on_host_(cuda::pinned_array<Counts>(1)) {}
+      order_(cuda::device_array<uint32_t>(capacity)) {}
 
-uint32_t Regrouper::regroup(const Plan* plan, const Job* jobs, uint32_t count, const cuda::Stream& stream) {
-  stream.zero(counts_.get(), 1);
+void Regrouper::regroup(const Plan* plan, const Job* jobs, uint32_t count, const cuda::Stream& stream) {
   write_keys<<<(count + kBlock - 1) / kBlock, kBlock, 0, stream.get()>>>(plan, jobs, count, keys_.get(),
-                                                                         indices_.get(), counts_.get());
+                                                                         indices_.get());
   cuda::check(cudaGetLastError(), "launch the regrouping");
 
   // Without scratch, CUB only says how much it needs.
@@ -46,10 +41,6 @@ uint32_t Regrouper::regroup(const Plan* plan, const Job* jobs, uint32_t count, c
     scratch_bytes_ = bytes;
   }
   sort(scratch_.get());
-
-  stream.download(counts_on_host_.get(), counts_.get(), 1);
-  stream.wait();
-  return counts_on_host_->preparing > 0 ? counts_on_host_->preparing : counts_on_host_->running;
 }
 
 }  // namespace warpside

@@ -11,17 +11,11 @@ namespace warpside {
 
 class Regrouper {
  public:
-  struct Counts {
-    uint32_t preparing;
-    uint32_t running;
-  };
-
   // Allocates on the current device, for up to `capacity` jobs.
   explicit Regrouper(uint32_t capacity);
 
-  // Orders the jobs, which are in device memory like the plan, by regrouping_key. Waits for the
-  // stream, and returns how many of the first ones are to be advanced next.
-  uint32_t regroup(const Plan* plan, const Job* jobs, uint32_t count, const cuda::Stream& stream);
+  // Queues a sort by regrouping_key of these running jobs, which are in device memory like the plan.
+  void regroup(const Plan* plan, const Job* jobs, uint32_t count, const cuda::Stream& stream);
 
   // Indices of the jobs, in device memory.
   [[nodiscard]] const uint32_t* order() const { return order_.get(); }
@@ -31,8 +25,6 @@ class Regrouper {
   cuda::DeviceArray<uint64_t> sorted_keys_;
   cuda::DeviceArray<uint32_t> indices_;
   cuda::DeviceArray<uint32_t> order_;
-  cuda::DeviceArray<Counts> counts_;
-  cuda::PinnedArray<Counts> counts_on_host_;
   cuda::DeviceArray<std::byte> scratch_;
   size_t scratch_bytes_ = 0;
 };

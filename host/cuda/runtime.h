@@ -55,6 +55,14 @@ PinnedArray<T> pinned_array(size_t count) {
   return PinnedArray<T>(static_cast<T*>(memory));
 }
 
+using Event = std::unique_ptr<CUevent_st, Releaser<cudaEventDestroy>>;
+
+inline Event make_event(unsigned flags) {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, flags), "create an event");
+  return Event(event);
+}
+
 // A stream of the current device.
 class Stream {
  public:
@@ -62,10 +70,6 @@ class Stream {
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
     stream_.reset(stream);
-    cudaEvent_t event = nullptr;
-    check(cudaEventCreateWithFlags(&event, cudaEventBlockingSync | cudaEventDisableTiming),
-          "create an event");
-    event_.reset(event);
   }
 
   [[nodiscard]] cudaStream_t get() const { return stream_.get(); }
@@ -87,15 +91,17 @@ class Stream {
     check(cudaMemsetAsync(device, 0, count * sizeof(T), get()), "clear device memory");
   }
 
+  void record(const Event& event) const { check(cudaEventRecord(event.get(), get()), "record an event"); }
+
   // Sleeps rather than spins, to leave the core to the CPU workers.
   void wait() const {
-    check(cudaEventRecord(event_.get(), get()), "record an event");
+    record(event_);
     check(cudaEventSynchronize(event_.get()), "run a kernel");
   }
 
  private:
   std::unique_ptr<CUstream_st, Releaser<cudaStreamDestroy>> stream_;
-  std::unique_ptr<CUevent_st, Releaser<cudaEventDestroy>> event_;
+  Event event_ = make_event(cudaEventBlockingSync | cudaEventDisableTiming);
 };
 
 }  // namespace warpside::cuda

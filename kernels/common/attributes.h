@@ -6,6 +6,7 @@
 #define WARPSIDE_OUTLINE __device__ __noinline__
 #define WARPSIDE_UNROLL _Pragma("unroll")
 #define WARPSIDE_ROLLED _Pragma("unroll 1")
+#define WARPSIDE_CONSTANT static __constant__
 #else
 // Forced inlining also keeps AVX-512 copies of shared helpers away from the linker, which could
 // otherwise hand them to a CPU that cannot run them.
@@ -13,4 +14,5 @@
 #define WARPSIDE_OUTLINE [[gnu::noinline]]
 #define WARPSIDE_UNROLL _Pragma("GCC unroll 80")
 #define WARPSIDE_ROLLED _Pragma("GCC unroll 1")
+#define WARPSIDE_CONSTANT inline constexpr
 #endif

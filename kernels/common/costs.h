@@ -10,7 +10,7 @@ struct OperationCosts {
   double sum;
 
   // Measured with bench/kernel_bench.
-  static constexpr OperationCosts of_ifma(int limbs) { return {0.8, 0.6, 0.5, 0.8 / limbs}; }
+  static constexpr OperationCosts of_radix52(int limbs) { return {0.8, 0.6, 0.5, 0.8 / limbs}; }
 
   // For a back end that forms a sum of products from separate multiplications and additions.
   static constexpr OperationCosts without_dot(double square, double sum) {

@@ -88,8 +88,10 @@ void declassify_bytes(void* bytes, size_t size);
 template <class Word>
 WARPSIDE_INLINE Mask<Word> declassify(Mask<Word> mask) {
 #ifdef __CUDA_ARCH__
+  auto bits = static_cast<int32_t>(mask.bits);
   asm volatile("{ .reg .b32 declassified; mov.b32 declassified, %0; mov.b32 %0, declassified; }"
-               : "+r"(mask.bits));
+               : "+r"(bits));
+  mask.bits = static_cast<Word>(bits);
 #else
   declassify_bytes(&mask.bits, sizeof mask.bits);
 #endif

@@ -4,13 +4,11 @@
 //   multiply, square                        Sum operands, Fp result. The result may be an operand.
 //   dot, kDotTerms                          Sums up to kDotTerms products of Fp operands and reduces
 //                                           once. A back end whose kDotTerms is 1 needs no dot.
-//   add, subtract                           Fp operands, Sum result.
+//   add, subtract                           Fp operands, and a Sum result apart from them.
 //   reduce                                  Brings a Sum into the range of an Fp.
 //   canonicalize                            Brings an Fp into [0, p).
-//   assign_if                               ct::blend, inlined or not as suits the back end.
 //   any                                     A vote across all lanes that run in step.
-//   kScratchBytes, kCosts                   The stack that square-root Velu may use, and what decides its
-//   sizes.
+//   kScratchBytes, kCosts                   The stack that square-root Velu may use, and what sizes it.
 //
 // Each back end states the ranges of its Fp and Sum. One with spare bits leaves sums unreduced; the
 // two types let the compiler check that no formula needs more.
@@ -113,7 +111,8 @@ struct Fp : Sum<B> {
 
   // Takes the value of `other` in the lanes of `mask`.
   WARPSIDE_INLINE void assign_if(Mask mask, const Fp& other) {
-    B::assign_if(this->limbs, mask.bits, other.limbs);
+    using ct::blend;  // Limbs that stay in memory have their own.
+    blend(this->limbs, mask.bits, other.limbs);
   }
 };
 

@@ -33,7 +33,6 @@ struct Hollow {
   }
   static void add(Limbs& out, const Limbs& /*a*/, const Limbs& /*b*/) { out = {}; }
   static void subtract(Limbs& out, const Limbs& /*a*/, const Limbs& /*b*/) { out = {}; }
-  static void assign_if(Limbs& /*out*/, Word /*mask*/, const Limbs& /*other*/) {}
   static void canonicalize(Limbs& /*element*/) {}
   static void reduce(Limbs& /*sum*/) {}
 };

@@ -1,14 +1,14 @@
-// F_p in one lane, on 64-bit limbs, in standard C++ with a 128-bit product. See kernels/common/fp.h.
+// F_p in one lane, on 64-bit limbs, a column at a time. See kernels/common/fp.h.
 // Every Fp and every Sum lies in [0, p). Requires 2p < R.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 
 #include "kernels/common/costs.h"
 #include "kernels/common/ct.h"
 #include "kernels/common/radix.h"
+#include "kernels/fp_cpu/carry.h"
 
 namespace warpside {
 
@@ -20,97 +20,120 @@ class Portable {
   static constexpr int kLimbBits = 64;
   static constexpr int kLimbs = Field::kBits / kLimbBits + 1;
   using Limbs = std::array<Word, kLimbs>;
-  static constexpr int kDotTerms = 1;
+  static constexpr int kDotTerms = 64;
   static constexpr int kScratchBytes = 1 << 20;
-  static constexpr OperationCosts kCosts = OperationCosts::without_dot(0.85, 1.0 / kLimbs);
+  static constexpr OperationCosts kCosts = {0.85, 0.5, 0.5 + 1.5 / kLimbs, 1.0 / kLimbs};
 
   WARPSIDE_OUTLINE static void multiply(Limbs& out, const Limbs& a, const Limbs& b) {
     Product t;
-    std::fill_n(t.begin(), kLimbs, 0);
-    WARPSIDE_ROLLED
-    for (int i = 0; i < kLimbs; i++) t[kLimbs + i] = add_row(&t[i], a, b[i]);
+    product(t, a, b);
     montgomery(out, t);
   }
 
   WARPSIDE_OUTLINE static void square(Limbs& out, const Limbs& a) {
-    Product t{};
-    WARPSIDE_UNROLL
-    for (int i = 0; i < kLimbs - 1; i++) t[kLimbs + i] = add_row(&t[i], a, a[i], i + 1);
-    Wide carry = 0;
+    Product t;
+    Product diagonal;
+    carry::Column column;
     WARPSIDE_UNROLL
     for (int k = 0; k < 2 * kLimbs; k++) {
-      const Wide diagonal = Wide{a[k / 2]} * a[k / 2];
-      carry += Wide{t[k]} + t[k] + static_cast<Word>(diagonal >> (64 * (k % 2)));
-      t[k] = static_cast<Word>(carry);
-      carry >>= 64;
+      WARPSIDE_UNROLL
+      for (int i = first_of(k); i < (k + 1) / 2; i++) column.add_product(a[i], a[k - i]);
+      t[k] = column.next();
+      diagonal[k] = static_cast<Word>(carry::Wide{a[k / 2]} * a[k / 2] >> (64 * (k % 2)));
+    }
+    add_limbs<2 * kLimbs>(t.data(), t.data(), t.data());
+    add_limbs<2 * kLimbs>(t.data(), t.data(), diagonal.data());
+    montgomery(out, t);
+  }
+
+  template <class Element>
+  WARPSIDE_OUTLINE static void dot(Limbs& out, const Element* a, const Element* b, int stride, int count) {
+    Product t;
+    product(t, a[0].limbs, b[0].limbs);
+    for (int i = 1; i < count; i++) {
+      Product term;
+      product(term, a[i].limbs, b[i * stride].limbs);
+      add_limbs<2 * kLimbs>(t.data(), t.data(), term.data());
+      difference(&t[kLimbs], &t[kLimbs], kModulus.data());  // This keeps t below R * p.
     }
     montgomery(out, t);
   }
 
   WARPSIDE_OUTLINE static void add(Limbs& out, const Limbs& a, const Limbs& b) {
     Limbs sum;
-    add_limbs(sum, a, b, ~Word{0});
-    subtract(out, sum, kModulus);
+    add_limbs<kLimbs>(sum.data(), a.data(), b.data());
+    difference(out.data(), sum.data(), kModulus.data());
   }
 
-  // Also correct for a < 2p and b = p.
   WARPSIDE_OUTLINE static void subtract(Limbs& out, const Limbs& a, const Limbs& b) {
-    Limbs difference;
-    Word borrow = 0;
-    WARPSIDE_UNROLL
-    for (int i = 0; i < kLimbs; i++) {
-      const Wide limb = Wide{a[i]} - b[i] - borrow;
-      difference[i] = static_cast<Word>(limb);
-      borrow = static_cast<Word>(limb >> 64) & 1;
-    }
-    add_limbs(out, difference, kModulus, ct::has_bit(borrow, 0).bits);
+    difference(out.data(), a.data(), b.data());
   }
 
-  WARPSIDE_INLINE static void assign_if(Limbs& out, Word mask, const Limbs& other) {
-    ct::blend(out, mask, other);
-  }
   WARPSIDE_INLINE static void reduce(Limbs& /*sum*/) {}
   WARPSIDE_INLINE static void canonicalize(Limbs& /*element*/) {}
   WARPSIDE_INLINE static bool any(Word mask) { return mask != 0; }
 
  private:
-  __extension__ using Wide = unsigned __int128;
   using Product = std::array<Word, 2 * kLimbs>;
 
   static constexpr Limbs kModulus = modulus_limbs<Field, kLimbBits, kLimbs>();
   static constexpr Word kMinusInverse = minus_inverse<Field>();
 
-  // t[from..kLimbs) += a[from..) * b. Returns the limb carried out.
-  WARPSIDE_INLINE static Word add_row(Word* t, const Limbs& a, Word b, int from = 0) {
-    Word carry = 0;
+  // Column k sums the products of limbs i and k - i, for i in [first_of(k), end_of(k)).
+  WARPSIDE_INLINE static constexpr int first_of(int k) { return larger(0, k - kLimbs + 1); }
+  WARPSIDE_INLINE static constexpr int end_of(int k) { return smaller(k + 1, kLimbs); }
+
+  WARPSIDE_OUTLINE static void product(Product& t, const Limbs& a, const Limbs& b) {
+    carry::Column column;
     WARPSIDE_UNROLL
-    for (int j = from; j < kLimbs; j++) {
-      const Wide sum = Wide{a[j]} * b + t[j] + carry;
-      t[j] = static_cast<Word>(sum);
-      carry = static_cast<Word>(sum >> 64);
+    for (int k = 0; k < 2 * kLimbs; k++) {
+      const int end = end_of(k);
+      WARPSIDE_UNROLL
+      for (int i = first_of(k); i < end; i++) column.add_product(a[i], b[k - i]);
+      t[k] = column.next();
     }
-    return carry;
   }
 
   // out = t / R mod p. Requires t < R * p.
-  WARPSIDE_INLINE static void montgomery(Limbs& out, Product& t) {
-    Limbs carries;
-    WARPSIDE_ROLLED
-    for (int i = 0; i < kLimbs; i++) carries[i] = add_row(&t[i], kModulus, t[i] * kMinusInverse);
+  WARPSIDE_OUTLINE static void montgomery(Limbs& out, const Product& t) {
+    Limbs q;
     Limbs high;
-    std::copy_n(&t[kLimbs], kLimbs, high.begin());
-    add(out, high, carries);
+    carry::Column column;
+    WARPSIDE_UNROLL
+    for (int k = 0; k < 2 * kLimbs; k++) {
+      column.add_limbs(t[k]);
+      const int end = end_of(k - 1);
+      WARPSIDE_UNROLL
+      for (int i = first_of(k); i < end; i++) column.add_product(q[i], kModulus[k - i]);
+      if (k < kLimbs) {
+        q[k] = column.low() * kMinusInverse;
+        column.add_product(q[k], kModulus[0]);
+        column.next();
+      } else {
+        high[k - kLimbs] = column.next();
+      }
+    }
+    difference(out.data(), high.data(), kModulus.data());
   }
 
-  // out = a + (b & mask) mod R.
-  WARPSIDE_INLINE static void add_limbs(Limbs& out, const Limbs& a, const Limbs& b, Word mask) {
-    Wide carry = 0;
+  template <int Count>
+  WARPSIDE_INLINE static void add_limbs(Word* out, const Word* a, const Word* b) {
+    uint8_t carried = 0;
     WARPSIDE_UNROLL
-    for (int i = 0; i < kLimbs; i++) {
-      carry += Wide{a[i]} + (b[i] & mask);
-      out[i] = static_cast<Word>(carry);
-      carry >>= 64;
-    }
+    for (int i = 0; i < Count; i++) out[i] = carry::add(a[i], b[i], carried);
+  }
+
+  // out = a - b, plus p if that is negative.
+  WARPSIDE_INLINE static void difference(Word* out, const Word* a, const Word* b) {
+    Limbs wrapped;
+    uint8_t borrowed = 0;
+    WARPSIDE_UNROLL
+    for (int i = 0; i < kLimbs; i++) wrapped[i] = carry::subtract(a[i], b[i], borrowed);
+    const Word negative = ct::has_bit<Word>(borrowed, 0).bits;
+    Limbs correction;
+    WARPSIDE_UNROLL
+    for (int i = 0; i < kLimbs; i++) correction[i] = kModulus[i] & negative;
+    add_limbs<kLimbs>(out, wrapped.data(), correction.data());
   }
 };
 

@@ -10,6 +10,7 @@
 #include "kernels/common/ct.h"
 #include "kernels/common/radix.h"
 #include "kernels/fp_ptx/carry.cuh"
+#include "kernels/fp_ptx/thread.cuh"
 
 namespace warpside {
 
@@ -20,26 +21,14 @@ class Ptx {
   using Word = uint32_t;
   static constexpr int kLimbBits = 32;
   static constexpr int kLimbs = 2 * (Field::kBits / 64 + 1);
-  // Aligned so that four limbs move in one access.
-  struct alignas(16) Registers : std::array<Word, kLimbs> {};
-
-  // An element stays in local memory, which the L1 cache holds, and only the primitives bring one into
-  // registers. Without these copy operations nvcc would pass and keep elements by value, and the
-  // callers' copies would make the multiplier spill.
-  struct Limbs : Registers {
-    Limbs() = default;
-    WARPSIDE_INLINE Limbs(const Limbs& other) { *this = other; }
-    WARPSIDE_OUTLINE void operator=(const Limbs& other) { put(fetch(other)); }
-    WARPSIDE_INLINE void put(const Registers& words) { static_cast<Registers&>(*this) = words; }
-  };
-
+  using Registers = ptx::Registers<Word, kLimbs>;
+  using Limbs = ptx::LocalLimbs<Word, kLimbs>;
   static constexpr int kDotTerms = 1;
-  // The driver reserves this for every thread that could be resident: 6 GiB on an H100.
-  static constexpr int kScratchBytes = 24 << 10;
+  static constexpr int kScratchBytes = ptx::kScratchBytes;
   static constexpr OperationCosts kCosts = OperationCosts::without_dot(0.8, 1.6 / kLimbs);
 
   WARPSIDE_OUTLINE static void multiply(Limbs& out, const Limbs& a, const Limbs& b) {
-    const Registers factor = fetch(a);
+    const Registers factor = a.fetch();
     Accumulator t;
     add_rows<0, kLimbs, false>(t, factor, b);
     out.put(t.finish());
@@ -48,7 +37,7 @@ class Ptx {
   // With a cut into chunks a_c of weight w_c, a^2 is the sum of a_c w_c * (a_c w_c + 2 * the chunks
   // above it), so the rows of each chunk skip the limbs below it.
   WARPSIDE_OUTLINE static void square(Limbs& out, const Limbs& a) {
-    Registers factor = fetch(a);
+    Registers factor = a.fetch();
     WARPSIDE_UNROLL
     for (int j = kLimbs - 1; j > 0; j--) factor[j] = __funnelshift_l(factor[j - 1], factor[j], 1);
     Accumulator t;
@@ -57,11 +46,11 @@ class Ptx {
   }
 
   WARPSIDE_OUTLINE static void add(Limbs& out, const Limbs& a, const Limbs& b) {
-    out.put(below_modulus(add_limbs(fetch(a), fetch(b))));
+    out.put(below_modulus(add_limbs(a.fetch(), b.fetch())));
   }
 
   WARPSIDE_OUTLINE static void subtract(Limbs& out, const Limbs& a, const Limbs& b) {
-    const Registers difference = subtract_limbs(fetch(a), fetch(b));
+    const Registers difference = subtract_limbs(a.fetch(), b.fetch());
     const Word borrowed = ptx::borrow_mask();
     Registers correction = modulus();
     WARPSIDE_UNROLL
@@ -69,27 +58,14 @@ class Ptx {
     out.put(add_limbs(difference, correction));
   }
 
-  WARPSIDE_OUTLINE static void assign_if(Limbs& out, Word mask, const Limbs& other) {
-    Registers chosen = fetch(out);
-    ct::blend(chosen, mask, fetch(other));
-    out.put(chosen);
-  }
-
   WARPSIDE_INLINE static void reduce(Limbs& /*sum*/) {}
   WARPSIDE_INLINE static void canonicalize(Limbs& /*element*/) {}
-  // Threads that have left the kernel do not take part.
-  WARPSIDE_INLINE static bool any(Word mask) { return __any_sync(0xffffffff, mask != 0); }
+  WARPSIDE_INLINE static bool any(Word mask) { return ptx::any_in_warp(mask != 0); }
 
  private:
   // Beyond this size an unrolled multiplier would overflow the instruction cache, so rows run in a loop.
   static constexpr bool kUnrolled = kLimbs <= 16;
   static constexpr int kSquareChunk = kUnrolled ? 2 : 2 * ((kLimbs + 7) / 8);
-
-  // Taking the address stops nvcc from moving the load into the caller.
-  WARPSIDE_INLINE static Registers fetch(const Limbs& limbs) {
-    asm volatile("" ::"l"(&limbs));
-    return limbs;
-  }
 
   WARPSIDE_INLINE static Registers modulus() {
     constexpr auto kModulus = modulus_limbs<Field, kLimbBits, kLimbs>();
@@ -111,7 +87,8 @@ class Ptx {
       Half& aligned = row == 0 ? even_ : odd_;
       Half& straddling = row == 0 ? odd_ : even_;
       chain<From, false, true>(aligned, row, v, scalar);
-      chain<From + 1, false, Overflows>(straddling, row, v, scalar);
+      // Its last product falls on two limbs that hold only a few carries, and fits them.
+      chain<From + 1, false, false>(straddling, row, v, scalar);
       constexpr auto kMinusInverse = static_cast<Word>(minus_inverse<Field>());
       aligned[row] = ptx::add_first(aligned[row], straddling[row]);
       const Word q = aligned[row] * kMinusInverse;

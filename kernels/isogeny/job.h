@@ -49,22 +49,25 @@ struct Job {
 
 WARPSIDE_INLINE bool is_running(const Job& job) { return job.stage >= Stage::kActing; }
 
-// While any job is preparing, the actions wait for it: to start them in thin packs would cost more.
 WARPSIDE_INLINE bool is_preparing(const Job& job) { return job.stage > Stage::kActing; }
 
-inline constexpr uint64_t kFinishedKey = ~uint64_t{0};
+inline constexpr int kPhases = 3 + kMaxRounds;
 
-// Sorting by this key brings together jobs that need the same steps next, and puts finished jobs
-// last. It reads public fields alone.
+// What a running job does next: validate, confirm a candidate, screen one, or a round of the plan.
+WARPSIDE_INLINE int phase_of(const Job& job) {
+  if (job.stage == Stage::kValidating) return 0;
+  return job.stage == Stage::kSearching ? 2 - job.search_phase % 2 : 3 + job.round;
+}
+
+// Sorting running jobs by this key orders them by phase, and then brings together those that need the
+// same steps. It reads public fields alone.
 WARPSIDE_INLINE uint64_t regrouping_key(const Plan& plan, const Job& job) {
   constexpr int kDebtBits = 56;
-  if (!is_running(job)) return kFinishedKey;
-  if (job.stage == Stage::kValidating) return 0;
-  if (job.stage == Stage::kSearching) return 2 - job.search_phase % 2;
   const Round& round = plan.rounds[job.round];
-  uint64_t key = job.round + 1;
+  const int steps = is_preparing(job) ? 0 : round.size;
+  uint64_t key = phase_of(job);
   for (int i = 0; i < kDebtBits; i++) {
-    key = 2 * key + (i < round.size && job.debt[plan.steps[round.first + i]] != 0 ? 0 : 1);
+    key = 2 * key + (i < steps && job.debt[plan.steps[round.first + i]] != 0 ? 0 : 1);
   }
   return key;
 }

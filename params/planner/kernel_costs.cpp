@@ -20,7 +20,7 @@ json count(const json& input) {
   Plan plan{};
   for (const json& prime : input.at("primes"))
     plan.primes.at(plan.prime_count++) = {prime[0], 0, prime[1], prime[2]};
-  const CostModel costs{OperationCosts::of_ifma(input.at("bits").get<int>() / 52 + 1),
+  const CostModel costs{OperationCosts::of_radix52(input.at("bits").get<int>() / 52 + 1),
                         max_babies(plan.primes[plan.prime_count - 1].degree, SIZE_MAX)};
   const auto entry = [&](const Tally& used) {
     return json{used.multiplications(), used.squares, used.cost(costs)};
@@ -42,10 +42,9 @@ json count(const json& input) {
     const Group group{range[0], range[1], 0, {}};
     output["chain_of_group"].push_back(chain(group.first, group.size));
     json by_images;
-    IsogenyShape shape{};
+    const Shapes shapes = best_shapes(plan, group, costs);
     for (int images = 0; images <= kMaxImages; images++) {
-      if (images < kShapes) shape = best_shape(plan, group, images, costs);
-      by_images.push_back(entry(isogeny_tally(plan, group, images, shape)));
+      by_images.push_back(entry(isogeny_tally(plan, group, images, shapes[smaller(images, kShapes - 1)])));
     }
     output["isogeny"].push_back(by_images);
   }

@@ -52,12 +52,10 @@ def play_search(costs: Costs, lanes: int, generator: random.Random) -> float:
     total, phases = 0.0, [0] * BATCH
     while phases:
         later = []
-        for pack in packs(sorted(phases, key=lambda phase: -(phase % 2)), lanes):
-            kind = pack[0] % 2
-            total += prices[kind]
-            later += [
-                p if p % 2 != kind else p + 1 if generator.random() < passing[kind] else p & 2 for p in pack
-            ]
+        for kind in (0, 1):
+            group = [phase for phase in phases if phase % 2 == kind]
+            total += prices[kind] * math.ceil(len(group) / lanes)
+            later += [phase + 1 if generator.random() < passing[kind] else phase & 2 for phase in group]
         phases = [phase for phase in later if phase < 4]
     return total
 

@@ -18,9 +18,13 @@ if(WARPSIDE_SANITIZE)
   add_constant_time_check(TRUE "" avx512 all "MemorySanitizer: use-of-uninitialized-value")
 else()
   find_program(WARPSIDE_VALGRIND valgrind REQUIRED)
-  add_constant_time_check(TRUE "" portable all "Conditional jump.*BranchesOnDummies"
-                          "${WARPSIDE_VALGRIND}" --quiet --error-exitcode=99 --max-stackframe=4000000)
-  add_constant_time_check("${cudasim}" "${no_cudasim}" cuda quick "secret_(branch|predicate)" ${cudasim} --secrets)
-  # The longest test starts first. With one SM, the wipes of local memory take half the time.
-  set_tests_properties(constant_time.cuda PROPERTIES COST 1000 ENVIRONMENT CUDASIM_SMS=1)
+  set(valgrind "${WARPSIDE_VALGRIND}" --quiet --error-exitcode=99 --max-stackframe=4000000)
+  add_constant_time_check(TRUE "" portable all "Conditional jump.*BranchesOnDummies" ${valgrind})
+  # valgrind computes fused multiply-adds in software.
+  add_constant_time_check(TRUE "" avx2 quick "Conditional jump.*BranchesOnDummies" ${valgrind})
+  foreach(backend cuda cuda-fp64)
+    add_constant_time_check("${cudasim}" "${no_cudasim}" ${backend} quick "secret_(branch|predicate)" ${cudasim} --secrets)
+    # The longest tests start first. With one SM, the wipes of local memory take half the time.
+    set_tests_properties(constant_time.${backend} PROPERTIES COST 1000 ENVIRONMENT CUDASIM_SMS=1)
+  endforeach()
 endif()

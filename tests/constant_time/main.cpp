@@ -1,7 +1,7 @@
 // Runs the product's code with keys and randomness marked as undefined, so that valgrind, cudasim or
 // MemorySanitizer reports every branch and address that depends on them.
 //
-//   constant_time portable|avx512|cuda all|quick|planted
+//   constant_time portable|avx2|avx512|cuda|cuda-fp64 all|quick|planted
 //
 // Every variant runs whole on a toy field, and real sets of every field for part of a round. `all` adds
 // the remaining sets and whole real exchanges, for which a simulated GPU is too slow. `planted` must be
@@ -57,14 +57,15 @@ void require(bool condition, const std::string& what) {
 struct Hurried : Device {
   explicit Hurried(Device& inner) : inner(inner) {}
 
-  void run_while(const Plan& plan, std::span<Job> jobs, const std::function<bool()>& is_wanted) override {
-    Job& job = jobs[0];
+  size_t advance(const Plan& plan, std::span<Job* const> jobs) override {
+    Job& job = *jobs[0];
     for (int g = 0; g < plan.group_count; g++) job.debt[g] = g % 8 == 0 ? job.debt[g] : 0;
     job.stage = Stage::kActing;
     job.action_rounds_left = 1;
     const int debt = job.total_debt;
-    inner.run_while(plan, jobs, is_wanted);
+    const size_t packs = inner.advance(plan, jobs);
     require(job.total_debt < debt, "no step succeeded");
+    return packs;
   }
 
   Device& inner;
@@ -129,8 +130,8 @@ void check_conversions(const SetData& set) {
           "a conversion fails");
 }
 
-void check(Backend backend, const std::string& mode) {
-  const testing::Rig& rig = testing::rig_of(backend);
+void check(Backend backend, GpuMultiplier multiplier, const std::string& mode) {
+  const testing::Rig& rig = testing::rig_of(backend, multiplier);
   const auto toy_device =
       rig.make_device(mode == "planted" ? testing::Kernels::kToyWithLeak : testing::Kernels::kToy);
   Checker on_toys(toy::kCatalog, *toy_device);
@@ -170,17 +171,19 @@ void ct::declassify_bytes(void* bytes, size_t size) { mark(bytes, size, false); 
 
 int main(int argc, char** argv) try {
   using warpside::Backend;
+  using warpside::GpuMultiplier;
   constexpr int kSkipped = 77;
-  warpside::require(argc == 3, "usage: constant_time portable|avx512|cuda all|quick|planted");
+  warpside::require(argc == 3, "usage: constant_time portable|avx2|avx512|cuda|cuda-fp64 all|quick|planted");
   const std::string name = argv[1];
-  const Backend backend = name == "cuda"     ? Backend::kCuda
-                          : name == "avx512" ? Backend::kAvx512
-                                             : Backend::kPortable;
+  const Backend backend = name.starts_with("cuda") ? Backend::kCuda
+                          : name == "avx512"       ? Backend::kAvx512
+                          : name == "avx2"         ? Backend::kAvx2
+                                                   : Backend::kPortable;
   if (const std::string reason = warpside::why_unavailable(backend); !reason.empty()) {
     std::printf("skipped: %s\n", reason.c_str());
     return kSkipped;
   }
-  warpside::check(backend, argv[2]);
+  warpside::check(backend, name == "cuda-fp64" ? GpuMultiplier::kFp64 : GpuMultiplier::kInteger, argv[2]);
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "constant_time: %s\n", error.what());

@@ -4,10 +4,10 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
+#include <cfenv>
 #include <thread>
 
 #include "host/sets.h"
-#include "host/worker.h"
 #include "params/embedded.h"
 #include "tests/support/vectors.h"
 #include "warpside/convert.h"
@@ -146,24 +146,20 @@ TEST_F(EngineTest, AFailedRandomSourceGivesNoKey) {
   }
 }
 
-TEST_F(EngineTest, AFailedDeviceGivesNoResult) {
-  struct Broken : Device {
-    void run_while(const Plan& /*plan*/, std::span<Job> /*jobs*/,
-                   const std::function<bool()>& /*is_wanted*/) override {
-      throw std::runtime_error("on fire");
-    }
-  } device;
-  Queue queue(10, {});
-  Response response;
-  queue.push(std::make_shared<Queue::Call>(
-      Task(kCatalog, {.set = kSet, .operation = Operation::kGenerate, .count = 1}),
-      [&](Response done) { response = std::move(done); }));
-  Appetite appetite{.most = 8, .multiple = 1};
-  const auto batch = queue.take(appetite);
-  EXPECT_EQ(run_batch(queue, batch, device, system_random).message, "on fire");
-  queue.finish(batch);
-  EXPECT_EQ(codes(response), std::vector{Code::kDeviceFailure});
-  EXPECT_TRUE(response.results.at(0).private_key.empty());
+TEST_F(EngineTest, TheCallersRoundingModeDoesNotMatter) {
+  if (const std::string reason = why_unavailable(Backend::kAvx2); !reason.empty()) GTEST_SKIP() << reason;
+  ASSERT_EQ(std::fesetround(FE_UPWARD), 0);
+  const Response response = Engine({.backend = Backend::kAvx2}).run(derive_request(kSet, exchanges_));
+  std::fesetround(FE_TONEAREST);
+  EXPECT_EQ(response.results.at(0).curve, first_.shared);
+}
+
+TEST_F(EngineTest, JobsPassBetweenTheWideKernelsAndThoseForOne) {
+  if (const std::string reason = why_unavailable(Backend::kAvx2); !reason.empty()) GTEST_SKIP() << reason;
+  // Four fill a pack, and regrouping keeps changing which is left over.
+  const std::vector<Case> five(exchanges_.begin(), exchanges_.begin() + 5);
+  const Response response = Engine({.backend = Backend::kAvx2, .threads = 1}).run(derive_request(kSet, five));
+  for (size_t i = 0; i < five.size(); i++) EXPECT_EQ(response.results.at(i).curve, five[i].shared);
 }
 
 TEST_F(EngineTest, EveryCallIsAnsweredOnceAmidCancellationsAndShutdown) {

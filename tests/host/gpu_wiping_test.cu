@@ -53,11 +53,15 @@ TEST(GpuWiping, LocalMemoryKeepsNoSeed) {
   stream.upload(plan.get(), &task.plan(), 1);
   stream.upload(jobs.get(), &job, 1);
   stream.zero(order.get(), 1);
-  kCudaKernels[0].advance({plan.get(), jobs.get(), order.get(), 1}, kWarpSize, stream.get());
+  const auto packs = cuda::device_array<PackRange>(1);
+  const PackRange pack{0, 1};
+  stream.upload(packs.get(), &pack, 1);
+  kIntegerKernels[0].advance({plan.get(), jobs.get(), order.get(), packs.get(), 1}, kWarpSize, stream.get());
   if (markers_in_local_memory(stream) == 0)
     GTEST_SKIP() << "the search cannot see what a bare round leaves here";
 
-  CudaDevice(kCudaKernels, 0, kWarpSize).run(task.plan(), {&job, 1});
+  CudaDevice device(std::make_shared<Gpu>(0, Tuner::Options{{{"", kIntegerKernels}}, {kWarpSize}}));
+  run_to_end(device, task.plan(), {&job, 1});
   EXPECT_EQ(markers_in_local_memory(stream), 0U);
 }
 

@@ -144,8 +144,7 @@ TEST(RoundCap, IsMetWithAChanceBelow2ToTheMinus128) {
 TEST(Shapes, FitTheSmallestPrimeAndTheScratch) {
   for (const int max_babies : {2, 4, 16}) {
     for (const SetData& set : kCatalog.sets) {
-      ShapedPlans plans;
-      const Plan& plan = plans.get(*set.plan, {OperationCosts::without_dot(0.8, 0.05), max_babies});
+      const Plan plan = with_best_shapes(*set.plan, {OperationCosts::without_dot(0.8, 0.05), max_babies});
       for (const Group& group : std::span(plan.groups).first(plan.group_count)) {
         for (const IsogenyShape shape : group.shapes) {
           EXPECT_LT(4 * shape.babies * shape.giants, plan.primes[group.first].degree);

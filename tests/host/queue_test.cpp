@@ -1,5 +1,5 @@
-// The batching policy, with the test as the only worker.
-#include "host/queue.h"
+// Admission and the order of calls, with the test as the only worker and as the clock.
+#include "host/scheduler/queue.h"
 
 #include <gtest/gtest.h>
 
@@ -15,163 +15,237 @@ using namespace std::chrono_literals;
 
 class QueueTest : public ::testing::Test {
  protected:
+  // The workers take eight jobs at a time, in a few milliseconds.
+  Queue& open(size_t capacity, Time::duration max_delay = {}, size_t workers = 1) {
+    return queue_.emplace(QueueOptions{capacity, max_delay, {}, [this] { return now_; }},
+                          std::vector<CrewProfile>{{{1, 1, 8, false, 1e-9}, workers}});
+  }
+
   // The response arrives in the returned slot.
-  std::optional<Response>& push(Queue& queue, Request request) {
+  std::optional<Response>& push(Request request) {
     auto& slot = responses_.emplace_back();
-    queue.push(std::make_shared<Queue::Call>(Task(kCatalog, std::move(request)), [&slot](Response response) {
+    queue_->push(std::make_shared<Call>(Task(kCatalog, std::move(request)), [&slot](Response response) {
       EXPECT_FALSE(slot.has_value()) << "answered twice";
       slot = std::move(response);
     }));
     return slot;
   }
 
+  // Takes a batch, and is at once free for another.
+  std::vector<Slice> take(size_t worker = 0) {
+    std::vector<Slice> slices = queue_->take(worker, false).slices;
+    queue_->report(worker, {});
+    return slices;
+  }
+
+  void finish(std::vector<Slice> slices) { queue_->report(0, {.finished = std::move(slices)}); }
+
   static Request keys(size_t count, const char* set = "csidh-512") {
     return {.set = set, .operation = Operation::kGenerate, .count = count};
+  }
+
+  static Request keys_for(const char* client, size_t count) {
+    return {.set = "csidh-512", .operation = Operation::kGenerate, .count = count, .client = client};
   }
 
   static std::optional<Code> code_of(const std::optional<Response>& response) {
     return response ? std::optional(response->status.code) : std::nullopt;
   }
 
-  Appetite eight_{.most = 8, .multiple = 1};
+  static size_t jobs_in(const std::vector<Slice>& slices, const std::string& client = "") {
+    size_t jobs = 0;
+    for (const Slice& slice : slices) jobs += slice.call->task.request().client == client ? slice.count : 0;
+    return jobs;
+  }
+
+  Time now_ = Time() + 1h;
   std::deque<std::optional<Response>> responses_;
+  std::optional<Queue> queue_;
 };
 
 TEST_F(QueueTest, AFullBatchMergesCallsAndLeavesAtOnce) {
-  Queue queue(100, 1h);
-  auto& first = push(queue, keys(3));
-  auto& second = push(queue, keys(13));
-  const auto batch = queue.take(eight_);
-  ASSERT_EQ(batch.slices.size(), 2U);
-  EXPECT_EQ(batch.slices[1].count, 5U);
-  const auto rest = queue.take(eight_);
-  EXPECT_EQ(rest.slices.at(0).first, 5U);
+  open(100, 1h);
+  auto& first = push(keys(3));
+  auto& second = push(keys(13));
+  const auto batch = take();
+  ASSERT_EQ(batch.size(), 2U);
+  EXPECT_EQ(batch[1].count, 5U);
+  const auto rest = take();
+  EXPECT_EQ(rest.at(0).first, 5U);
 
-  queue.finish(rest);
+  finish(rest);
   EXPECT_FALSE(first || second);
-  queue.finish(batch);
+  finish(batch);
   EXPECT_EQ(first.value().results.size(), 3U);
   EXPECT_EQ(second.value().results.size(), 13U);
 }
 
-TEST_F(QueueTest, APartialBatchWaitsForItsDelay) {
-  Queue queue(100, 30ms);
-  push(queue, keys(2));
-  const auto batch = queue.take(eight_);
-  EXPECT_EQ(batch.items, 2U);
-  EXPECT_GE(batch.waited, 30ms);
+TEST_F(QueueTest, APartialBatchWaitsOnlyIfADelayIsSet) {
+  open(100, 30ms);
+  push(keys(2));
+  now_ += 29ms;
+  EXPECT_EQ(jobs_in(take()), 0U);
+  now_ += 1ms;
+  EXPECT_EQ(jobs_in(take()), 2U);
+
+  open(100);
+  push(keys(2));
+  EXPECT_EQ(jobs_in(take()), 2U);
 }
 
 TEST_F(QueueTest, AWaitingWorkerLeavesWhenItsBatchFills) {
-  Queue queue(100, 1h);
-  push(queue, keys(7));
-  auto batch = std::async(std::launch::async, [&] { return queue.take(eight_); });
-  push(queue, keys(1));
-  EXPECT_EQ(batch.get().items, 8U);
-}
-
-TEST_F(QueueTest, WorkersShareABacklogInWholePacks) {
-  Queue queue(100, 0s);
-  push(queue, keys(40));
-  Appetite one_of_four{.most = 64, .multiple = 8, .shares = 4};
-  EXPECT_EQ(queue.take(one_of_four).items, 16U);
-}
-
-TEST_F(QueueTest, AWideDeviceLeavesShortBacklogsAlone) {
-  Queue queue(100, 0s);
-  push(queue, keys(19));
-  push(queue, keys(20, "ctidh-512"));
-  push(queue, keys(19, "ctidh-511"));
-  Appetite gpu{.most = 1000, .multiple = 32, .fewest = 20};
-  EXPECT_EQ(queue.take(gpu).slices.at(0).call->task.set().name, "ctidh-512");
+  now_ = std::chrono::steady_clock::now();
+  Queue& queue = open(100, 1h);
+  push(keys(7));
+  auto batch = std::async(std::launch::async, [&] { return queue.take(0, true); });
+  push(keys(1));
+  EXPECT_EQ(jobs_in(batch.get().slices), 8U);
 }
 
 TEST_F(QueueTest, SetsTakeTurns) {
-  Queue queue(1000, 0s);
-  push(queue, keys(400, "ctidh-2048"));
-  queue.take(eight_);
-  push(queue, keys(16));
+  open(1000);
+  push(keys(400, "ctidh-2048"));
+  take();
+  push(keys(16));
   std::vector<std::string_view> served(4);
-  for (auto& name : served) name = queue.take(eight_).slices.at(0).call->task.set().name;
+  for (auto& name : served) name = take().at(0).call->task.set().name;
   EXPECT_EQ(served, (std::vector<std::string_view>{"csidh-512", "ctidh-2048", "csidh-512", "ctidh-2048"}));
 }
 
+TEST_F(QueueTest, ClientsShareEachBatchEqually) {
+  open(1000);
+  for (int i = 0; i < 50; i++) push(keys_for("flood", 10));
+  push(keys_for("modest", 5));
+  EXPECT_EQ(jobs_in(take(), "modest"), 4U);
+  const auto next = take();
+  EXPECT_EQ(jobs_in(next, "modest"), 1U);
+  EXPECT_EQ(jobs_in(next, "flood"), 7U);
+}
+
+TEST_F(QueueTest, MoreClientsThanABatchHoldsTakeTurns) {
+  open(1000);
+  const std::string names = "abcdefghijkl";
+  for (const char name : names) push(keys_for(std::string(1, name).c_str(), 10));
+  std::string served;
+  for (int i = 0; i < 3; i++) {
+    for (const Slice& slice : take()) served += slice.call->task.request().client;
+  }
+  EXPECT_EQ(served, names + names);
+}
+
+TEST_F(QueueTest, AClientsUrgentCallsGoFirstButNotForEver) {
+  open(100);
+  const auto urgent = [&] {
+    Request request = keys(8);
+    request.deadline = now_ + 10s;
+    return request;
+  };
+  push(keys(3));
+  push(urgent());
+  EXPECT_EQ(take().at(0).count, 8U);
+  now_ += 51s;
+  push(urgent());
+  EXPECT_EQ(take().at(0).count, 3U);
+}
+
 TEST_F(QueueTest, ACallIsAdmittedWholeOrNotAtAll) {
-  Queue queue(10, 0s);
-  EXPECT_EQ(code_of(push(queue, keys(11))), Code::kTooLarge);
-  EXPECT_EQ(code_of(push(queue, keys(8))), std::nullopt);
-  EXPECT_EQ(code_of(push(queue, keys(3))), Code::kQueueFull);
-  EXPECT_EQ(code_of(push(queue, keys(0))), Code::kOk);
+  const Queue& queue = open(10);
+  EXPECT_EQ(code_of(push(keys(11))), Code::kTooLarge);
+  EXPECT_EQ(code_of(push(keys(8))), std::nullopt);
+  EXPECT_EQ(code_of(push(keys(3))), Code::kQueueFull);
+  EXPECT_EQ(code_of(push(keys(0))), Code::kOk);
   EXPECT_EQ(queue.size(), 8U);
-  queue.take(eight_);
-  EXPECT_EQ(code_of(push(queue, keys(10))), std::nullopt);
+  take();
+  EXPECT_EQ(code_of(push(keys(10))), std::nullopt);
+}
+
+TEST_F(QueueTest, AClientThatFillsTheQueueLeavesOthersTheirShares) {
+  const Queue& queue = open(12);
+  push(keys_for("flood", 12));
+  EXPECT_EQ(code_of(push(keys_for("flood", 1))), Code::kQueueFull);
+  EXPECT_EQ(code_of(push(keys_for("second", 7))), Code::kQueueFull);
+  EXPECT_EQ(code_of(push(keys_for("second", 6))), std::nullopt);
+  EXPECT_EQ(code_of(push(keys_for("third", 4))), std::nullopt);
+  for (int i = 0; i < 100; i++) push(keys_for(std::to_string(i).c_str(), 1));
+  EXPECT_EQ(queue.size(), 24U);
 }
 
 TEST_F(QueueTest, CancellingDropsWhatHasNotStarted) {
-  Queue queue(100, 0s);
+  Queue& queue = open(100);
   std::stop_source stop;
   Request request = keys(20);
   request.stop = stop.get_token();
-  auto& started = push(queue, request);
-  auto& waiting = push(queue, request);
-  const auto batch = queue.take(eight_);
-  EXPECT_TRUE(queue.is_wanted(batch));
+  auto& started = push(request);
+  auto& waiting = push(request);
+  const auto batch = take();
+  EXPECT_FALSE(batch.at(0).call->is_dropped);
   stop.request_stop();
-  EXPECT_FALSE(queue.is_wanted(batch));
+  EXPECT_TRUE(batch.at(0).call->is_dropped);
   EXPECT_EQ(queue.size(), 0U);
   EXPECT_EQ(code_of(waiting), Code::kCancelled);
   EXPECT_EQ(code_of(started), std::nullopt) << "a worker still writes its results";
-  queue.finish(batch);
+  queue.report(0, {.abandoned = batch});
   EXPECT_EQ(code_of(started), Code::kCancelled);
   EXPECT_TRUE(started.value().results.empty());
-  EXPECT_EQ(code_of(push(queue, request)), Code::kCancelled);
-}
-
-TEST_F(QueueTest, ABatchGoesOnWhileAnyOfItsCallsDoes) {
-  Queue queue(100, 0s);
-  std::stop_source stop;
-  Request request = keys(1);
-  request.stop = stop.get_token();
-  auto& cancelled = push(queue, request);
-  auto& kept = push(queue, keys(1));
-  const auto batch = queue.take(eight_);
-  stop.request_stop();
-  EXPECT_TRUE(queue.is_wanted(batch));
-  queue.finish(batch);
-  EXPECT_EQ(code_of(cancelled), Code::kCancelled);
-  EXPECT_EQ(code_of(kept), Code::kOk);
+  EXPECT_EQ(code_of(push(request)), Code::kCancelled);
 }
 
 TEST_F(QueueTest, ExpiredCallsNeverRun) {
-  Queue queue(100, 0s);
+  open(100);
   Request request = keys(3);
-  request.deadline = Queue::Clock::now() + 20ms;
-  auto& expired = push(queue, request);
-  push(queue, keys(1));
-  std::this_thread::sleep_until(request.deadline);
-  EXPECT_EQ(queue.take(eight_).items, 1U);
+  request.deadline = now_ + 20ms;
+  auto& expired = push(request);
+  push(keys(1));
+  now_ = request.deadline;
+  EXPECT_EQ(jobs_in(take()), 1U);
   EXPECT_EQ(code_of(expired), Code::kDeadlineExceeded);
-  EXPECT_EQ(code_of(push(queue, request)), Code::kDeadlineExceeded);
+  EXPECT_EQ(code_of(push(request)), Code::kDeadlineExceeded);
 }
 
 TEST_F(QueueTest, ASharedCurveIsCheckedBeforeItsItemsAndMayBeClosedOn) {
-  Queue queue(100, 0s);
-  const Request request{
-      .set = "csidh-512", .operation = Operation::kDerive, .secrets = {{}, {}, {}}, .curves = {{}}};
-  auto& response = push(queue, request);
-  const auto check = queue.take(eight_);
-  EXPECT_EQ(check.items, 1U);
-  EXPECT_TRUE(check.slices.at(0).checks_shared_curve);
+  Queue& queue = open(100);
+  auto& response =
+      push({.set = "csidh-512", .operation = Operation::kDerive, .secrets = {{}, {}, {}}, .curves = {{}}});
+  const auto check = take();
+  EXPECT_EQ(jobs_in(check), 1U);
+  EXPECT_TRUE(check.at(0).checks_shared_curve);
   EXPECT_EQ(queue.size(), 3U);
-  auto& waiting = push(queue, keys(1));
+  auto& waiting = push(keys(1));
 
   queue.close({Code::kUnavailable, "closed"});
   EXPECT_EQ(code_of(waiting), Code::kUnavailable);
-  queue.finish(check);
+  finish(check);
   EXPECT_EQ(code_of(response), Code::kUnavailable);
   EXPECT_EQ(queue.size(), 0U);
-  EXPECT_EQ(queue.take(eight_).items, 0U);
-  EXPECT_EQ(code_of(push(queue, keys(1))), Code::kUnavailable);
+  EXPECT_TRUE(queue.take(0, true).slices.empty());
+  EXPECT_EQ(code_of(push(keys(1))), Code::kUnavailable);
+}
+
+TEST_F(QueueTest, AFailedWorkersSlicesGoBackInLine) {
+  Queue& queue = open(100, {}, 2);
+  auto& keygen = push(keys(30));
+  auto& derive =
+      push({.set = "ctidh-512", .operation = Operation::kDerive, .secrets = {{}, {}, {}}, .curves = {{}}});
+  std::vector<Slice> held = take(1);
+  held.push_back(take(1).at(0));
+  ASSERT_TRUE(held[0].checks_shared_curve);
+  EXPECT_TRUE(queue.retire(1, held, "on fire"));
+  EXPECT_EQ(queue.size(), 33U);
+
+  std::vector<int> times_served(30);
+  held.clear();
+  for (auto batch = take(); !batch.empty(); batch = take())
+    held.insert(held.end(), batch.begin(), batch.end());
+  for (const Slice& slice : held) {
+    for (size_t i = 0; i < slice.count && !slice.checks_shared_curve; i++) times_served.at(slice.first + i)++;
+  }
+  EXPECT_EQ(times_served, std::vector(30, 1));
+  EXPECT_EQ(jobs_in(held), 31U);
+
+  EXPECT_FALSE(queue.retire(0, held, "flooded"));
+  EXPECT_EQ(code_of(keygen), Code::kUnavailable);
+  EXPECT_EQ(derive.value().status.message, "every device has failed: flooded");
+  EXPECT_EQ(queue.size(), 0U);
 }
 
 }  // namespace

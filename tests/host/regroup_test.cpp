@@ -5,6 +5,7 @@
 #include <numeric>
 #include <random>
 
+#include "host/rounds.h"
 #include "tests/support/backends.h"
 
 namespace warpside::testing {
@@ -20,7 +21,9 @@ TEST_F(GpuRegrouping, OrdersByStageRoundAndDebt) {
   for (const uint32_t count : {1, 77, 6000}) {
     std::vector<Job> jobs(count);
     for (Job& job : jobs) {
-      job.stage = static_cast<Stage>(random() % (count == 77 ? 7 : 5));
+      job.stage =
+          std::array{Stage::kActing, Stage::kActing, Stage::kSearching, Stage::kValidating}[random() % 4];
+      job.search_phase = random() % 4;
       job.round = random() % plan.round_count;
       for (int g = 0; g < plan.group_count; g++) job.debt[g] = random() % 8 == 0 ? 1 : 0;
     }
@@ -29,7 +32,7 @@ TEST_F(GpuRegrouping, OrdersByStageRoundAndDebt) {
     const auto device_jobs = cuda::device_array<Job>(count);
     stream.upload(device_plan.get(), &plan, 1);
     stream.upload(device_jobs.get(), jobs.data(), count);
-    const uint32_t running = regrouper.regroup(device_plan.get(), device_jobs.get(), count, stream);
+    regrouper.regroup(device_plan.get(), device_jobs.get(), count, stream);
     std::vector<uint32_t> order(count);
     stream.download(order.data(), regrouper.order(), count);
     stream.wait();
@@ -40,8 +43,16 @@ TEST_F(GpuRegrouping, OrdersByStageRoundAndDebt) {
       return regrouping_key(plan, jobs[a]) < regrouping_key(plan, jobs[b]);
     });
     EXPECT_EQ(order, expected);
-    for (uint32_t i = 0; i < count; i++)
-      ASSERT_EQ((count == 77 ? is_preparing : is_running)(jobs[order[i]]), i < running);
+
+    std::vector<Job*> pointers;
+    pointers.reserve(count);
+    for (Job& job : jobs) pointers.push_back(&job);
+    uint32_t covered = 0;
+    for (const auto [first, size] : cut_packs(pointers, 32)) {
+      ASSERT_EQ(first, std::exchange(covered, first + size));
+      EXPECT_EQ(phase_of(jobs[order[first]]), phase_of(jobs[order[covered - 1]]));
+    }
+    EXPECT_EQ(covered, count);
   }
 }
 

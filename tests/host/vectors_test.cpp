@@ -17,7 +17,7 @@ Code expected_refusal(const std::string& note) {
 template <class T>
 struct VectorsTest : BackendTest<T> {
   std::vector<Result> run(const Request& request) {
-    Response response = Engine({.backend = this->backend()}).run(request);
+    Response response = Engine(this->options()).run(request);
     EXPECT_TRUE(response.status.ok()) << response.status.message;
     return response.results;
   }

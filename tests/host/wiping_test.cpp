@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <functional>
 
-#include "host/cpu/cpu_device.h"
 #include "host/crews.h"
 #include "tests/support/backends.h"
 #include "tests/support/direct.h"
 #include "tests/support/vectors.h"
+#include "warpside/operations.h"
 
 namespace warpside::testing {
 namespace {
@@ -47,8 +47,8 @@ TEST(Wiping, TheDeepestKernelLeavesNothingOnTheStack) {
   constexpr int kThreadResidue = 2048;
   EXPECT_GT(residue_of([&] { kernels[task.plan().field].advance(task.plan(), pack.data()); }),
             4 * kThreadResidue);
-  EXPECT_LT(residue_of([&] { CpuDevice(kernels).run(task.plan(), std::span(jobs).first(1)); }),
-            kThreadResidue);
+  // This runs a worker on the calling thread.
+  EXPECT_LT(residue_of([&] { count_operations(task.request(), {}); }), kThreadResidue);
 }
 
 }  // namespace

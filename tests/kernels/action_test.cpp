@@ -1,6 +1,7 @@
 // The executor and the regrouping, on toy fields, against point counting and the reference action.
 #include <random>
 
+#include "host/rounds.h"
 #include "tests/support/backends.h"
 #include "tests/support/direct.h"
 
@@ -132,12 +133,12 @@ TYPED_TEST(ActionTest, RawActionsAmongInvalidCurves) {
   }
 }
 
-TYPED_TEST(ActionTest, AnUnwantedBatchStopsAfterItsRound) {
+TYPED_TEST(ActionTest, AJobThatStopsEarlyGivesNoCurve) {
   const Task task(toy::kCatalog, {.set = "csidh-63", .operation = Operation::kGenerate, .count = 1});
   Job job{};
   Result result;
   ASSERT_TRUE(task.start(0, seeded_random(3), job, result));
-  this->rig().make_device(Kernels::kToy)->run_while(task.plan(), {&job, 1}, [] { return false; });
+  this->rig().make_device(Kernels::kToy)->advance(task.plan(), std::array{&job});
   EXPECT_EQ(job.round, 1);
   task.finish(job, result);
   EXPECT_TRUE(result.curve.empty());
@@ -158,7 +159,7 @@ TYPED_TEST(ActionTest, ReachingACapIsAnErrorAndNeverAnAnswer) {
     if (i % 2 == 0) jobs[i].validation_rounds_left = 1;
     if (i % 2 == 1) jobs[i].action_rounds_left = 3;
   }
-  this->rig().make_device(Kernels::kToy)->run(task.plan(), jobs);
+  run_to_end(*this->rig().make_device(Kernels::kToy), task.plan(), jobs);
   std::array<int, 2> capped{};
   for (size_t i = 0; i < jobs.size(); i++) {
     task.finish(jobs[i], results[i]);

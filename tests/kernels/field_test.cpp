@@ -12,11 +12,12 @@ template <class T>
 using FieldTest = BackendTest<T>;
 TYPED_TEST_SUITE(FieldTest, Backends, BackendNames);
 
-// Values next to 0, p and the limb boundaries of every radix, and long runs of ones and zeros.
+// Values next to 0, p, the limb boundaries of every radix and the ties of FP64 rounding, and long runs
+// of ones and zeros.
 std::vector<Int> stressing_values(const Bench& f, int random_count) {
   std::vector<Int> values{0, 1, 2, f.p - 1, f.p - 2, f.p / 2, f.p / 2 + 1};
   const int bits = f.field.bits;
-  for (const int edge : {32, 52, 64, bits / 104 * 52, bits / 32 * 32, bits / 52 * 52, bits - 1}) {
+  for (const int edge : {32, 51, 52, 64, bits / 104 * 52, bits / 32 * 32, bits / 52 * 52, bits - 1}) {
     const Int power = Int(1) << edge;
     values.insert(values.end(), {f.mod(power), f.mod(power - 1), f.mod(-power)});
   }

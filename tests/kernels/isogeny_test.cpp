@@ -99,8 +99,8 @@ TYPED_TEST(IsogenyTest, SqrtVeluAtEveryDegree) {
     for (int i = 0; i < std::ssize(f.primes); i++) {
       check(f, i, 1, 1 + i % 2, largest_shape(f, i));
       check(f, i, 1, 1,
-            best_shape(*f.field.plan, f.field.plan->groups[i], 2,
-                       {OperationCosts::of_ifma(10), f.kernel.max_babies}));
+            best_shapes(*f.field.plan, f.field.plan->groups[i],
+                       {OperationCosts::of_radix52(10), f.kernel.max_babies})[2]);
     }
   }
 }

@@ -1,4 +1,4 @@
-"""Machines without AVX-512, and Arm."""
+"""Machines without AVX-512 or AVX2, and Arm."""
 
 import platform
 import re
@@ -18,18 +18,27 @@ OLD_CPU = ["valgrind", "--quiet", "--tool=none"]
 @on_x86
 def test_the_same_program_runs_without_avx512():
     arguments = ["derive", "--params", "csidh-512"]
-    assert warpside(*arguments, stdin=derive_lines([CASE]), under=OLD_CPU).lines == [CASE["shared"]]
+    assert warpside(*arguments, stdin=derive_lines([CASE] * 2), under=OLD_CPU).lines == [CASE["shared"]] * 2
     assert "no AVX-512 IFMA" in warpside(*arguments, "--backend", "avx512", under=OLD_CPU, status=2).errors
 
 
 @on_x86
-def test_no_avx512_code_can_stand_in_for_shared_code():
+@pytest.mark.skipif(not shutil.which("qemu-x86_64"), reason="this needs `scripts/install-packages arm`")
+def test_the_same_program_runs_without_avx2():
+    arguments, under = ["derive", "--params", "csidh-512"], ["qemu-x86_64", "-cpu", "Nehalem"]
+    assert warpside(*arguments, stdin=derive_lines([CASE]), under=under).lines == [CASE["shared"]]
+    assert "no AVX2" in warpside(*arguments, "--backend", "avx2", under=under, status=2).errors
+
+
+@on_x86
+@pytest.mark.parametrize(("extension", "lanes"), [("Ifma", 8), ("Avx2", 4)])
+def test_no_vector_code_can_stand_in_for_shared_code(extension, lanes):
     """The linker keeps any one copy of an inline function, so those in this object must be its own."""
-    path = BUILD / "host/CMakeFiles/warpside.dir/cpu/ifma_kernels.cpp.o"
+    path = BUILD / f"host/CMakeFiles/warpside.dir/cpu/{extension.lower()}_kernels.cpp.o"
     symbols = subprocess.run(["nm", "--demangle", path], capture_output=True, text=True, check=True).stdout
     functions = re.findall(r" W (.*)", symbols)
     assert len(functions) > 50
-    assert [name for name in functions if not re.search(r"[Ii]fma|__vector\(8\)", name)] == []
+    assert [name for name in functions if not re.search(rf"{extension}|__vector\({lanes}\)", name)] == []
 
 
 @pytest.mark.skipif(

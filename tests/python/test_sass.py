@@ -1,78 +1,90 @@
-"""The machine code that ptxas made for sm_90."""
+"""The machine code that ptxas made. The budgets are a little above today's counts."""
 
 import re
-import subprocess
-import sysconfig
-from pathlib import Path
+from functools import cache
 
 import pytest
 
-TOOLS = Path(sysconfig.get_path("purelib")) / "nvidia/cu13/bin"
-BRANCH = re.compile(r"\b(BRA|BRX|JMP|JMX|CALL)\b|@!?U?P\d +(RET|EXIT|LD|ST)")
-WIDE = re.compile(r"\bIMAD\.(WIDE|HI)")
+from conftest import BUILD
+from gpu_model import warps_per_sm
+from sass import Kernels, executed, in_pipe, loops, opcodes
+
+# Whatever depends on a predicate or on a computed target. Before sm_90, a long loop ends in a call.
+BRANCH = re.compile(r"\b(BRX|JMX)\b|\bBRA\S* +!?U?P|@!?U?P\d +(BRA|JMP|RET|EXIT|LD|ST|CALL)")
+ARCHITECTURES = [80, 86, 89, 90, 100, 120]
+PRODUCTS = r"::(multiply|square|karatsuba<.*>|montgomery_by_tiles|add_tile)$"
+SUMS = r"(>::(add|subtract|subtract_if_at_least<.>)|ptx::blend<.*>)$"
+# The instructions of a product, and those of them that multiply.
+BUDGETS = {
+    ("integer", 512): (690, 512),
+    ("integer", 1024): (3000, 2048),
+    ("integer", 2048): (19500, 8192),
+    ("fp64", 512): (1225, 606),
+    ("fp64", 1024): (5050, 2112),
+    ("fp64", 2048): (18300, 7524),
+}
+
+pytestmark = pytest.mark.usefixtures("cuda_object")
+every_kernel = pytest.mark.parametrize(("multiplier", "bits"), BUDGETS)
 
 
-@pytest.fixture(scope="module")
-def function(cuda_object, tmp_path_factory):
-    """Finds the lines of the one function whose mangled name matches."""
-    folder = tmp_path_factory.mktemp("sass")
-    subprocess.run([TOOLS / "cuobjdump", "-xelf", "all", cuda_object], cwd=folder, check=True)
-    cubin = next(folder.glob("*sm_90*.cubin"), None) or pytest.skip("this build has no code for sm_90")
-    text = subprocess.run([TOOLS / "nvdisasm", cubin], capture_output=True, text=True, check=True).stdout
-    parts = re.split(r"^\$\S+\$(\S+):$", text, flags=re.MULTILINE)
-
-    def find(pattern):
-        (body,) = [
-            body for name, body in zip(parts[1::2], parts[2::2], strict=True) if re.match(pattern, name)
-        ]
-        return re.split(r"(?<=\n)(?!.*@).*\bRET\.", body)[0].splitlines()
-
-    return find
+@cache
+def kernels(multiplier, architecture=90):
+    found = Kernels(BUILD, multiplier)
+    if architecture not in found.architectures:
+        pytest.skip(f"this build has no code for sm_{architecture}")
+    return found.for_architecture(architecture)
 
 
-def primitive(field, name):
-    return rf"_ZN8warpside3PtxINS_\d{field}EE{len(name)}{name}E"
+def matching(kernel, pattern):
+    return {name: lines for name, lines in kernel.functions.items() if re.search(pattern, name)}
 
 
 def count(pattern, lines):
     return sum(bool(re.search(pattern, line)) for line in lines)
 
 
-def loops(lines):
-    """The body of each backward branch."""
-    found = []
-    for end, line in enumerate(lines):
-        if target := re.search(r"BRA `\((\S+)\)", line):
-            found.append(lines[lines.index(target[1] + ":", 0, end) : end])
-    return found
+@every_kernel
+def test_products_and_squares_keep_to_their_budgets(multiplier, bits):
+    product, square = (
+        executed(kernels(multiplier)[bits], multiplier, bits, n) for n in ("multiply", "square")
+    )
+    most, multiplies = BUDGETS[multiplier, bits]
+    assert in_pipe(product, multiplier) == multiplies
+    assert product.total() <= most
+    assert 0.7 * multiplies < in_pipe(square, multiplier) <= 0.85 * multiplies
+    assert square.total() <= 0.85 * product.total()
 
 
-def test_the_512_bit_multipliers_are_lean_and_straight(function):
-    product, square = function(primitive("P512", "multiply")), function(primitive("P512", "square"))
-    assert 512 <= count(WIDE, product) <= 530
-    assert 392 <= count(WIDE, square) <= 0.8 * count(WIDE, product)
-    assert count(BRANCH, product + square) == 0
-    assert count("Spill", product + square) == 0
+@every_kernel
+def test_no_multiplier_spills(multiplier, bits):
+    kernel = kernels(multiplier)[bits]
+    bodies = list(matching(kernel, PRODUCTS).values())
+    assert len(bodies) >= 2
+    if multiplier == "fp64":
+        bodies += loops(kernel.primitive("dot"))
+    assert sum(count("Spill", lines) for lines in bodies) == 0
 
 
-@pytest.mark.parametrize("field", ["P1024", "P2048"])
-@pytest.mark.parametrize("name", ["multiply", "square"])
-def test_the_larger_multipliers_only_loop_over_rows_without_spills(function, field, name):
-    lines = function(primitive(field, name))
-    assert count(WIDE, lines) >= 512
-    assert count(BRANCH, lines) == len(loops(lines)) <= 4
-    assert sum(count("Spill", rows) for rows in loops(lines) or [lines]) == 0
+@every_kernel
+def test_registers_leave_room_for_warps(multiplier, bits):
+    assert warps_per_sm(kernels(multiplier)[bits]) >= (12 if bits == 512 else 8)
 
 
-@pytest.mark.parametrize("field", ["P512", "P1024", "P2048"])
-def test_sums_and_selections_have_no_branch(function, field):
-    for name in ("add", "subtract", "assign_if"):
-        lines = function(primitive(field, name))
-        assert count("LOP3|SEL", lines) >= 16
-        assert count(BRANCH, lines) == 0
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+@every_kernel
+def test_primitives_branch_only_to_loop_over_rows(multiplier, bits, architecture):
+    kernel = kernels(multiplier, architecture)[bits]
+    for name, lines in matching(kernel, PRODUCTS).items():
+        assert count(BRANCH, lines) == len(loops(lines)) <= (0 if bits == 512 else 4), name
+    sums = matching(kernel, SUMS)
+    assert len(sums) >= 3
+    for name, lines in sums.items():
+        assert opcodes(lines).total() > 16
+        assert count(BRANCH, lines) == 0, name
 
 
-def test_the_patterns_do_find_branches_and_spills(function):
-    lines = function(r"_ZN8warpside8SqrtVeluI.*P2048E+5apply")
+def test_the_patterns_do_find_branches_and_spills():
+    lines = kernels("integer")[2048].function(r"SqrtVelu<.*>::apply$")
     assert count(BRANCH, lines) > 0
     assert count("Spill", lines) > 0

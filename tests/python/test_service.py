@@ -94,8 +94,6 @@ def test_a_server_without_a_working_device_is_not_healthy(cudasim):
     # The simulator itself leaks a few bytes after a failure.
     failing_gpu = ["env", "CUDASIM_FAIL=launch:1", "ASAN_OPTIONS=detect_leaks=0", *cudasim]
     with serving("--backend", "cuda", under=failing_gpu) as server:
-        for _ in range(2):  # One for each stream.
-            assert call(server, "GenerateKeyPairs", set="csidh-512", count=1).results[0].status.code == 9
         with pytest.raises(grpc.RpcError, match="every device has failed"):
             call(server, "GenerateKeyPairs", set="csidh-512", count=1)
         with connect(server) as channel:

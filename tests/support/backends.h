@@ -14,14 +14,19 @@
 
 namespace warpside::testing {
 
-template <Backend Which>
-using On = std::integral_constant<Backend, Which>;
-using Backends = ::testing::Types<On<Backend::kPortable>, On<Backend::kAvx512>, On<Backend::kCuda>>;
+template <Backend Which, GpuMultiplier Multiplier = GpuMultiplier::kInteger>
+struct On {
+  static constexpr Backend kBackend = Which;
+  static constexpr GpuMultiplier kMultiplier = Multiplier;
+};
+
+using Backends = ::testing::Types<On<Backend::kPortable>, On<Backend::kAvx2>, On<Backend::kAvx512>,
+                                  On<Backend::kCuda>, On<Backend::kCuda, GpuMultiplier::kFp64>>;
 
 struct BackendNames {
   template <class T>
-  static std::string GetName(int /*index*/) {
-    return T::value == Backend::kCuda ? "Gpu" : T::value == Backend::kAvx512 ? "Ifma" : "Portable";
+  static std::string GetName(int index) {
+    return std::array{"Portable", "Avx2", "Ifma", "Gpu", "GpuFp64"}.at(index);
   }
 };
 
@@ -39,11 +44,13 @@ template <class T>
 class BackendTest : public ::testing::Test {
  protected:
   void SetUp() override {
-    if (const std::string reason = why_unavailable(T::value); !reason.empty()) GTEST_SKIP() << reason;
+    if (const std::string reason = why_unavailable(T::kBackend); !reason.empty()) GTEST_SKIP() << reason;
   }
 
-  [[nodiscard]] Backend backend() const { return T::value; }
-  [[nodiscard]] const Rig& rig() const { return rig_of(T::value); }
+  [[nodiscard]] EngineOptions options() const {
+    return {.backend = T::kBackend, .gpu_block = 64, .gpu_multiplier = T::kMultiplier};
+  }
+  [[nodiscard]] const Rig& rig() const { return rig_of(T::kBackend, T::kMultiplier); }
 
   // The toy fields, then the real ones.
   [[nodiscard]] std::vector<Bench> benches() const {

@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "host/rounds.h"
+
 namespace warpside::testing {
 
 RandomSource seeded_random(uint64_t seed) {
@@ -22,7 +24,7 @@ std::vector<Result> run_direct(const Catalog& catalog, Device& device, Request r
   std::vector<Result> results(task.request().items());
   std::vector<Job> jobs(results.size());
   for (size_t i = 0; i < jobs.size(); i++) task.start(i, random, jobs[i], results[i]);
-  device.run(task.plan(), jobs);
+  run_to_end(device, task.plan(), jobs);
   for (size_t i = 0; i < jobs.size(); i++) {
     if (results[i].status.ok()) task.finish(jobs[i], results[i]);
   }

@@ -19,13 +19,14 @@ const Rig& cpu_rig() {
 
 }  // namespace
 
-const Rig& rig_of(Backend backend) {
+const Rig& rig_of(Backend backend, [[maybe_unused]] GpuMultiplier multiplier) {
   if (backend == Backend::kPortable) return cpu_rig<kPortableParts, kPortableKernels>();
 #ifdef __x86_64__
   if (backend == Backend::kAvx512) return cpu_rig<kIfmaParts, kIfmaKernels>();
+  if (backend == Backend::kAvx2) return cpu_rig<kAvx2Parts, kAvx2Kernels>();
 #endif
 #ifdef WARPSIDE_CUDA
-  if (backend == Backend::kCuda) return kCudaRig;
+  if (backend == Backend::kCuda) return multiplier == GpuMultiplier::kFp64 ? kFp64Rig : kIntegerRig;
 #endif
   throw std::runtime_error("this build lacks that back end");
 }

@@ -28,7 +28,7 @@ struct Rig {
 };
 
 // Requires that the back end is available.
-const Rig& rig_of(Backend backend);
+const Rig& rig_of(Backend backend, GpuMultiplier multiplier);
 
 // The parts of rig_of. Those of back ends that this build lacks do not exist.
 struct CpuRigParts {
@@ -39,6 +39,8 @@ struct CpuRigParts {
 };
 extern const CpuRigParts kPortableParts;
 extern const CpuRigParts kIfmaParts;
-extern const Rig kCudaRig;
+extern const CpuRigParts kAvx2Parts;
+extern const Rig kIntegerRig;
+extern const Rig kFp64Rig;
 
 }  // namespace warpside::testing

@@ -18,10 +18,17 @@
 namespace warpside {
 
 enum class Backend : uint8_t {
-  kAuto,  // the fastest CPU back end, and every GPU for backlogs too long for it
+  kAuto,  // the fastest CPU back end, and every GPU for what it would finish sooner
   kCuda,  // every visible GPU
   kAvx512,
   kPortable,
+  kAvx2,
+};
+
+enum class GpuMultiplier : uint8_t {
+  kAuto,  // whichever a short measurement on the card finds faster
+  kInteger,
+  kFp64,
 };
 
 // Empty if the back end can run here, and otherwise the reason why not.
@@ -31,13 +38,15 @@ std::string why_unavailable(Backend backend);
 bool system_random(std::span<uint8_t> bytes);
 
 struct BatchReport {
-  std::string_view set;
-  std::string_view backend;
-  size_t items;
-  std::chrono::duration<double> waited;  // by its oldest item
-  std::chrono::duration<double> computed;
-  Status status;         // not ok if the device failed
-  bool was_last_device;  // and so the engine refuses every call from now on
+  std::string_view set{};
+  std::string_view backend{};
+  size_t items = 0;
+  std::chrono::duration<double> waited{};  // by its oldest item
+  std::chrono::duration<double> computed{};
+  Status status{};               // not ok if the device failed; other devices then rerun its items
+  bool was_last_device = false;  // and so the engine refuses every call from now on
+  double fill = 0;               // its items, as a share of the most that a batch may have
+  double lane_use = 0;           // the share of its packs' lanes that held a job
 };
 
 struct EngineOptions {
@@ -46,15 +55,20 @@ struct EngineOptions {
   int threads = 0;
   // The most items in a batch. Zero means 64 for a CPU worker, and 256 for each SM of a GPU.
   size_t max_batch = 0;
-  // A batch leaves for a free worker when it is full, or when its oldest item has waited this long.
-  std::chrono::microseconds max_delay{1000};
+  // Holds back a batch that is not full until its oldest item has waited this long.
+  std::chrono::microseconds max_delay{0};
   // The most items that may wait. Zero means four full batches for each worker, and 65,536 at least.
   size_t max_queue = 0;
-  // Threads in a CUDA block: a multiple of 32, up to 256.
-  int gpu_block = 64;
-  // Called on worker threads, so both must be thread safe.
+  // Threads in a CUDA block: a multiple of 32, up to 256. Zero means whichever measures fastest.
+  int gpu_block = 0;
+  // Called on worker threads, so these must be thread safe.
   std::function<bool(std::span<uint8_t>)> random = system_random;
   std::function<void(const BatchReport&)> on_batch{};
+  // Receives remarks for a log, such as what a measurement on a GPU has chosen.
+  std::function<void(std::string_view)> on_notice{};
+  GpuMultiplier gpu_multiplier = GpuMultiplier::kAuto;
+  // Refuses a call if the work ahead of it would take longer than this. Zero means no limit.
+  std::chrono::milliseconds max_wait{0};
 };
 
 // What a client needs to keep an engine busy.

@@ -10,6 +10,7 @@ struct OperationCounts {
   double multiplications;  // each term of a sum of products is one
   double squarings;
   int lanes;
+  double reductions;  // modulo p: one for each product, square or sum of products
 };
 
 // Runs on the calling thread, with the batches of a CPU engine that has these options.

@@ -45,9 +45,12 @@ struct Request {
   // kDerive: return SHAKE256 of each secret, at the same length, as highctidh's Python dh() does.
   bool shake256 = false;
 
-  // Items that have not started when either of these ends the call are dropped.
+  // When either of these ends the call, its items are dropped after their current round. A call that
+  // cannot meet its deadline is refused at once.
   std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
   std::stop_token stop{};
+  // Calls with different names here take turns, so that one caller cannot starve another.
+  std::string client{};
 
   [[nodiscard]] size_t items() const;
   // Whether the size and the fields suit the operation, whatever the set.

@@ -30,6 +30,7 @@ enum class Code : uint8_t {
   kDeadlineExceeded,
   kCancelled,
   kUnavailable,
+  kOverloaded,
 };
 
 struct Status {

@@ -1,0 +1,48 @@
+#include "host/rounds.h"
+
+#include <algorithm>
+#include <array>
+
+#include "warpside/bytes.h"
+
+namespace warpside {
+
+void keep_earliest(std::vector<Job*>& jobs) {
+  const auto progress = [](const Job* job) { return is_preparing(*job) ? -1 : job->round; };
+  std::erase_if(jobs, [](const Job* job) { return !is_running(*job); });
+  if (jobs.empty()) return;
+  const int earliest = progress(std::ranges::min(jobs, {}, progress));
+  std::erase_if(jobs, [&](const Job* job) { return progress(job) != earliest; });
+}
+
+std::vector<PackRange> cut_packs(std::span<Job* const> jobs, uint32_t lanes) {
+  std::array<uint32_t, kPhases> counts{};
+  for (const Job* job : jobs) counts[phase_of(*job)]++;
+  std::vector<PackRange> packs;
+  uint32_t first = 0;
+  for (const uint32_t count : counts) {
+    for (uint32_t i = 0; i < count; i += lanes) packs.push_back({first + i, std::min(lanes, count - i)});
+    first += count;
+  }
+  return packs;
+}
+
+void run_to_end(Device& device, const Plan& plan, std::span<Job> jobs) {
+  while (true) {
+    std::vector<Job*> next;
+    for (Job& job : jobs) next.push_back(&job);
+    keep_earliest(next);
+    if (next.empty()) break;
+    device.advance(plan, next);
+  }
+  device.wipe();
+  wipe_stack();
+}
+
+[[gnu::noinline]] void wipe_stack() {
+  // The scratch of square-root Velu, and half as much again for everything that calls it.
+  std::array<uint8_t, 3 << 19> below;
+  wipe(below.data(), below.size());
+}
+
+}  // namespace warpside

@@ -1,0 +1,31 @@
+// Which jobs run in a round, and in which packs. This reads public fields alone.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "host/device.h"
+
+namespace warpside {
+
+// Of jobs that belong together, keeps the running ones that are furthest behind. The others wait for
+// them: to go ahead in thin packs would cost more.
+void keep_earliest(std::vector<Job*>& jobs);
+
+// Positions among jobs that are sorted by regrouping_key.
+struct PackRange {
+  uint32_t first;
+  uint32_t count;
+};
+
+// Packs of up to `lanes` running jobs, each of one phase, so that no lane has to sit a round out.
+std::vector<PackRange> cut_packs(std::span<Job* const> jobs, uint32_t lanes);
+
+// Runs rounds until no job is running, and wipes the device and the stack.
+void run_to_end(Device& device, const Plan& plan, std::span<Job> jobs);
+
+// Wipes what the functions called so far left on this thread's stack.
+void wipe_stack();
+
+}  // namespace warpside

@@ -1,0 +1,53 @@
+// Jobs that go through their rounds together. Each call's part leaves as soon as it is done.
+#pragma once
+
+#include <cstddef>
+#include <list>
+#include <vector>
+
+#include "host/scheduler/queue.h"
+
+namespace warpside {
+
+class Batch {
+ public:
+  Batch(const Assignment& assignment, const RandomSource& random);
+
+  // The new jobs catch up with the others, which wait for them.
+  void add(const Assignment& assignment, const RandomSource& random);
+
+  // Appends the jobs of its next round.
+  void add_next_jobs(std::vector<Job*>& jobs);
+
+  // After a round: writes the results of the parts that are done, and hands over those and the
+  // parts that nobody waits for.
+  void collect(Time now, Progress& progress);
+  void give_up(std::vector<Slice>& slices);
+
+  [[nodiscard]] const Kind& kind() const { return kind_; }
+  [[nodiscard]] bool is_done() const { return parts_.empty(); }
+  [[nodiscard]] const Load& load() const { return load_; }
+
+  Seconds waited{};  // by its oldest item
+  Effort effort;     // The worker adds the times.
+  int rounds = 0;
+  // Summed over its rounds.
+  double lanes_used = 0;
+  double lanes_run = 0;
+
+ private:
+  struct Part {
+    Slice slice;
+    SecretVector<Job> jobs;  // Those of items that were refused stay zero.
+    double cost;             // that they had left after the last round
+  };
+
+  static void start(Part& part, const RandomSource& random);
+  static void finish(const Part& part);
+
+  Kind kind_;
+  std::list<Part> parts_;
+  Load load_;
+};
+
+}  // namespace warpside

@@ -1,0 +1,57 @@
+// How fast the devices of one crew do one kind of job. Costs are those of host/cost.h.
+#pragma once
+
+#include <cstddef>
+
+#include "host/scheduler/call.h"
+
+namespace warpside {
+
+// What is known of a device before it has run anything.
+struct Profile {
+  size_t lanes;  // jobs that run in step
+  size_t width;  // jobs that it runs about as fast as one
+  size_t most;   // jobs in a batch
+  // Whether all its batches of a kind share each round. Otherwise they take turns.
+  bool merges;
+  double seconds_per_cost;  // a guess, for a lone job
+
+  [[nodiscard]] size_t in_whole_packs(size_t jobs) const { return (jobs + lanes - 1) / lanes * lanes; }
+};
+
+// What a batch got done.
+struct Effort {
+  size_t jobs = 0;
+  double cost = 0;
+  size_t crowd = 0;   // the most jobs in any of its rounds, those of other batches included
+  Seconds elapsed{};  // in its rounds
+  Seconds busy{};     // its share of that
+};
+
+class Pace {
+ public:
+  explicit Pace(const Profile& profile);
+
+  void learn(const Effort& effort);
+  [[nodiscard]] bool is_measured() const { return latency_.samples + throughput_.samples > 0; }
+
+  // How long one device needs for `jobs` of the given cost each, after a backlog of the given cost.
+  [[nodiscard]] Seconds time_for(size_t jobs, double cost, double backlog) const;
+  // The inverse: the most jobs, in whole packs, that take less than `time`.
+  [[nodiscard]] size_t jobs_within(Seconds time, double cost, double backlog) const;
+
+ private:
+  // Seconds for a unit of cost.
+  struct Estimate {
+    double value;
+    int samples = 0;
+
+    void add(double sample);
+  };
+
+  Profile profile_;
+  Estimate latency_;     // of a job on a device that is not full
+  Estimate throughput_;  // of all jobs on one that is
+};
+
+}  // namespace warpside

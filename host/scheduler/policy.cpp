@@ -1,0 +1,118 @@
+#include "host/scheduler/policy.h"
+
+#include <algorithm>
+
+namespace warpside {
+
+Policy::Policy(std::vector<CrewProfile> crews) : crews_(std::move(crews)) {
+  for (size_t crew = 0; crew < crews_.size(); crew++)
+    workers_.insert(workers_.end(), crews_[crew].workers, {crew});
+}
+
+bool Policy::has_workers() const { return std::ranges::any_of(workers_, &Worker::is_working); }
+
+bool Policy::is_idle() const {
+  return std::ranges::all_of(workers_, [](const Worker& worker) { return worker.loads.empty(); });
+}
+
+bool Policy::has_measured(const Kind& kind) const {
+  return std::ranges::any_of(
+      paces_, [&](const auto& entry) { return entry.first.second == kind && entry.second.is_measured(); });
+}
+
+void Policy::retire(size_t worker) {
+  workers_[worker].is_working = false;
+  workers_[worker].loads.clear();
+}
+
+Pace& Policy::pace(size_t worker, const Kind& kind) {
+  return paces_.try_emplace({workers_[worker].crew, kind}, profile(worker)).first->second;
+}
+
+Policy::Outlook Policy::outlook(size_t worker, const Kind& kind) const {
+  const std::vector<Load>& loads = workers_[worker].loads;
+  Outlook outlook;
+  for (auto load = loads.begin(); load != loads.end(); ++load) {
+    if (load->kind == kind) {
+      const size_t lanes = profile(worker).merges ? load->jobs : profile(worker).in_whole_packs(load->jobs);
+      outlook.jobs += load->jobs;
+      outlook.backlog += load->cost * static_cast<double>(lanes) / static_cast<double>(load->jobs);
+    } else if (std::ranges::find(loads, load->kind, &Load::kind) == load) {
+      outlook.turns++;
+    }
+  }
+  return outlook;
+}
+
+// Where batches take turns, a new one only slows the others of its kind, and a thin one wastes its
+// empty lanes. So it starts in whole packs, and only once those are down to stragglers.
+size_t Policy::room(size_t worker, const Demand& line) const {
+  const Profile& device = profile(worker);
+  const Outlook running = outlook(worker, line.kind);
+  if (running.jobs == 0 || device.merges)
+    return std::min(line.jobs, device.most - std::min(running.jobs, device.most));
+  for (const Load& load : workers_[worker].loads) {
+    if (load.kind == line.kind && !load.has_only_stragglers) return 0;
+  }
+  return std::min(line.jobs, device.most) / device.lanes * device.lanes;
+}
+
+Seconds Policy::time_for(size_t worker, const Demand& demand) {
+  const Outlook running = outlook(worker, demand.kind);
+  return running.turns * pace(worker, demand.kind).time_for(demand.jobs, demand.cost_of_job, running.backlog);
+}
+
+size_t Policy::jobs_within(size_t worker, const Demand& demand, Seconds time) {
+  if (!is_working(worker)) return 0;
+  const Outlook running = outlook(worker, demand.kind);
+  return pace(worker, demand.kind).jobs_within(time / running.turns, demand.cost_of_job, running.backlog);
+}
+
+size_t Policy::jobs_of_others_within(size_t worker, const Demand& demand, Seconds time) {
+  size_t jobs = 0;
+  for (size_t other = 0; other < workers_.size() && jobs < demand.jobs; other++) {
+    if (other != worker) jobs += jobs_within(other, demand, time);
+  }
+  return jobs;
+}
+
+// A pack is this worker's if jobs are still left when the others have done all that they can do sooner.
+Range Policy::share(size_t worker, const Demand& line) {
+  const size_t lanes = profile(worker).lanes;
+  const size_t most = room(worker, line);
+  if (most == 0) return {};
+  const auto done_before = [&](size_t pack) {
+    return jobs_of_others_within(worker, line,
+                                 time_for(worker, {line.kind, pack * lanes + 1, line.cost_of_job}));
+  };
+  const size_t skip = done_before(0);
+  if (skip >= line.jobs) return {};
+
+  size_t packs = 1;
+  for (size_t too_many = (most + lanes - 1) / lanes + 1; packs + 1 < too_many;) {
+    const size_t middle = (packs + too_many) / 2;
+    ((middle - 1) * lanes + done_before(middle - 1) < line.jobs ? packs : too_many) = middle;
+  }
+  return {skip, std::min({packs * lanes, most, line.jobs - skip})};
+}
+
+size_t Policy::largest_batch(size_t worker, const Demand& line, Seconds time) {
+  if (jobs_within(worker, line, time) > 0)
+    return std::max(profile(worker).width, jobs_within(worker, line, kPlannedShare * time));
+  return jobs_of_others_within(worker, {line.kind, 1, line.cost_of_job}, time) > 0 ? 0
+                                                                                   : profile(worker).width;
+}
+
+bool Policy::can_finish(const Demand& demand, Seconds time, bool with_loads) {
+  size_t jobs = 0;
+  for (size_t worker = 0; worker < workers_.size() && jobs < demand.jobs; worker++) {
+    if (with_loads) {
+      jobs += jobs_within(worker, demand, time);
+    } else if (is_working(worker)) {
+      jobs += pace(worker, demand.kind).jobs_within(time, demand.cost_of_job, 0);
+    }
+  }
+  return jobs >= demand.jobs;
+}
+
+}  // namespace warpside

@@ -1,0 +1,88 @@
+// Decides which worker gets which jobs: whichever would finish them first. It has no clock and no lock.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "host/scheduler/pace.h"
+
+namespace warpside {
+
+// Workers with equal devices, which learn from one another.
+struct CrewProfile : Profile {
+  size_t workers;
+};
+
+// What is left of a running batch.
+struct Load {
+  Kind kind;
+  size_t jobs;
+  double cost;
+  bool has_only_stragglers = false;
+};
+
+// Some jobs of one kind.
+struct Demand {
+  Kind kind;
+  size_t jobs;
+  double cost_of_job;
+};
+
+// Plans use only this share of the time to a deadline, since estimates err.
+inline constexpr double kPlannedShare = 0.8;
+
+class Policy {
+ public:
+  // Workers are numbered from zero, crew by crew.
+  explicit Policy(std::vector<CrewProfile> crews);
+
+  [[nodiscard]] const Profile& profile(size_t worker) const { return crews_[workers_[worker].crew]; }
+  [[nodiscard]] bool is_working(size_t worker) const { return workers_[worker].is_working; }
+  [[nodiscard]] bool has_workers() const;
+  [[nodiscard]] bool is_idle() const;
+  [[nodiscard]] bool has_measured(const Kind& kind) const;
+
+  void set_loads(size_t worker, std::vector<Load> loads) { workers_[worker].loads = std::move(loads); }
+  void add_load(size_t worker, const Load& load) { workers_[worker].loads.push_back(load); }
+  void learn(size_t worker, const Kind& kind, const Effort& effort) { pace(worker, kind).learn(effort); }
+  void retire(size_t worker);
+
+  // The part of a line that this worker should start now. Others will finish the jobs before it sooner.
+  Range share(size_t worker, const Demand& line);
+
+  // The most of these jobs that a call with `time` left can be among on this worker. It is zero if
+  // only another worker can be in time.
+  size_t largest_batch(size_t worker, const Demand& line, Seconds time);
+
+  // Whether all workers together would finish these jobs within `time`, with their loads or without.
+  bool can_finish(const Demand& demand, Seconds time, bool with_loads);
+
+ private:
+  struct Worker {
+    size_t crew;
+    bool is_working = true;
+    std::vector<Load> loads{};
+  };
+
+  // A worker's loads as a new batch of some kind would meet them.
+  struct Outlook {
+    size_t jobs = 0;  // of that kind, like the backlog
+    double backlog = 0;
+    double turns = 1;  // The other kinds take equal shares of the worker's time.
+  };
+
+  Pace& pace(size_t worker, const Kind& kind);
+  [[nodiscard]] Outlook outlook(size_t worker, const Kind& kind) const;
+  [[nodiscard]] size_t room(size_t worker, const Demand& line) const;
+  Seconds time_for(size_t worker, const Demand& demand);
+  size_t jobs_within(size_t worker, const Demand& demand, Seconds time);
+  size_t jobs_of_others_within(size_t worker, const Demand& demand, Seconds time);
+
+  std::vector<CrewProfile> crews_;
+  std::vector<Worker> workers_;
+  std::map<std::pair<size_t, Kind>, Pace> paces_;  // by crew
+};
+
+}  // namespace warpside

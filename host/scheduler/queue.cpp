@@ -1,0 +1,289 @@
+#include "host/scheduler/queue.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace warpside {
+namespace {
+
+Status expired() { return {Code::kDeadlineExceeded, "the deadline passed before the call was done"}; }
+
+}  // namespace
+
+void Queue::push(const std::shared_ptr<Call>& call) {
+  const Request& request = call->task.request();
+  // Registered first, since a worker may end the call as soon as it is in line.
+  if (request.stop.stop_possible()) {
+    call->on_stop.emplace(request.stop, [this, handle = std::weak_ptr(call)] { cancel(handle); });
+  }
+  {
+    const std::lock_guard lock(mutex_);
+    call->waiting = call->results.size();
+    call->since = now();
+    call->number = arrivals_++;
+    if (call->status.ok()) call->status = admit(*call);
+    if (call->status.ok() && call->waiting > 0) {
+      call->ranges = {{0, call->waiting}};
+      hold(*call, call->waiting);
+      line_of(call->kind()).add(call);
+      changed_.notify_all();
+      return;
+    }
+    call->waiting = 0;
+  }
+  end({call});
+}
+
+Status Queue::admit(const Call& call) {
+  if (!closed_.ok()) return closed_;
+  if (call.task.request().deadline <= call.since) return expired();
+  if (call.waiting == 0) return {};
+  const Status room = check_room(call);
+  return room.ok() ? check_time(call) : room;
+}
+
+// One client may fill the queue. The others then still get their equal shares of it, on top.
+Status Queue::check_room(const Call& call) const {
+  const size_t capacity = options_.capacity;
+  if (call.waiting > capacity) {
+    return {Code::kTooLarge, "the call has " + std::to_string(call.waiting) + " items, and the queue holds " +
+                                 std::to_string(capacity)};
+  }
+  const auto own = items_by_client_.find(call.task.request().client);
+  const bool is_new = own == items_by_client_.end();
+  const size_t share = capacity / (items_by_client_.size() + (is_new ? 1 : 0));
+  const bool is_modest = (is_new ? 0 : own->second) + call.waiting <= share;
+  if (size_ + call.waiting <= (is_modest ? 2 : 1) * capacity) return {};
+  return {Code::kQueueFull, "the queue is full; try again later"};
+}
+
+// Estimates are trusted less before the first measurement, and an idle engine refuses only what is
+// hopeless: were it to refuse everything, it could never correct them.
+Status Queue::check_time(const Call& call) {
+  const Time deadline = call.task.request().deadline;
+  const bool limits_wait = options_.max_wait > Time::duration::zero();
+  if (deadline == Time::max() && !limits_wait) return {};
+
+  const Kind kind = call.kind_of_items();
+  const double cost = call.task.cost_of_item();
+  const double doubt = policy_.has_measured(kind) ? 1 : 4;
+  const Seconds left = deadline - call.since;
+  if (!policy_.can_finish({kind, call.waiting, cost}, 2 * doubt * left, false))
+    return {Code::kDeadlineExceeded, "the call needs more time than its deadline leaves"};
+  if (size_ == 0 && policy_.is_idle()) return {};
+
+  const auto ahead = static_cast<size_t>(std::ceil(line_of(kind).cost_ahead_of(call) / cost));
+  if (limits_wait && !policy_.can_finish({kind, ahead, cost}, doubt * options_.max_wait, true))
+    return {Code::kOverloaded, "the work ahead of the call would take too long; try again later"};
+  if (!policy_.can_finish({kind, ahead + call.waiting, cost}, kPlannedShare * doubt * left, true))
+    return {Code::kOverloaded, "the work ahead of the call would make it miss its deadline; try again later"};
+  return {};
+}
+
+Line& Queue::line_of(const Kind& kind) {
+  const auto line = std::ranges::find(lines_, kind, &Line::kind);
+  return line != lines_.end() ? *line : lines_.emplace_front(kind);
+}
+
+void Queue::hold(const Call& call, size_t items) {
+  size_ += items;
+  items_by_client_[call.task.request().client] += items;
+}
+
+void Queue::release(const Call& call, size_t items) {
+  size_ -= items;
+  const auto own = items_by_client_.find(call.task.request().client);
+  if ((own->second -= items) == 0) items_by_client_.erase(own);
+}
+
+// Gives up the call's waiting items. It ends now, or when the workers have let go of the others.
+void Queue::drop(const std::shared_ptr<Call>& call, const Status& status, Calls& ended) {
+  if (call->status.ok()) call->status = status;
+  call->is_dropped = true;
+  if (call->waiting == 0) return;
+  if (call->is_in_line) line_of(call->kind()).remove(call);
+  release(*call, std::exchange(call->waiting, 0));
+  if (call->slices_out == 0) ended.push_back(call);
+}
+
+void Queue::cancel(const std::weak_ptr<Call>& handle) {
+  const auto call = handle.lock();
+  if (call == nullptr) return;
+  Calls ended;
+  {
+    const std::lock_guard lock(mutex_);
+    drop(call, {Code::kCancelled, "the call was cancelled"}, ended);
+  }
+  end(ended);
+}
+
+Assignment Queue::take(size_t worker, bool waits) {
+  while (true) {
+    Calls ended;
+    Assignment assignment;
+    bool is_over = false;
+    {
+      std::unique_lock lock(mutex_);
+      Time next_due = Time::max();
+      assignment = assign(worker, next_due, ended);
+      is_over = !waits || !assignment.slices.empty() || !closed_.ok();
+      if (!is_over && ended.empty()) {
+        next_due == Time::max() ? changed_.wait(lock) : void(changed_.wait_until(lock, next_due));
+      }
+    }
+    end(ended);
+    if (is_over) return assignment;
+  }
+}
+
+Assignment Queue::assign(size_t worker, Time& next_due, Calls& ended) {
+  for (auto line = lines_.begin(); line != lines_.end(); ++line) {
+    if (line->jobs() == 0) continue;
+    if (options_.max_delay > Time::duration::zero() && line->jobs() < profile(worker).most) {
+      const Time due = line->earliest_arrival() + options_.max_delay;
+      if (due > now()) {
+        next_due = std::min(next_due, due);
+        continue;
+      }
+    }
+    const Demand demand{line->kind(), line->jobs(), line->cost() / static_cast<double>(line->jobs())};
+    const Range share = policy_.share(worker, demand);
+    if (share.count == 0) continue;
+    const auto largest_batch = [&](Seconds time) { return policy_.largest_batch(worker, demand, time); };
+    Assignment assignment = cut(*line, share, largest_batch, ended);
+    if (assignment.slices.empty()) continue;
+
+    size_t jobs = 0;
+    for (const Slice& slice : assignment.slices) jobs += slice.count;
+    policy_.add_load(worker, {demand.kind, jobs, static_cast<double>(jobs) * demand.cost_of_job});
+    lines_.splice(lines_.end(), lines_, line);
+    if (size_ > 0) changed_.notify_all();  // Others may have left the rest to this worker.
+    return assignment;
+  }
+  return {};
+}
+
+Assignment Queue::top_up(const Kind& kind, size_t count) {
+  Calls ended;
+  Assignment assignment;
+  {
+    const std::lock_guard lock(mutex_);
+    assignment = cut(
+        line_of(kind), {0, count}, [count](Seconds /*time*/) { return count; }, ended);
+  }
+  end(ended);
+  return assignment;
+}
+
+Assignment Queue::cut(Line& line, Range share, const std::function<size_t(Seconds)>& largest_batch,
+                      Calls& ended) {
+  const Time start = now();
+  Calls late;
+  Assignment assignment{line.kind()};
+  assignment.slices = line.cut(share.first, share.count, [&](const std::shared_ptr<Call>& call) -> size_t {
+    const Time deadline = call->task.request().deadline;
+    if (deadline == Time::max()) return share.count;
+    if (deadline > start) return largest_batch(deadline - start);
+    late.push_back(call);
+    return 0;
+  });
+  for (const Slice& slice : assignment.slices) {
+    if (!slice.checks_shared_curve) release(*slice.call, slice.count);
+    assignment.waited = std::max<Seconds>(assignment.waited, start - slice.call->since);
+  }
+  for (const auto& call : late) drop(call, expired(), ended);
+  return assignment;
+}
+
+// A call that still has items goes back in line.
+void Queue::take_back(const Slice& slice, Calls& ended) {
+  Call& call = *slice.call;
+  call.slices_out--;
+  if (call.waiting == 0) {
+    if (call.slices_out == 0) ended.push_back(slice.call);
+  } else if (!closed_.ok()) {
+    drop(slice.call, closed_, ended);
+  } else if (!call.is_in_line) {
+    line_of(call.kind()).add(slice.call);
+  }
+}
+
+void Queue::report(size_t worker, Progress progress) {
+  Calls ended;
+  {
+    const std::lock_guard lock(mutex_);
+    policy_.set_loads(worker, std::move(progress.loads));
+    for (const auto& [kind, effort] : progress.efforts) policy_.learn(worker, kind, effort);
+    for (const Slice& slice : progress.finished) take_back(slice, ended);
+    for (const Slice& slice : progress.abandoned) {
+      drop(slice.call, expired(), ended);
+      take_back(slice, ended);
+    }
+    if (size_ > 0) changed_.notify_all();
+  }
+  end(ended);
+}
+
+bool Queue::retire(size_t worker, const std::vector<Slice>& slices, const std::string& cause) {
+  Calls ended;
+  bool has_workers = false;
+  {
+    const std::lock_guard lock(mutex_);
+    policy_.retire(worker);
+    has_workers = policy_.has_workers();
+    if (!has_workers) drop_all({Code::kUnavailable, "every device has failed: " + cause}, ended);
+    for (const Slice& slice : slices) {
+      Call& call = *slice.call;
+      if (!slice.checks_shared_curve && call.status.ok()) {
+        if (call.is_in_line) line_of(call.kind()).remove(slice.call);
+        call.ranges.push_back(slice);
+        call.waiting += slice.count;
+        hold(call, slice.count);
+      }
+      take_back(slice, ended);
+    }
+    changed_.notify_all();
+  }
+  end(ended);
+  return has_workers;
+}
+
+void Queue::drop_all(const Status& status, Calls& ended) {
+  closed_ = status;
+  for (Line& line : lines_) {
+    while (line.jobs() > 0) drop(line.any_call(), status, ended);
+  }
+}
+
+void Queue::close(const Status& status) {
+  Calls ended;
+  {
+    const std::lock_guard lock(mutex_);
+    drop_all(status, ended);
+    changed_.notify_all();
+  }
+  end(ended);
+}
+
+size_t Queue::size() const {
+  const std::lock_guard lock(mutex_);
+  return size_;
+}
+
+bool Queue::is_working(size_t worker) const {
+  const std::lock_guard lock(mutex_);
+  return policy_.is_working(worker);
+}
+
+// Runs without the mutex: a callback may submit another call.
+void Queue::end(const Calls& calls) {
+  for (const auto& call : calls) {
+    call->on_stop.reset();  // Waits for a cancellation in progress, after which nothing else sees the call.
+    Response response{call->status};
+    if (response.status.ok()) response.results = std::move(call->results);
+    std::exchange(call->done, nullptr)(std::move(response));
+  }
+}
+
+}  // namespace warpside

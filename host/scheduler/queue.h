@@ -1,0 +1,99 @@
+// Admits calls, keeps them in lines until workers take their items, and answers them. Thread safe.
+#pragma once
+
+#include <condition_variable>
+#include <cstddef>
+#include <functional>
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "host/scheduler/line.h"
+#include "host/scheduler/policy.h"
+
+namespace warpside {
+
+struct QueueOptions {
+  // As in EngineOptions.
+  size_t capacity;
+  Time::duration max_delay{};
+  Time::duration max_wait{};
+  std::function<Time()> clock = std::chrono::steady_clock::now;
+};
+
+// Slices of one kind, or none.
+struct Assignment {
+  Kind kind{};
+  std::vector<Slice> slices{};
+  Seconds waited{};  // by the oldest
+};
+
+// What a worker has to say after a round.
+struct Progress {
+  std::vector<Slice> finished{};
+  std::vector<Slice> abandoned{};  // because their calls were dropped or expired
+  std::vector<std::pair<Kind, Effort>> efforts{};
+  std::vector<Load> loads{};
+};
+
+class Queue {
+ public:
+  Queue(QueueOptions options, std::vector<CrewProfile> crews)
+      : options_(std::move(options)), policy_(std::move(crews)) {}
+
+  [[nodiscard]] Time now() const { return options_.clock(); }
+  [[nodiscard]] const Profile& profile(size_t worker) const { return policy_.profile(worker); }
+
+  // Admits the whole call, or ends it at once.
+  void push(const std::shared_ptr<Call>& call);
+
+  // A new batch for the worker, if the policy has one. With `waits`, none means that the queue is closed.
+  Assignment take(size_t worker, bool waits);
+  // Up to `count` more jobs for a batch that has lanes to spare.
+  Assignment top_up(const Kind& kind, size_t count);
+
+  // Ends the calls whose last items these were.
+  void report(size_t worker, Progress progress);
+
+  // Gives the slices of a worker whose device has failed to the others. Returns false if there are none
+  // left, in which case the queue closes.
+  bool retire(size_t worker, const std::vector<Slice>& slices, const std::string& cause);
+
+  // Ends every call that has items waiting, and every later one, with this status.
+  void close(const Status& status);
+
+  [[nodiscard]] size_t size() const;
+  [[nodiscard]] bool is_working(size_t worker) const;
+
+ private:
+  using Calls = std::vector<std::shared_ptr<Call>>;
+
+  Status admit(const Call& call);
+  Status check_room(const Call& call) const;
+  Status check_time(const Call& call);
+  Line& line_of(const Kind& kind);
+  void hold(const Call& call, size_t items);
+  void release(const Call& call, size_t items);
+  void take_back(const Slice& slice, Calls& ended);
+  void drop(const std::shared_ptr<Call>& call, const Status& status, Calls& ended);
+  void drop_all(const Status& status, Calls& ended);
+  void cancel(const std::weak_ptr<Call>& handle);
+  Assignment assign(size_t worker, Time& next_due, Calls& ended);
+  Assignment cut(Line& line, Range share, const std::function<size_t(Seconds)>& largest_batch, Calls& ended);
+  static void end(const Calls& calls);
+
+  const QueueOptions options_;
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  Policy policy_;
+  std::list<Line> lines_;  // least recently served first
+  std::map<std::string, size_t> items_by_client_;
+  size_t size_ = 0;
+  uint64_t arrivals_ = 0;
+  Status closed_;
+};
+
+}  // namespace warpside

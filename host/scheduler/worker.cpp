@@ -1,0 +1,125 @@
+#include "host/scheduler/worker.h"
+
+#include <algorithm>
+#include <exception>
+
+#include "host/rounds.h"
+
+namespace warpside {
+namespace {
+
+// A wipe costs a GPU a tenth of a round, so a worker that never falls idle wipes only this often.
+constexpr std::chrono::seconds kLongestUnwiped{1};
+
+}  // namespace
+
+void Worker::work() {
+  while (take_work(true)) {
+    run_round();
+    const bool works = deliver();
+    if (!unwiped_since_) wipe_stack();  // From here, it reaches every frame that has held a secret.
+    if (!works) return;
+  }
+}
+
+bool Worker::take_work(bool waits) {
+  // No batch waits to fill. Instead, what arrives during its first round takes its spare lanes.
+  const Profile& profile = queue_.profile(number_);
+  for (Held& batch : batches_) {
+    const size_t jobs = batch.effort.jobs;
+    const size_t spare = std::min(profile.in_whole_packs(jobs), profile.most) - jobs;
+    if (batch.rounds == 1 && spare > 0 && !profile.merges)
+      batch.add(queue_.top_up(batch.kind(), spare), options_.random);
+  }
+  while (true) {
+    const Assignment assignment = queue_.take(number_, waits && batches_.empty());
+    if (assignment.slices.empty()) return !batches_.empty();
+    const Seconds served =
+        batches_.empty() ? Seconds{} : std::ranges::min_element(batches_, {}, &Held::served)->served;
+    batches_.emplace_back(assignment, options_.random).served = served;
+  }
+}
+
+template <class Step>
+void Worker::attempt(Step step) {
+  try {
+    step();
+  } catch (const std::exception& error) {
+    if (failure_.ok()) failure_ = {Code::kDeviceFailure, error.what()};
+  }
+}
+
+void Worker::run_round() {
+  const Held& next = *std::ranges::min_element(batches_, {}, &Held::served);
+  round_.clear();
+  for (Held& batch : batches_) {
+    const size_t before = round_.size();
+    if (&batch == &next || (queue_.profile(number_).merges && batch.kind() == next.kind()))
+      batch.add_next_jobs(round_);
+    batch.in_round = round_.size() - before;
+  }
+  round_start_ = queue_.now();
+  if (!unwiped_since_) unwiped_since_ = round_start_;
+  if (!round_.empty()) attempt([&] { packs_ = device_.advance(*next.kind().plan, round_); });
+}
+
+void Worker::account(Seconds took) {
+  for (Held& batch : batches_) {
+    if (batch.in_round == 0) continue;
+    const double share = static_cast<double>(batch.in_round) / static_cast<double>(round_.size());
+    batch.served += took;
+    batch.effort.elapsed += took;
+    batch.effort.busy += share * took;
+    batch.effort.crowd = std::max(batch.effort.crowd, round_.size());
+    batch.rounds++;
+    batch.lanes_used += static_cast<double>(batch.in_round);
+    batch.lanes_run += share * static_cast<double>(packs_ * queue_.profile(number_).lanes);
+  }
+}
+
+bool Worker::deliver() {
+  const Time now = queue_.now();
+  account(now - round_start_);
+  Progress progress;
+  if (failure_.ok()) {
+    batches_.remove_if([&](Held& batch) {
+      batch.collect(now, progress);
+      if (batch.is_done()) {
+        progress.efforts.emplace_back(batch.kind(), batch.effort);
+        if (options_.on_batch) options_.on_batch(report_of(batch));
+      } else {
+        progress.loads.push_back(batch.load());
+      }
+      return batch.is_done();
+    });
+  }
+  if (!failure_.ok() || batches_.empty() || now - *unwiped_since_ >= kLongestUnwiped) {
+    attempt([&] { device_.wipe(); });
+    unwiped_since_.reset();
+  }
+  queue_.report(number_, std::move(progress));
+  if (!failure_.ok()) fail();
+  return failure_.ok();
+}
+
+void Worker::fail() {
+  BatchReport report = batches_.empty() ? BatchReport{.backend = backend_} : report_of(batches_.front());
+  std::vector<Slice> slices;
+  for (Held& batch : batches_) batch.give_up(slices);
+  batches_.clear();
+  report.status = failure_;
+  report.was_last_device = !queue_.retire(number_, slices, failure_.message);
+  if (options_.on_batch) options_.on_batch(report);
+}
+
+BatchReport Worker::report_of(const Held& batch) const {
+  return {.set = batch.kind().set->name,
+          .backend = backend_,
+          .items = batch.effort.jobs,
+          .waited = batch.waited,
+          .computed = batch.effort.elapsed,
+          .fill = static_cast<double>(batch.effort.jobs) / static_cast<double>(queue_.profile(number_).most),
+          .lane_use = batch.lanes_run > 0 ? batch.lanes_used / batch.lanes_run : 1};
+}
+
+}  // namespace warpside

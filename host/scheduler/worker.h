@@ -1,0 +1,59 @@
+// Drives one device. It holds a batch or a few, gives them equal time, and looks for more work between
+// any two rounds. A turn is take_work, run_round and deliver, which a test can space out in its own time.
+#pragma once
+
+#include <cstddef>
+#include <list>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "host/device.h"
+#include "host/scheduler/batch.h"
+#include "warpside/engine.h"
+
+namespace warpside {
+
+class Worker {
+ public:
+  // All these must outlive the worker. It reads the options' `random` and `on_batch`.
+  Worker(Queue& queue, size_t number, Device& device, std::string_view backend, const EngineOptions& options)
+      : queue_(queue), number_(number), device_(device), backend_(backend), options_(options) {}
+
+  // Takes turns until the queue closes and its batches are done, or until its device fails.
+  void work();
+
+  // Returns whether it has any. With `waits`, it has unless the queue is closed.
+  bool take_work(bool waits);
+  void run_round();
+  // Returns false if the device has failed. Other workers then start its jobs afresh.
+  bool deliver();
+
+ private:
+  struct Held : Batch {
+    using Batch::Batch;
+    Seconds served{};     // The batch with the least goes next.
+    size_t in_round = 0;  // jobs in the round that is under way
+  };
+
+  template <class Step>
+  void attempt(Step step);
+  void account(Seconds took);
+  void fail();
+  [[nodiscard]] BatchReport report_of(const Held& batch) const;
+
+  Queue& queue_;
+  size_t number_;
+  Device& device_;
+  std::string_view backend_;
+  const EngineOptions& options_;
+
+  std::list<Held> batches_;
+  std::vector<Job*> round_;
+  size_t packs_ = 0;
+  Time round_start_;
+  std::optional<Time> unwiped_since_;
+  Status failure_;
+};
+
+}  // namespace warpside

@@ -1,0 +1,180 @@
+// F_p on 52-bit limbs, over a multiplier M: AVX-512 IFMA, or FP64 on AVX2 or on a GPU. See
+// kernels/common/fp.h. Besides what product.h asks of it, M has Limbs<N>, any and kScratchBytes.
+//
+// An Fp lies in [0, 2p) and a Sum in [0, 4p), both with limbs below 2^52. Since 256p <= R, the
+// product of two Sums reduces to below 2p with no final subtraction.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "kernels/common/costs.h"
+#include "kernels/common/ct.h"
+#include "kernels/common/radix.h"
+#include "kernels/fp52/constants.h"
+#include "kernels/fp52/product.h"
+
+namespace warpside {
+template <class M, class FieldT>
+class Radix52 {
+  static constexpr int kSpareBits = 8;
+  static constexpr int kFewestLimbs = (FieldT::kBits + kSpareBits - 1) / fp52::kLimbBits + 1;
+  // The limbs form a power of two of equal tiles.
+  static constexpr int kTiles = [] {
+    int tiles = 1;
+    while (tiles * fp52::kLargestTile < kFewestLimbs) tiles *= 2;
+    return tiles;
+  }();
+  static constexpr int kTile = (kFewestLimbs + kTiles - 1) / kTiles;
+  using P = fp52::Product<M>;
+
+ public:
+  using Field = FieldT;
+  using Word = typename M::Word;
+  static constexpr int kLimbBits = fp52::kLimbBits;
+  static constexpr int kLimbs = kTiles * kTile;
+  using Limbs = typename M::template Limbs<kLimbs>;
+  // A product of two Fp is below 4p^2, and adds at most 2 * kTile * kTiles^2 halves to a column.
+  static constexpr int kDotTerms =
+      std::min(1 << (kSpareBits - 3), (2047 - 2 * kLimbs) / (2 * kLimbs * kTiles));
+  static constexpr int kScratchBytes = M::kScratchBytes;
+  static constexpr OperationCosts kCosts = OperationCosts::of_radix52(kLimbs);
+
+  WARPSIDE_OUTLINE static void multiply(Limbs& out, const Limbs& a, const Limbs& b) {
+    if constexpr (kTiles == 1) {
+      Columns t{};
+      P::template add_schoolbook<kLimbs>(t.data(), a.data(), b.data());
+      montgomery(out, t);
+    } else {
+      Columns t;
+      P::template karatsuba<kLimbs, false>(t.data(), a.data(), b.data());
+      montgomery(out, t);
+    }
+  }
+
+  WARPSIDE_OUTLINE static void square(Limbs& out, const Limbs& a) {
+    if constexpr (kTiles == 1) {
+      Columns t{};
+      P::template square_schoolbook<kLimbs>(t.data(), a.data());
+      montgomery(out, t);
+    } else {
+      Columns t;
+      P::template karatsuba<kLimbs, true>(t.data(), a.data(), a.data());
+      montgomery(out, t);
+    }
+  }
+
+  template <class Element>
+  WARPSIDE_OUTLINE static void dot(Limbs& out, const Element* a, const Element* b, int stride, int count) {
+    Columns t{};
+    WARPSIDE_ROLLED
+    for (int i = 0; i < count; i++) {
+      const Word* left = a[i].limbs.data();
+      const Word* right = b[i * stride].limbs.data();
+      if constexpr (kTiles == 1) {
+        P::template add_schoolbook<kLimbs>(t.data(), left, right);
+      } else {
+        Columns term;
+        P::template karatsuba<kLimbs, false>(term.data(), left, right);
+        for (int k = 0; k < 2 * kLimbs; k++) t[k] += term[k];
+      }
+    }
+    montgomery(out, t);
+  }
+
+  WARPSIDE_OUTLINE static void add(Limbs& __restrict out, const Limbs& a, const Limbs& b) {
+    P::template carry_into<kLimbs>(out.data(), [&](int i) { return a[i] + b[i]; });
+  }
+
+  WARPSIDE_OUTLINE static void subtract(Limbs& __restrict out, const Limbs& a, const Limbs& b) {
+    P::template carry_into<kLimbs>(out.data(), [&](int i) { return a[i] + multiple<2>(i) - b[i]; });
+  }
+
+  WARPSIDE_INLINE static void reduce(Limbs& sum) { subtract_if_at_least<2>(sum); }
+  WARPSIDE_INLINE static void canonicalize(Limbs& element) { subtract_if_at_least<1>(element); }
+  WARPSIDE_INLINE static bool any(Word mask) { return M::any(mask); }
+
+ private:
+  using Factor = typename M::Factor;
+  using Columns = std::array<Word, 2 * kLimbs>;
+
+  // Montgomery's reduction removes a column in each row, by adding the multiple of p that clears it.
+  // Finding that multiple is a long wait, so most rows fold the column into the next one instead, as
+  // its product with 2^-52 mod p. That adds a number one limb longer, which the last rows have no room for.
+  static constexpr int kFolds = std::max(kTile - 2, 0);
+
+  template <int Times>
+  WARPSIDE_INLINE static Word multiple(int limb) {
+    return fp52::kMultiple<Word, Field, kLimbs, Times>[limb];
+  }
+
+  // Adds the product of q and the tile from limb `first` on of what this row multiplies by.
+  WARPSIDE_INLINE static void add_row(Word* columns, int row, Factor q, int first) {
+    if (row < kFolds) {
+      P::template add_row<kTile>(columns + row + 1, &fp52::kFold<Factor, Field, kLimbs>[first], q);
+    } else {
+      P::template add_row<kTile>(columns + row, &fp52::kMultiple<Factor, Field, kLimbs, 1>[first], q);
+    }
+  }
+
+  // Finds the factors q that remove columns [0, kTile), and adds their rows of the lowest tile.
+  WARPSIDE_INLINE static void clear_tile(Word* t, Factor* q) {
+    constexpr auto kMinusInverse = fp52::in_every_lane<Factor>(minus_inverse<Field>() & fp52::kLimbMask);
+    const auto low_limb = [](Word column) { return M::factor_of(column & fp52::kLimbMask); };
+    P::template cancel_bias<kTile, kFolds>(t);
+    WARPSIDE_UNROLL
+    for (int i = 0; i < kTile; i++) {
+      if (i < kFolds) {
+        q[i] = low_limb(t[i]);
+        t[i + 1] += M::carry_of(t[i]);
+        add_row(t, i, q[i], 0);
+      } else {
+        // The column's bias still awaits this row's low half.
+        q[i] = low_limb(M::add_low(Word{} - M::kLowBias, low_limb(t[i] + M::kLowBias), kMinusInverse));
+        add_row(t, i, q[i], 0);
+        t[i + 1] += M::carry_of(t[i]);
+      }
+    }
+  }
+
+  // Adds to columns[0..2 kTile) the same rows of a higher tile.
+  WARPSIDE_OUTLINE static void add_tile(Word* columns, const Factor* q, int first) {
+    auto sum = P::template fetch<2 * kTile>(columns);
+    P::template cancel_bias<kTile, kFolds>(sum.data());
+    WARPSIDE_UNROLL
+    for (int i = 0; i < kTile; i++) add_row(sum.data(), i, q[i], first);
+    P::put(columns, sum);
+  }
+
+  WARPSIDE_OUTLINE static void montgomery_by_tiles(Columns& t) {
+    WARPSIDE_ROLLED
+    for (int row = 0; row < kLimbs; row += kTile) {
+      std::array<Factor, kTile> q;
+      auto window = P::template fetch<2 * kTile>(&t[row]);
+      clear_tile(window.data(), q.data());
+      P::put(&t[row + kTile], P::template fetch<kTile>(&window[kTile]));
+      for (int j = kTile; j < kLimbs; j += kTile) add_tile(&t[row + j], q.data(), j);
+    }
+  }
+
+  // out = t / R mod p, below 2p. Requires t < R * p / 2.
+  WARPSIDE_INLINE static void montgomery(Limbs& out, Columns& t) {
+    if constexpr (kTiles == 1) {
+      std::array<Factor, kTile> q;
+      clear_tile(t.data(), q.data());
+    } else {
+      montgomery_by_tiles(t);
+    }
+    P::template carry_into<kLimbs>(out.data(), [&](int i) { return t[kLimbs + i]; });
+  }
+
+  template <int Times>
+  WARPSIDE_OUTLINE static void subtract_if_at_least(Limbs& a) {
+    std::array<Word, kLimbs> less;
+    P::template carry_into<kLimbs>(less.data(), [&](int i) { return a[i] - multiple<Times>(i); });
+    ct::blend(a, ~P::sign_of(less[kLimbs - 1]), less);
+  }
+};
+
+}  // namespace warpside

@@ -1,0 +1,99 @@
+#include "tests/support/simulation.h"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "host/rounds.h"
+#include "host/sets.h"
+#include "params/embedded.h"
+
+namespace warpside::testing {
+namespace {
+
+constexpr int kStepsInRound = 16;
+constexpr double kRoundsInAction = 13;
+
+Time::duration ticks(double seconds) { return std::chrono::round<Time::duration>(Seconds(seconds)); }
+
+}  // namespace
+
+SimulatedCrew cpu_like(size_t threads) { return {{{8, 8, 64, false, 55e-9}, threads}, 0.024}; }
+
+SimulatedCrew h100_like() { return {{{32, 132 * 64, 132 * 256, true, 1.3e-6}, 2}, 0.5}; }
+
+size_t Simulation::Pretender::advance(const Plan& plan, std::span<Job* const> jobs) {
+  if (rounds_until_failure-- == 0) throw std::runtime_error("on fire");
+  const size_t packs = cut_packs(jobs, crew.told.lanes).size();
+  const double size = kCatalog.fields[plan.field].bits / 511.0;
+  const double crowding = static_cast<double>(packs * crew.told.lanes) / static_cast<double>(crew.told.width);
+  last_round = crew.seconds / kRoundsInAction * size * size * size * std::max(1.0, crowding);
+  busy += last_round;
+  if (std::exchange(has_straggler, false)) jobs[0]->total_debt *= 4;
+  for (Job* job : jobs) {
+    job->total_debt -= std::min<int>(job->total_debt, kStepsInRound);
+    job->round++;
+    if (job->total_debt == 0) job->stage = Stage::kDone;
+    finished += job->total_debt == 0 ? 1 : 0;
+  }
+  return packs;
+}
+
+Simulation::Simulation(const std::vector<SimulatedCrew>& crews, Time::duration max_wait) {
+  options_.random = [](std::span<uint8_t> /*bytes*/) { return true; };
+  std::vector<CrewProfile> profiles;
+  for (const SimulatedCrew& crew : crews) {
+    profiles.push_back(crew.told);
+    for (size_t i = 0; i < crew.told.workers; i++) devices_.emplace_back(crew);
+  }
+  queue_.emplace(QueueOptions{1 << 20, {}, max_wait, [this] { return now_; }}, profiles);
+  for (Pretender& device : devices_) workers_.emplace_back(*queue_, workers_.size(), device, "", options_);
+  is_free_.resize(workers_.size(), true);
+}
+
+const Simulation::Outcome& Simulation::send(double at, Order order) {
+  Outcome& outcome = outcomes_.emplace_back();
+  outcome.sent = at;
+  events_.emplace(Time(ticks(at)), [this, order, &outcome] {
+    const SecretBytes key(find_set(kCatalog, order.set)->plan->prime_count);
+    Request request{.set = order.set,
+                    .operation = Operation::kPublicKey,
+                    .secrets = std::vector(order.items, key),
+                    .deadline = order.timeout > 0 ? now_ + ticks(order.timeout) : Time::max(),
+                    .client = order.client};
+    queue_->push(std::make_shared<Call>(Task(kCatalog, std::move(request)),
+                                        [this, &outcome](const Response& response) {
+                                          outcome.answered = now();
+                                          outcome.status = response.status;
+                                          for (const Result& result : response.results) {
+                                            if (!result.status.ok()) outcome.status = result.status;
+                                          }
+                                        }));
+  });
+  return outcome;
+}
+
+// The last workers, which are the GPUs', ask first: no test may pass by the luck of the order.
+bool Simulation::start_rounds() {
+  bool any = false;
+  for (size_t i = workers_.size(); i-- > 0;) {
+    if (!is_free_[i] || !workers_[i].take_work(false)) continue;
+    workers_[i].run_round();
+    is_free_[i] = false;
+    events_.emplace(now_ + ticks(devices_[i].last_round), [this, i] { is_free_[i] = workers_[i].deliver(); });
+    any = true;
+  }
+  return any;
+}
+
+void Simulation::run() {
+  while (!events_.empty()) {
+    const auto event = events_.extract(events_.begin());
+    now_ = std::max(now_, event.key());
+    event.mapped()();
+    while (start_rounds()) {
+    }
+  }
+}
+
+}  // namespace warpside::testing
