@@ -39,8 +39,9 @@ format: .venv/installed
 bundle: everything
 	scripts/bundle build build/bundle
 
-bench: packages build .venv-bench/installed
-	.venv-bench/bin/python bench/compare_highctidh.py build/bin/warpside
+bench: everything .venv-bench/installed  ## make bench [OPTIONS='--only derive']
+	scripts/install-packages bench
+	.venv-bench/bin/python -B bench/page.py build $(OPTIONS)
 
 plan: packages .venv/installed  ## make plan SET=NAME [OPTIONS='--seed 2']
 	$(if $(SET),,$(error name a file of params/sets: make plan SET=NAME))
@@ -61,7 +62,7 @@ everything: packages .venv/installed
 	touch $@
 
 # highctidh's wheel is five times slower than its assembly, and is no baseline.
-.venv-bench/installed:
+.venv-bench/installed: bench/requirements.txt
 	python3 -m venv .venv-bench
-	HIGHCTIDH_PORTABLE=0 .venv-bench/bin/pip install --quiet --no-cache-dir --no-binary highctidh highctidh
+	HIGHCTIDH_PORTABLE=0 .venv-bench/bin/pip install --quiet --no-cache-dir --no-binary highctidh -r $<
 	touch $@

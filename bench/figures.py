@@ -1,0 +1,158 @@
+"""The measurements of Warpside alone that the performance page shows."""
+
+import json
+import os
+import statistics
+import subprocess
+from pathlib import Path
+
+from matplotlib import pyplot
+
+import interfaces
+from program import Build, figure, one_core, table
+
+BACKENDS = ("avx512", "avx2", "portable")
+NANOSECONDS = {"ns": 1, "us": 1000}
+
+
+def kernel_nanoseconds(build: Build, pattern: str) -> dict[str, float]:
+    with one_core():
+        report = build.run(f"--benchmark_filter={pattern}", "--benchmark_format=json", name="kernel_bench")
+    return {
+        row["name"]: row["real_time"] * NANOSECONDS[row["time_unit"]]
+        for row in json.loads(report)["benchmarks"]
+    }
+
+
+def fields(build: Build) -> str:
+    times = kernel_nanoseconds(build, "^field")
+    operations = ("multiply", "square", "add", "dot8", "character")
+    rows = [
+        [f"`{backend}`", bits, *(times[f"field/{backend}/p{bits}/{name}"] for name in operations)]
+        for backend in BACKENDS
+        for bits in (512, 1024, 2048)
+    ]
+    return table(
+        ["Back end", "Bits", "Multiply", "Square", "Add", "A sum of 8 products", "Jacobi symbol"], rows
+    )
+
+
+def velu(build: Build) -> str:
+    rows = []
+    for field, degree in (("p512", 29), ("p512", 101), ("p512", 587), ("p2048", 1459), ("p2048", 3413)):
+        times = kernel_nanoseconds(build, f"^isogeny/avx512/{field}/{degree}/")
+        by_method = {name.split("/")[-1].split("-")[0]: time / 1000 for name, time in times.items()}
+        steps = max(times, key=len).split("-")[-1].replace("x", " by ")
+        rows.append([field, degree, by_method["velu"], steps, by_method["table"], by_method["tree"]])
+    return table(
+        ["Field", "Degree", "Vélu", "Babies by giants", "With a table of powers", "With a remainder tree"],
+        rows,
+    )
+
+
+def limit(build: Build) -> str:
+    """A tile is 10 limbs, whose product takes 200 IFMA and whose square 110."""
+    each = kernel_nanoseconds(build, "^instruction")["instruction/ifma"]
+    rows = []
+    for name, tiles, jobs in (("511", 1, 512), ("512", 1, 512), ("1024", 2, 256), ("2048", 4, 64)):
+        with one_core():
+            report = build.bench(f"ctidh-{name}", jobs, "--threads", 1, "--operations")
+        karatsuba = 3 ** (tiles.bit_length() - 1)
+        products = karatsuba * (200 * report["multiplications"] + 110 * report["squarings"])
+        instructions = (products + (200 * tiles**2 + 2 * tiles) * report["reductions"]) / report["lanes"]
+        least = instructions * each / 1e6
+        rows.append(
+            [f"`ctidh-{name}`", instructions / 1e6, least, f"{least * report['jobs_per_second'] / 1000:.0%}"]
+        )
+    return table(
+        ["Set", "Millions of IFMA for a job", f"At {each:.3f} ns each, ms", "Share of the limit"], rows
+    )
+
+
+def batch_sizes(build: Build, picture: Path) -> str:
+    sizes = [1, 2, 4, 6, 8, 12, 16, 32, 64, 128, 256]
+    plot, axes = pyplot.subplots(figsize=(7, 3.6), layout="constrained")
+    for backend in BACKENDS:
+        options = ["--backend", backend, "--threads", 1, "--concurrency", 1, "--max-batch", 256]
+        with one_core():
+            times = [
+                build.milliseconds("ctidh-512", n * max(1, 24 // n), *options, "--call-size", n)
+                for n in sizes
+            ]
+        axes.plot(sizes, [1000 / time for time in times], marker="o", label=backend)
+    axes.set_xscale("log", base=2)
+    ticks = [size for size in sizes if size.bit_count() == 1]
+    axes.set_xticks(ticks, [str(size) for size in ticks])
+    axes.set(xlabel="Jobs in a batch", ylabel="ctidh-512 secrets a second, one core", ylim=(0, None))
+    axes.grid(alpha=0.3)
+    axes.legend()
+    with pyplot.rc_context({"svg.fonttype": "none", "svg.hashsalt": ""}):
+        plot.savefig(picture, metadata={"Date": None, "Creator": None})
+    return f"![The rate of each CPU back end against the size of a batch]({picture.name})\n"
+
+
+def interfaces_of_derive(build: Build) -> str:
+    with build.server() as server:
+        timings = [
+            timing
+            for name in ("ctidh-512", "ctidh-1024")
+            for timing in interfaces.time_sizes(build, server, name, "derive", same_key=False, seconds=16)
+        ]
+    rows = [[f"`{t.name}`", f"{t.jobs:,}", t.library, t.command, t.grpc] for t in timings]
+    return table(["Set", "Jobs", "Library, ms", "Command, ms", "gRPC, ms"], rows)
+
+
+def peak_mebibytes(build: Build, line: str, jobs: int) -> float:
+    """GNU time is the parent, since a child's peak starts at its parent's size."""
+    command = ["time", "--format=%M", build.path(), "derive", "--params", "ctidh-511"]
+    done = subprocess.run(command, input=line * jobs, capture_output=True, text=True, check=True)
+    return int(done.stderr) / 1024
+
+
+def scaling(build: Build) -> str:
+    def rate(*options: object) -> float:
+        return 1000 / build.milliseconds("ctidh-512", 1024, *options)
+
+    turns = [(rate("--threads", 2), rate("--threads", 1)) for _ in range(3)]
+    two, one = map(statistics.median, zip(*turns, strict=True))
+    singly = ["--call-size", 1, "--concurrency"]
+
+    def lone(*options: object) -> float:
+        return float(
+            build.bench("ctidh-511", 500, "--operation", "validate", *singly, 1, *options)[
+                "median_latency_ms"
+            ]
+        )
+
+    with build.server("--threads", 2) as server:
+        added = lone("--server", server) - lone()
+        calls = rate("--server", server, *singly, 256)
+    ((private, _), (_, public)) = build.key_pairs("ctidh-511", 2)
+    few, many = (peak_mebibytes(build, f"{private} {public}\n", jobs) for jobs in (1000, 100_000))
+    vectors = ["--threads", 1, "--operation"]
+    rows = [
+        ["Two threads against one, `ctidh-512`", f"{two / one:.2f} times"],
+        ["256 one-item gRPC calls in flight, against the library, on the same cores", f"{calls / two:.0%}"],
+        ["What an idle server adds to a lone call, at the median", f"{added:.2f} ms"],
+        [
+            "Peak memory of `derive` for 1,000 streamed lines, and for 100,000",
+            f"{few:.1f} and {many:.1f} MiB",
+        ],
+        [
+            "Vectors like CSI-FiSh's on one thread: `act --bound 15`, and `act-public-vartime`",
+            f"{figure(build.milliseconds('csidh-512', 128, *vectors, 'act', '--bound', 15))} and "
+            f"{figure(build.milliseconds('csidh-512', 128, *vectors, 'act-public-vartime'))} ms a job",
+        ],
+    ]
+    return table(["", f"With {len(os.sched_getaffinity(0))} cores"], rows)
+
+
+def fixed_against_random(build: Build) -> str:
+    rows = []
+    for backend, lanes, samples in (("avx512", 8, 30_000), ("avx2", 4, 5_000), ("portable", 1, 5_000)):
+        options = ["--backend", backend, "--params", "ctidh-512", "--samples", samples]
+        with one_core():
+            report = build.run(*options, "--jobs", lanes, name="timing_test")
+        everything, fastest, _ = (line.split(": ")[1] for line in report.splitlines())
+        rows.append([f"`{backend}`", f"{samples:,}", everything, fastest.split(", ")[-1]])
+    return table(["Back end", "Samples", "All of them", "The fastest nine tenths"], rows)

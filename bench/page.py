@@ -1,0 +1,62 @@
+"""Measures this machine, which needs AVX-512 IFMA, and rewrites the figures of the performance page.
+
+Each block of figures stands between `<!-- NAME -->` and `<!-- end -->`, there and in the README.
+"""
+
+import argparse
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import figures
+import gpu_model
+import peers
+from program import Build
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "docs/performance.md", ROOT / "README.md"]
+
+
+def blocks(build: Build, avx_csidh: str | None, cudasim: Path | None) -> dict[str, Callable[[], str]]:
+    found: dict[str, Callable[[], str]] = {
+        "derive": lambda: peers.against_highctidh(build, "derive", figures.BACKENDS),
+        "validate": lambda: peers.against_highctidh(build, "validate", ["avx512"]),
+        "alone": lambda: peers.against_highctidh(build, "derive", ["avx512", "avx2"], alone=True),
+        "limit": lambda: figures.limit(build),
+        "batches": lambda: figures.batch_sizes(build, ROOT / "docs/batch-size.svg"),
+        "interfaces": lambda: figures.interfaces_of_derive(build),
+        "scaling": lambda: figures.scaling(build),
+        "fields": lambda: figures.fields(build),
+        "velu": lambda: figures.velu(build),
+        "timing": lambda: figures.fixed_against_random(build),
+    }
+    if avx_csidh:
+        found["avx-csidh"] = lambda: peers.against_avx_csidh(build, avx_csidh)
+    if (build.folder / "bin/gpu_rates").exists():
+        found["gpu-products"] = lambda: gpu_model.multipliers_table(build)
+    if cudasim:
+        found["gpu-actions"] = lambda: gpu_model.actions_table(build, cudasim, [512, 1024])
+    return found
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="the build folder")
+    parser.add_argument("--avx-csidh", metavar="PROGRAM", help="AVX-CSIDH's ht_csidh, to measure it too")
+    parser.add_argument("--cudasim", type=Path, help="the simulator, to count a GPU's actions too")
+    parser.add_argument("--only", nargs="+", metavar="NAME", help="the blocks to measure (default: all)")
+    options = parser.parse_args()
+    available = blocks(Build(options.build), options.avx_csidh, options.cudasim)
+    if unknown := set(options.only or []) - set(available):
+        parser.error(f"cannot measure {', '.join(sorted(unknown))}; the blocks are {', '.join(available)}")
+
+    for name in options.only or available:
+        text = available[name]()
+        print(f"{name}\n\n{text}", flush=True)
+        block = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+        for page in PAGES:
+            page.write_text(block.sub(f"\n{text}\n", page.read_text()))
+
+
+if __name__ == "__main__":
+    main()
