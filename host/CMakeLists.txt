@@ -1,13 +1,15 @@
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
 add_library(warpside STATIC
-  bytes.cpp convert.cpp crews.cpp engine.cpp keys.cpp operations.cpp request.cpp rounds.cpp sampling.cpp sets.cpp
+  bytes.cpp convert.cpp crews.cpp engine.cpp keys.cpp operations.cpp request.cpp rounds.cpp sampling.cpp
+  self_test.cpp sets.cpp
   shake.cpp shapes.cpp task.cpp cpu/cpu_device.cpp cpu/portable_kernels.cpp scheduler/batch.cpp scheduler/line.cpp
   scheduler/pace.cpp scheduler/policy.cpp scheduler/queue.cpp scheduler/worker.cpp)
 add_library(warpside::warpside ALIAS warpside)
 warpside_add_vector_sources(warpside ifma cpu/ifma_kernels.cpp)
 warpside_add_vector_sources(warpside avx2 cpu/avx2_kernels.cpp)
-target_include_directories(warpside PUBLIC include)
+target_include_directories(warpside PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+target_compile_features(warpside PUBLIC cxx_std_20)
 target_link_libraries(warpside PUBLIC warpside_kernels Threads::Threads PRIVATE OpenSSL::Crypto PkgConfig::sodium)
 
 if(WARPSIDE_CUDA)

@@ -40,7 +40,7 @@ Crew hire_cpu_crew(const EngineOptions& options) {
   const CpuKernels& kernels = cpu_kernels(options.backend);
   const int threads = options.threads > 0 ? options.threads : usable_cpus();
   const std::string name(kernels.name);
-  Crew crew{name, name + " (" + std::to_string(threads) + (threads == 1 ? " thread)" : " threads)"),
+  Crew crew{"cpu", name, name + " (" + std::to_string(threads) + (threads == 1 ? " thread)" : " threads)"),
             cpu_profile(kernels, options)};
   const auto plans = std::make_shared<ShapedPlans>();
   for (int i = 0; i < threads; i++) {

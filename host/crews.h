@@ -15,6 +15,7 @@ namespace warpside {
 
 // Equal devices: the CPU threads, or the streams of one GPU.
 struct Crew {
+  std::string name;
   std::string backend;
   std::string description;
   Profile profile;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cfenv>
+#include <future>
 #include <stdexcept>
 #include <thread>
 #include <utility>
@@ -12,6 +13,7 @@
 
 #include "host/crews.h"
 #include "host/scheduler/worker.h"
+#include "host/sets.h"
 #include "params/embedded.h"
 
 namespace warpside {
@@ -25,6 +27,18 @@ EngineInfo describe(const std::vector<Crew>& crews, size_t max_queue) {
   }
   info.max_queue = max_queue > 0 ? max_queue : 4 * std::max(info.batch_items, kMaxItemsPerCall);
   return info;
+}
+
+std::vector<SetData> sets_named(const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    if (find_set(kCatalog, name) == nullptr)
+      throw std::runtime_error("'" + name + "': " + unknown_set(kCatalog).message);
+  }
+  std::vector<SetData> sets;
+  for (const SetData& set : kCatalog.sets) {
+    if (names.empty() || std::ranges::find(names, set.name) != names.end()) sets.push_back(set);
+  }
+  return sets;
 }
 
 std::vector<CrewProfile> profiles_of(const std::vector<Crew>& crews) {
@@ -49,24 +63,51 @@ class Engine::Impl {
 
   // Apart from the constructor, so that the destructor stops the first threads if a later one cannot start.
   void start() {
+    std::vector<std::future<Status>> tests;
     for (const Crew& crew : crews_) {
       for (const auto& device : crew.devices) {
-        threads_.emplace_back([this, &crew, &device, number = threads_.size()] {
-          std::fesetenv(
-              FE_DFL_ENV);  // A thread inherits its rounding mode, and the FP64 multiplier needs this one.
-          Worker(queue_, number, *device, crew.backend, options_).work();
-        });
+        std::promise<Status> tested;
+        tests.push_back(tested.get_future());
+        threads_.emplace_back(&Impl::work, this, threads_.size(), std::cref(crew), device.get(),
+                              std::move(tested));
       }
     }
+    if (!options_.self_test) return;
+    Status best = tests.front().get();
+    for (auto& test : std::span(tests).subspan(1)) {
+      if (test.get().ok()) best = {};
+    }
+    if (!best.ok()) throw std::runtime_error("every device has failed: " + best.message);
   }
 
   ~Impl() { queue_.close({Code::kUnavailable, "the engine is shutting down"}); }
 
   [[nodiscard]] const EngineInfo& info() const { return info_; }
   Queue& queue() { return queue_; }
+  [[nodiscard]] Catalog catalog() const { return {kCatalog.fields, sets_}; }
+
+  [[nodiscard]] std::vector<DeviceState> devices() const {
+    std::vector<DeviceState> states;
+    size_t worker = 0;
+    for (const Crew& crew : crews_) {
+      DeviceState& state = states.emplace_back(DeviceState{crew.name, crew.devices.size(), 0});
+      for (size_t i = 0; i < state.workers; i++) state.working += queue_.is_working(worker++) ? 1 : 0;
+    }
+    return states;
+  }
 
  private:
+  void work(size_t number, const Crew& crew, Device* device, std::promise<Status> tested) {
+    std::fesetenv(
+        FE_DFL_ENV);  // A thread inherits its rounding mode, and the FP64 multiplier needs this one.
+    Worker worker(queue_, number, *device, crew.backend, options_);
+    const Status status = options_.self_test ? worker.test(catalog()) : Status{};
+    tested.set_value(status);
+    if (status.ok()) worker.work();
+  }
+
   EngineOptions options_;
+  std::vector<SetData> sets_ = sets_named(options_.sets);
   std::vector<Crew> crews_;
   EngineInfo info_;
   Queue queue_;
@@ -81,14 +122,18 @@ Engine::Engine(EngineOptions options) : impl_(std::make_unique<Impl>(std::move(o
 Engine::~Engine() = default;
 
 void Engine::submit(Request request, Callback done) {
-  if (Status status = Task::check(kCatalog, request); !status.ok()) {
+  if (Status status = Task::check(impl_->catalog(), request); !status.ok()) {
     done({status});
     return;
   }
-  impl_->queue().push(std::make_shared<Call>(Task(kCatalog, std::move(request)), std::move(done)));
+  impl_->queue().push(std::make_shared<Call>(Task(impl_->catalog(), std::move(request)), std::move(done)));
 }
 
 const EngineInfo& Engine::info() const { return impl_->info(); }
+
+std::vector<SetInfo> Engine::sets() const { return list_sets(impl_->catalog()); }
+
+std::vector<DeviceState> Engine::devices() const { return impl_->devices(); }
 
 size_t Engine::queued_items() const { return impl_->queue().size(); }
 

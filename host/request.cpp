@@ -42,12 +42,14 @@ Status Request::check_form() const {
   if (std::any_of(bounds.begin(), bounds.end(), [](uint32_t bound) { return bound > kMaxBound; })) {
     return bad_request("a bound may be 127 at most");
   }
-  return check_lists(operation, secrets.size(), curves.size());
+  if (!held_key.empty() && (operation != Operation::kDerive || !secrets.empty()))
+    return bad_request("a held key serves only to derive secrets, and in place of private keys");
+  return held_key.empty() ? check_lists(operation, secrets.size(), curves.size()) : Status{};
 }
 
 size_t Request::items() const {
   if (operation == Operation::kGenerate) return count;
-  if (operation == Operation::kValidate) return curves.size();
+  if (operation == Operation::kValidate || !held_key.empty()) return curves.size();
   const bool repeats_secret = secrets.size() == 1 && (operation == Operation::kDerive || !curves.empty());
   return repeats_secret ? curves.size() : secrets.size();
 }

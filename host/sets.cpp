@@ -20,9 +20,11 @@ Status unknown_set(const Catalog& catalog) {
   return {Code::kUnknownSet, message};
 }
 
-std::vector<SetInfo> list_sets() {
+std::vector<SetInfo> list_sets() { return list_sets(kCatalog); }
+
+std::vector<SetInfo> list_sets(const Catalog& catalog) {
   std::vector<SetInfo> sets;
-  for (const SetData& set : kCatalog.sets) {
+  for (const SetData& set : catalog.sets) {
     sets.push_back({std::string(set.name), set.field->bits, static_cast<size_t>(set.plan->prime_count),
                     private_key_bytes(set), set.field->bytes(), set.log2_keys,
                     std::string(set.compatible_with), std::string(set.security)});

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "params/catalog.h"
+#include "warpside/sets.h"
 #include "warpside/status.h"
 
 namespace warpside {
@@ -13,5 +14,7 @@ const SetData* find_set(const Catalog& catalog, std::string_view name);
 
 // Lists the names that exist. It does not repeat the caller's, which could be anything.
 Status unknown_set(const Catalog& catalog);
+
+std::vector<SetInfo> list_sets(const Catalog& catalog);
 
 }  // namespace warpside

@@ -45,6 +45,7 @@ int round_cap(const Plan& plan, std::span<const uint8_t> bounds) {
 Status Task::check(const Catalog& catalog, const Request& request) {
   const SetData* set = find_set(catalog, request.set);
   if (set == nullptr) return unknown_set(catalog);
+  if (!request.held_key.empty()) return {Code::kBadRequest, "only a server holds keys"};
   const auto primes = static_cast<size_t>(set->plan->prime_count);
   if (request.bounds.size() > 1 && request.bounds.size() != primes) {
     return {Code::kBadRequest, "there are " + std::to_string(request.bounds.size()) +

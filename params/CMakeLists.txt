@@ -9,7 +9,8 @@ function(warpside_embed target folder path namespace)
             "${folder}" "${output}" --namespace ${namespace}
     VERBATIM)
   add_library(${target} STATIC "${output}.cpp")
-  target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/generated")
+  target_include_directories(${target} PUBLIC
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>" "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/generated>")
 endfunction()
 
 warpside_embed(warpside_params "${CMAKE_CURRENT_SOURCE_DIR}" params/embedded warpside)

@@ -16,6 +16,10 @@ struct FieldData {
   // Little-endian 32-bit words, as many as an encoded curve has.
   std::span<const uint32_t> modulus;
   std::span<const uint32_t> encoded_one;
+  // For the self-test, from tools/known_answer.py: a curve, and its image under the vector (1, 0, ..., 0,
+  // -1).
+  std::span<const uint32_t> known_curve;
+  std::span<const uint32_t> known_image;
   // For raw actions: every prime is a group of its own, and the caller gives the bounds.
   const Plan* plan;
 

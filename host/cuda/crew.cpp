@@ -68,7 +68,8 @@ std::vector<Crew> hire_gpu_crews(const EngineOptions& options) {
   for (const auto& [ordinal, properties] : usable_gpus()) {
     const auto sms = static_cast<size_t>(properties.multiProcessorCount);
     const size_t most = options.max_batch > 0 ? options.max_batch : kDefaultJobsPerSm * sms;
-    Crew crew{"cuda",
+    Crew crew{"gpu" + std::to_string(ordinal),
+              "cuda",
               "cuda (" + std::to_string(ordinal) + ": " + properties.name + ")",
               {.lanes = kWarpSize,
                .width = kWidthPerSm * sms / kStreamsPerGpu,

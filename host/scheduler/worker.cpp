@@ -4,6 +4,7 @@
 #include <exception>
 
 #include "host/rounds.h"
+#include "host/self_test.h"
 
 namespace warpside {
 namespace {
@@ -47,6 +48,13 @@ void Worker::attempt(Step step) {
   } catch (const std::exception& error) {
     if (failure_.ok()) failure_ = {Code::kDeviceFailure, error.what()};
   }
+}
+
+Status Worker::test(const Catalog& catalog) {
+  const Profile& profile = queue_.profile(number_);
+  attempt([&] { self_test(device_, catalog, std::min(profile.width, profile.most)); });
+  if (!failure_.ok()) fail();
+  return failure_;
 }
 
 void Worker::run_round() {

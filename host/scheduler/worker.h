@@ -20,6 +20,9 @@ class Worker {
   Worker(Queue& queue, size_t number, Device& device, std::string_view backend, const EngineOptions& options)
       : queue_(queue), number_(number), device_(device), backend_(backend), options_(options) {}
 
+  // Runs a known-answer test. Unless that returns ok, the worker has retired.
+  Status test(const Catalog& catalog);
+
   // Takes turns until the queue closes and its batches are done, or until its device fails.
   void work();
 

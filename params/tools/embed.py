@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+import known_answer
 from chains import shortest_chain
 from descriptions import MAX_BOUND, Group, KeySpace, ParameterSet, read_catalog
 from fields import MAX_PRIMES, DescriptionError, Field, scaled_log2
@@ -27,18 +28,21 @@ def type_name(field: Field) -> str:
     return field.name.title().replace("-", "")
 
 
+def encoding(field: Field, a: int) -> str:
+    return words(field, a * 256**field.size % field.p)
+
+
+def words(field: Field, n: int) -> str:
+    return braces(*(hex(n >> 32 * i & 0xFFFFFFFF) for i in range(field.size // 4)))
+
+
 def field_type(field: Field) -> str:
-    count = field.size // 4
-
-    def words(n: int) -> str:
-        return braces(*(hex(n >> 32 * i & 0xFFFFFFFF) for i in range(count)))
-
     return f"""struct {type_name(field)} {{
   static constexpr int kBits = {field.bits};
-  static constexpr int kWords = {count};
+  static constexpr int kWords = {field.size // 4};
   static constexpr int kLargestDegree = {field.primes[-1]};
-  static constexpr std::array<uint32_t, kWords> kModulus{words(field.p)};
-  static constexpr std::array<uint32_t, kWords> kEncodedOne{words(pow(256, field.size, field.p))};
+  static constexpr std::array<uint32_t, kWords> kModulus{words(field, field.p)};
+  static constexpr std::array<uint32_t, kWords> kEncodedOne{encoding(field, 1)};
   static_assert(kWords <= kMaxWords);
 }};
 """
@@ -99,6 +103,8 @@ def source(namespace: str, include: str, fields: list[Field], sets: Catalog) -> 
             field.bits,
             f"{type_name(field)}::kModulus",
             f"{type_name(field)}::kEncodedOne",
+            f"kKnown{i}[0]",
+            f"kKnown{i}[1]",
             f"&kPlans[{i}]",
         )
         for i, field in enumerate(fields)
@@ -113,13 +119,18 @@ def source(namespace: str, include: str, fields: list[Field], sets: Catalog) -> 
         )
         for i, (entry, _) in enumerate(sets, len(fields))
     ]
+    known = "".join(
+        f"constexpr uint32_t kKnown{i}[2][{field.size // 4}] = "
+        f"{braces(*(encoding(field, a) for a in known_answer.curves(field)))};\n"
+        for i, field in enumerate(fields)
+    )
     rows = ",\n".join
     return f"""// Written by params/tools/embed.py.
 #include "{include}"
 
 namespace {namespace} {{
 
-constexpr Plan kPlans[] = {{\n{rows(plans)}}};
+{known}constexpr Plan kPlans[] = {{\n{rows(plans)}}};
 constexpr FieldData kFields[] = {{\n{rows(field_rows)}}};
 constexpr SetData kSets[] = {{\n{rows(set_rows)}}};
 constinit const Catalog kCatalog{{kFields, kSets}};

@@ -7,6 +7,9 @@
 #include <cfenv>
 #include <thread>
 
+#include "host/cpu/cpu_device.h"
+#include "host/crews.h"
+#include "host/self_test.h"
 #include "host/sets.h"
 #include "params/embedded.h"
 #include "tests/support/vectors.h"
@@ -193,8 +196,29 @@ TEST_F(EngineTest, EveryCallIsAnsweredOnceAmidCancellationsAndShutdown) {
   EXPECT_EQ(answers, kThreads * kCalls);
 }
 
+TEST(SelfTest, CatchesADeviceThatIsWrongInOneJob) {
+  struct Faulty : Device {
+    size_t advance(const Plan& plan, std::span<Job* const> jobs) override {
+      const size_t packs = sound.advance(plan, jobs);
+      for (Job* job : jobs) fault(*job);
+      return packs;
+    }
+    CpuDevice sound{cpu_kernels(Backend::kAuto).plain};
+    std::function<void(Job&)> fault = [](Job& /*job*/) {};
+  } device;
+  const Catalog catalog{kCatalog.fields, {find_set(kCatalog, kSet), 1}};
+  self_test(device, catalog, 3);
+
+  int finished = 0;
+  device.fault = [&](Job& job) { job.a[7] ^= job.stage == Stage::kDone && ++finished == 2 ? 1 : 0; };
+  EXPECT_THROW(self_test(device, catalog, 3), std::runtime_error);
+  device.fault = [](Job& job) { job.stage = job.stage == Stage::kOrdinary ? Stage::kDone : job.stage; };
+  EXPECT_THROW(self_test(device, catalog, 3), std::runtime_error);
+}
+
 TEST(EngineOptionsTest, NonsenseIsRefused) {
   EXPECT_THROW(Engine({.threads = -1}), std::runtime_error);
+  EXPECT_THROW(Engine({.sets = {"sike"}}), std::runtime_error);
   EXPECT_THROW(Engine({.gpu_block = 48}), std::runtime_error);
   EXPECT_THROW(Engine({.max_delay = std::chrono::microseconds::max()}), std::runtime_error);
 }

@@ -12,8 +12,10 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "warpside/request.h"
+#include "warpside/sets.h"
 
 namespace warpside {
 
@@ -69,6 +71,11 @@ struct EngineOptions {
   GpuMultiplier gpu_multiplier = GpuMultiplier::kAuto;
   // Refuses a call if the work ahead of it would take longer than this. Zero means no limit.
   std::chrono::milliseconds max_wait{0};
+  // The names of the sets to serve. None means all.
+  std::vector<std::string> sets{};
+  // Makes the constructor run a known-answer test on every worker, in every field that is served. A
+  // worker that fails it is reported to on_batch, and takes no work.
+  bool self_test = false;
 };
 
 // What a client needs to keep an engine busy.
@@ -78,9 +85,18 @@ struct EngineInfo {
   size_t max_queue;
 };
 
+struct DeviceState {
+  std::string name;  // cpu, gpu0, gpu1, ...
+  size_t workers;
+  size_t working;  // The others have failed.
+
+  [[nodiscard]] bool is_whole() const { return working == workers; }
+};
+
 class Engine final : public Evaluator {
  public:
-  // Throws std::runtime_error if the back end cannot run here, or if an option is out of range.
+  // Throws std::runtime_error if the back end cannot run here, if an option is out of range, or if every
+  // worker fails its self-test.
   explicit Engine(EngineOptions options = {});
   // Finishes the batches that are running. Calls with items still waiting end as kUnavailable.
   ~Engine() override;
@@ -89,6 +105,8 @@ class Engine final : public Evaluator {
 
   [[nodiscard]] const EngineInfo& info() const;
   [[nodiscard]] size_t queued_items() const;
+  [[nodiscard]] std::vector<SetInfo> sets() const;
+  [[nodiscard]] std::vector<DeviceState> devices() const;
 
  private:
   class Impl;

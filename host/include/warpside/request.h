@@ -51,6 +51,8 @@ struct Request {
   std::stop_token stop{};
   // Calls with different names here take turns, so that one caller cannot starve another.
   std::string client{};
+  // kDerive on a server: the name of a key that it holds, in place of `secrets`.
+  std::string held_key{};
 
   [[nodiscard]] size_t items() const;
   // Whether the size and the fields suit the operation, whatever the set.
@@ -66,6 +68,7 @@ struct Result {
 struct Response {
   Status status;                  // of the call as a whole
   std::vector<Result> results{};  // if that is ok, one for each item, in order
+  Bytes held_public_key{};        // of the held key, as it was for this call
 };
 
 // Something that evaluates requests: an Engine, or a client of a server. It is safe to share

@@ -31,6 +31,7 @@ enum class Code : uint8_t {
   kCancelled,
   kUnavailable,
   kOverloaded,
+  kKeyRefused,
 };
 
 struct Status {

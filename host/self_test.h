@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+
+#include "host/device.h"
+#include "params/catalog.h"
+
+namespace warpside {
+
+// In each field that the catalog's sets use, `jobs` jobs validate a curve and act on it, and one more
+// must find a curve ordinary. Throws std::runtime_error if the device fails or any answer is wrong.
+void self_test(Device& device, const Catalog& catalog, size_t jobs);
+
+}  // namespace warpside
