@@ -3,7 +3,7 @@
 PYTHON := .venv/bin/python
 JOBS ?= $(shell nproc)
 
-.PHONY: build packages demo test test-slow sanitize lint format bundle bench plan clean everything
+.PHONY: deb test-deploy fuzz build packages demo test test-slow sanitize lint format bundle bench plan clean everything
 .NOTPARALLEL:
 
 build:  ## build/bin/warpside; installs nothing
@@ -22,6 +22,21 @@ test: everything
 test-slow: everything  ## full exchanges in the larger fields on a simulated GPU
 	ctest --preset slow
 
+test-deploy: everything  ## the chart, the image, Prometheus, Go and a long overload; needs micromamba
+	scripts/install-packages deploy
+	test -d build/tools || micromamba create -q -y -p "$(CURDIR)/build/tools" -c conda-forge \
+	  kubernetes-helm kubernetes-server kubernetes-client etcd buf grpcurl
+	PATH="$(CURDIR)/build/tools/bin:$$PATH" $(PYTHON) -B -m pytest tests/deploy $(OPTIONS)
+
+fuzz: packages  ## make fuzz [SECONDS=600]
+	scripts/install-packages sanitize
+	cmake --preset fuzz
+	cmake --build --preset fuzz
+	for target in key_file requests; do \
+	  mkdir -p build/fuzz/corpus/$$target && build/fuzz/bin/fuzz_$$target -max_total_time=$(or $(SECONDS),60) \
+	    -artifact_prefix=build/fuzz/ -dict=tests/fuzz/words.dict build/fuzz/corpus/$$target || exit; \
+	done
+
 sanitize: packages .venv/installed
 	scripts/install-packages sanitize
 	for preset in msan asan tsan; do \
@@ -32,9 +47,12 @@ lint: everything
 	scripts/install-packages lint
 	scripts/lint
 
-format: .venv/installed
+format: .venv/installed clients/python/src/warpside/v1/warpside_pb2.py
 	git ls-files '*.h' '*.cpp' '*.cuh' '*.cu' '*.proto' | xargs clang-format -i
 	$(PYTHON) -m ruff format
+
+deb: packages build  ## build/warpside_VERSION_ARCHITECTURE.deb
+	cd build && cpack
 
 bundle: everything
 	scripts/bundle build build/bundle
@@ -48,6 +66,9 @@ plan: packages .venv/installed  ## make plan SET=NAME [OPTIONS='--seed 2']
 	cmake --preset release
 	cmake --build --preset release --target kernel_costs
 	PYTHONPATH=params/tools $(PYTHON) params/planner/planner.py params/sets/$(SET).json $(OPTIONS)
+
+clients/python/src/warpside/v1/warpside_pb2.py: proto/warpside/v1/warpside.proto
+	protoc -I proto --python_out=clients/python/src --pyi_out=clients/python/src $<
 
 clean:
 	rm -rf build

@@ -18,7 +18,8 @@ Request common_request(const JobOptions& options) {
   Request request{.set = options.set,
                   .operation = options.operation,
                   .bounds = options.bounds,
-                  .shake256 = options.shake256};
+                  .shake256 = options.shake256,
+                  .held_key = options.held_key};
   if (options.private_key_file) request.secrets.push_back(read_key_file(*options.private_key_file));
   if (options.peer) {
     Fields fields(*options.peer);
@@ -37,7 +38,7 @@ void add_item(const JobOptions& options, const SetInfo& set, Fields fields, Requ
   } else if (options.operation == Operation::kValidate) {
     curve = fields.public_hex("the public key");
   } else if (options.operation == Operation::kDerive) {
-    if (!options.private_key_file) secret = fields.hex("the private key");
+    if (!options.private_key_file && options.held_key.empty()) secret = fields.hex("the private key");
     if (!options.peer) curve = fields.public_hex("the peer's key");
   } else {
     secret = fields.exponents();
@@ -50,8 +51,16 @@ void add_item(const JobOptions& options, const SetInfo& set, Fields fields, Requ
 
 }  // namespace
 
+const std::map<std::string, Operation>& operations() {
+  static const std::map<std::string, Operation> by_name{
+      {"keygen", Operation::kGenerate},   {"pubkey", Operation::kPublicKey},
+      {"validate", Operation::kValidate}, {"derive", Operation::kDerive},
+      {"act", Operation::kAct},           {"act-public-vartime", Operation::kActPublicVartime}};
+  return by_name;
+}
+
 bool print_sets(const Target& target) {
-  const std::vector<SetInfo> sets = target.server.empty() ? list_sets() : Client(target.server).sets();
+  const std::vector<SetInfo> sets = target.server.empty() ? list_sets() : connect(target)->sets();
   size_t name_width = 0;
   size_t origin_width = 0;
   for (const SetInfo& set : sets) {
@@ -91,11 +100,12 @@ bool evaluate_lines(const JobOptions& options) {
   const SetInfo& set = named_set(connection.sets, options.set);
   const Request common = common_request(options);
   // An empty call finds what is wrong with the options before any line is read.
-  require(connection.evaluator->run({.set = set.name, .operation = common.operation, .bounds = common.bounds})
-              .status);
+  const Response empty = connection.evaluator->run(
+      {.set = set.name, .operation = common.operation, .bounds = common.bounds, .held_key = common.held_key});
+  require(empty.status);
 
   Progress progress(set.name, 0);
-  Pipeline pipeline(connection, progress);
+  Pipeline pipeline(connection, progress, empty.held_public_key);
   LineReader reader(STDIN_FILENO, "standard input");
   Chunk chunk{common, {}};
   const auto send = [&] { pipeline.push(std::exchange(chunk, {common, {}})); };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,6 +22,13 @@ struct JobOptions {
   // Values that every line shares, and so leaves out.
   std::optional<std::string> private_key_file;
   std::optional<std::string> peer;
+  std::string held_key;
+};
+
+struct KeyFileOptions {
+  std::string path;
+  std::vector<std::string> allowed;
+  std::string format;  // of an imported key
 };
 
 struct BenchOptions {
@@ -39,9 +47,15 @@ struct ConvertOptions {
   bool to_hex = false;
 };
 
+// By the names of their commands.
+const std::map<std::string, Operation>& operations();
+
 bool serve(const ServerOptions& options);
 bool print_sets(const Target& target);
 bool generate_keys(const JobOptions& options);
+bool generate_key_file(const JobOptions& job, const KeyFileOptions& options);
+bool import_key(const JobOptions& job, const KeyFileOptions& options);
+bool print_held_keys(const Target& target);
 // pubkey, derive, validate, act and act-public-vartime.
 bool evaluate_lines(const JobOptions& options);
 bool convert_lines(const ConvertOptions& options);

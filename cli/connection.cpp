@@ -3,9 +3,11 @@
 #include <stdexcept>
 #include <utility>
 
-#include "service/client.h"
-
 namespace warpside::cli {
+
+std::unique_ptr<Client> connect(const Target& target) {
+  return std::make_unique<Client>(target.server, target.tls, target.server_name);
+}
 
 Connection::Connection(const Target& target) {
   if (target.server.empty()) {
@@ -14,7 +16,7 @@ Connection::Connection(const Target& target) {
     sets = list_sets();
     evaluator = std::move(engine);
   } else {
-    auto client = std::make_unique<Client>(target.server);
+    auto client = connect(target);
     info = client->info();
     sets = client->sets();
     evaluator = std::move(client);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "service/client.h"
 #include "warpside/engine.h"
 #include "warpside/sets.h"
 
@@ -13,7 +14,12 @@ namespace warpside::cli {
 struct Target {
   std::string server;  // empty for this process
   EngineOptions engine;
+  TlsOptions tls;
+  std::string server_name;
 };
+
+// To the target's server. Throws std::runtime_error.
+std::unique_ptr<Client> connect(const Target& target);
 
 struct Connection {
   // Throws std::runtime_error.

@@ -9,11 +9,12 @@
 #include <system_error>
 #include <utility>
 
+#include "service/files.h"
+
 namespace warpside::cli {
 namespace {
 
 constexpr size_t kBufferSize = 1 << 20;
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 [[noreturn]] void fail(const std::string& doing) {
   throw std::system_error(errno, std::generic_category(), doing);
@@ -81,12 +82,6 @@ SecretBytes read_key_file(const std::string& path) {
   return key;
 }
 
-void write_output(const SecretText& text) {
-  for (size_t done = 0; done < text.size();) {
-    const ssize_t size = write(STDOUT_FILENO, &text[done], text.size() - done);
-    if (size < 0 && errno != EINTR) fail("cannot write to standard output");
-    done += std::max<ssize_t>(size, 0);
-  }
-}
+void write_output(const SecretText& text) { write_all(STDOUT_FILENO, "standard output", text); }
 
 }  // namespace warpside::cli

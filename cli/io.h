@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "cli/text.h"
+#include "service/text.h"
 
 namespace warpside::cli {
 

@@ -1,13 +1,16 @@
 // The command line of `warpside`.
-#include <CLI/CLI.hpp>
-#include <charconv>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
 #include <chrono>
 #include <functional>
 #include <iostream>
-#include <map>
 #include <string>
+#include <system_error>
 
 #include "cli/commands.h"
+#include "cli/load/load.h"
+#include "cli/options.h"
 
 namespace warpside::cli {
 namespace {
@@ -20,33 +23,11 @@ Reads one job a line on standard input, and prints one result a line, in order. 
 separated by spaces, and blank lines are skipped. A bad line prints "error: CAUSE" in its place and
 the rest go on. The exit status is 1 if any line failed, and 2 if the command could not run.)";
 
-const std::map<std::string, Backend> kBackends{{"auto", Backend::kAuto},
-                                               {"cuda", Backend::kCuda},
-                                               {"avx512", Backend::kAvx512},
-                                               {"avx2", Backend::kAvx2},
-                                               {"portable", Backend::kPortable}};
-
-const std::map<std::string, GpuMultiplier> kMultipliers{
-    {"auto", GpuMultiplier::kAuto}, {"integer", GpuMultiplier::kInteger}, {"fp64", GpuMultiplier::kFp64}};
-
-const std::map<std::string, Operation> kOperations{
-    {"keygen", Operation::kGenerate},   {"pubkey", Operation::kPublicKey},
-    {"validate", Operation::kValidate}, {"derive", Operation::kDerive},
-    {"act", Operation::kAct},           {"act-public-vartime", Operation::kActPublicVartime}};
-
-// CLI11 would read 010 as eight, and take a negative count for a huge one.
-CLI::Validator decimal(long least, long most) {
-  const auto range = std::to_string(least) + " to " + std::to_string(most);
-  return {[=](std::string& text) {
-            long value = 0;
-            const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-            if (error != std::errc() || *end != '\0' || value < least || value > most) {
-              return "'" + text + "' is not a whole number from " + range;
-            }
-            text = std::to_string(value);
-            return std::string();
-          },
-          ""};
+// A dump would hold keys. This also keeps the user's other processes from reading this one's memory.
+void forbid_core_dumps() {
+  const rlimit none{0, 0};
+  if (setrlimit(RLIMIT_CORE, &none) != 0 || prctl(PR_SET_DUMPABLE, 0) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot turn core dumps off");
 }
 
 class CommandLine {
@@ -56,11 +37,14 @@ class CommandLine {
     app_.require_subcommand(1);
     app_.get_formatter()->column_width(34);
     add_serve();
-    add_server_option(add("params", "List the parameter sets", [this] { return print_sets(job_.target); }));
+    add_server_options(add("params", "List the parameter sets", [this] { return print_sets(job_.target); }),
+                       job_.target);
     add_key_commands();
+    add_held_key_commands();
     add_raw_actions();
     add_convert();
     add_bench();
+    add_load();
   }
 
   int run(int argc, char** argv) {
@@ -69,6 +53,8 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? 0 : kCouldNotRun;
     }
+    if (!app_.got_subcommand("bench"))
+      forbid_core_dumps();  // Profilers need to read it, and its keys are thrown away.
     return chosen_() ? 0 : kSomeLineFailed;
   }
 
@@ -84,38 +70,10 @@ class CommandLine {
         ->required();
   }
 
-  CLI::Option* add_server_option(CLI::App& command) {
-    return command.add_option("--server", job_.target.server, "Use the server at this loopback address")
-        ->type_name("HOST:PORT");
-  }
-
-  static std::vector<CLI::Option*> add_engine_options(CLI::App& command, EngineOptions& engine) {
-    const auto set_backend = [&engine](const std::string& name) { engine.backend = kBackends.at(name); };
-    const auto set_multiplier = [&engine](const std::string& name) {
-      engine.gpu_multiplier = kMultipliers.at(name);
-    };
-    return {
-        command
-            .add_option_function<std::string>("--backend", set_backend, "What to compute on (default: auto)")
-            ->check(CLI::IsMember(kBackends)),
-        command.add_option("--threads", engine.threads, "CPU workers (default: one for each CPU)")
-            ->transform(decimal(1, 4096)),
-        command
-            .add_option("--max-batch", engine.max_batch,
-                        "Jobs in a batch (default: 64; 256 for each SM of a GPU)")
-            ->transform(decimal(1, 1 << 20)),
-        command.add_option("--gpu-block", engine.gpu_block, "Threads in a CUDA block (default: measured)")
-            ->transform(decimal(32, 256)),
-        command
-            .add_option_function<std::string>("--gpu-multiplier", set_multiplier,
-                                              "How a GPU multiplies (default: measured)")
-            ->check(CLI::IsMember(kMultipliers))};
-  }
-
   // Returns the --server option.
   CLI::Option* add_job_options(CLI::App& command) {
     add_set_option(command, job_.set);
-    CLI::Option* server = add_server_option(command);
+    CLI::Option* server = add_server_options(command, job_.target);
     for (CLI::Option* option : add_engine_options(command, job_.target.engine)) server->excludes(option);
     return server;
   }
@@ -123,7 +81,7 @@ class CommandLine {
   CLI::App& add_line_command(const std::string& name, const std::string& description,
                              const std::string& notes = "") {
     CLI::App& command = add(name, description, [this, name] {
-      job_.operation = kOperations.at(name);
+      job_.operation = operations().at(name);
       return evaluate_lines(job_);
     });
     add_job_options(command);
@@ -139,36 +97,81 @@ class CommandLine {
   }
 
   void add_serve() {
-    CLI::App& command =
-        add("serve", "Serve gRPC on loopback until SIGINT or SIGTERM", [this] { return serve(server_); });
-    command.add_option("--listen", server_.listen, "Where to serve calls; port 0 takes any free one")
-        ->type_name("HOST:PORT")
-        ->capture_default_str();
+    add_serve_options(add("serve", "Serve gRPC until SIGINT or SIGTERM",
+                          [this] {
+                            complete_serve_options(*app_.get_subcommand("serve"));
+                            return serve(server_);
+                          }),
+                      server_);
+  }
+
+  // Returns the --key-file option.
+  CLI::Option* add_key_file_options(CLI::App& command) {
+    CLI::Option* file = command.add_option("--key-file", key_file_.path,
+                                           "Write a new file for `serve --keys`, and print PUBLIC");
+    CLI::Option* allow =
+        command.add_option("--allow", key_file_.allowed,
+                           "Who may use the key: dns:NAME, uri:URI, cn:NAME or anonymous; may be repeated");
+    allow->type_name("IDENTITY")->needs(file);
+    return file->type_name("FILE")->needs(allow);
+  }
+
+  void add_held_key_commands() {
+    CLI::App& import = add("import-key", "Read one private key; write it to a file for a server to hold",
+                           [this] { return import_key(job_, key_file_); });
+    add_set_option(import, job_.set);
+    import.add_option("--format", key_file_.format, "How standard input holds the key")
+        ->check(CLI::IsMember({"raw", "hex", "base64"}))
+        ->required();
+    add_key_file_options(import)->required();
+    add_server_options(add("keys", "Print NAME SET PUBLIC for each held key that is open to you",
+                           [this] { return print_held_keys(job_.target); }),
+                       job_.target)
+        ->required();
+  }
+
+  void add_load() {
+    CLI::App& command = add("load", "Load a server, check its answers, and report rates and latencies",
+                            [this] { return load(job_.target, load_); });
+    add_server_options(command, job_.target)->required();
     command
-        .add_option("--metrics-listen", server_.metrics_listen,
-                    "Where to serve Prometheus metrics; '' for nowhere")
-        ->type_name("HOST:PORT")
-        ->capture_default_str();
-    add_engine_options(command, server_.engine);
-    const auto set_delay = [this](long delay) {
-      server_.engine.max_delay = std::chrono::microseconds(delay);
-    };
+        .add_option("--params", load_.mix, "The mix of calls; OPERATION is as for bench (default: derive)")
+        ->type_name("SET[:OPERATION][=WEIGHT],...")
+        ->delimiter(',')
+        ->required();
     command
-        .add_option_function<long>("--max-delay-us", set_delay,
-                                   "How long a job may wait for its batch to fill (default: 0)")
-        ->transform(decimal(0, 3'600'000'000));
+        .add_option("--rate", load_.rates,
+                    "Open loop: calls a second, whatever the answers; a stage for each")
+        ->type_name("N,...")
+        ->delimiter(',')
+        ->transform(decimal(1, 1'000'000));
     command
-        .add_option("--max-queue", server_.engine.max_queue,
-                    "Jobs that may wait (default: 65536, more with GPUs)")
-        ->transform(decimal(1, 1 << 30));
+        .add_option("--concurrency", load_.concurrencies,
+                    "Closed loop: calls in flight (default: enough to saturate)")
+        ->type_name("N,...")
+        ->delimiter(',')
+        ->transform(decimal(1, 1 << 20))
+        ->excludes("--rate");
+    add_time_option<std::chrono::seconds>(command, "--seconds", load_.duration, 86'400,
+                                          "The length of each stage (default: 10)")
+        ->check(decimal(1, 86'400));
+    add_time_option<std::chrono::milliseconds>(command, "--timeout-ms", load_.timeout, 86'400'000,
+                                               "Each call's deadline (default: 10000); 0 for none");
+    command.add_option("--call-size", load_.call_size, "Items in a call (default: 1)")
+        ->transform(decimal(1, kMaxItemsPerCall));
+    command.add_option("--key", load_.held_key, "Derive with this held key")->type_name("NAME");
+    command.add_flag("--json", load_.json, "Print one JSON object");
+    command.add_option("--plot", load_.plot, "Draw latency against rate")->type_name("FILE.svg");
   }
 
   void add_key_commands() {
-    CLI::App& keygen =
-        add("keygen", "Print fresh pairs PRIVATE PUBLIC", [this] { return generate_keys(job_); });
+    CLI::App& keygen = add("keygen", "Print fresh pairs PRIVATE PUBLIC", [this] {
+      return key_file_.allowed.empty() ? generate_keys(job_) : generate_key_file(job_, key_file_);
+    });
     add_job_options(keygen);
     keygen.add_option("--count", job_.count, "How many (default: 1)")
         ->transform(decimal(0, 1'000'000'000'000));
+    add_key_file_options(keygen)->excludes("--count");
 
     add_line_command("pubkey", "Read PRIVATE; print PUBLIC");
     CLI::App& derive = add_line_command("derive", "Read PRIVATE PEER_PUBLIC; print SHARED");
@@ -180,6 +183,15 @@ class CommandLine {
     derive.add_option("--peer", job_.peer, "Use this peer for every line; read only PRIVATE")
         ->type_name("PUBLIC")
         ->excludes(key);
+    derive
+        .add_option("--key", job_.held_key,
+                    "Use this key of the server's for every line; read only PEER_PUBLIC")
+        ->type_name("NAME")
+        ->check(CLI::Validator(
+            [](const std::string& name) { return name.empty() ? "the name is empty" : ""; }, ""))
+        ->needs("--server")
+        ->excludes(key)
+        ->excludes("--peer");
     add_line_command("validate", "Read PUBLIC; print valid, or invalid: CAUSE",
                      "An invalid key counts as a failed line.\n");
   }
@@ -214,12 +226,12 @@ class CommandLine {
 
   void add_bench() {
     CLI::App& command = add("bench", "Time an operation on fresh keys, and check its results", [this] {
-      job_.operation = kOperations.at(bench_.operation_name);
+      job_.operation = operations().at(bench_.operation_name);
       return bench(job_, bench_);
     });
     CLI::Option* server = add_job_options(command);
     command.add_option("--operation", bench_.operation_name, "What to time")
-        ->check(CLI::IsMember(kOperations))
+        ->check(CLI::IsMember(operations()))
         ->capture_default_str();
     command.add_option("--jobs", bench_.jobs, "How many (default: 256)")->transform(decimal(1, 10'000'000));
     add_bound_option(command);
@@ -227,7 +239,7 @@ class CommandLine {
         ->transform(decimal(1, kMaxItemsPerCall));
     command
         .add_option("--concurrency", bench_.concurrency,
-                    "Calls in flight (default: as many as the queue holds)")
+                    "Calls in flight (default: four batches for every worker)")
         ->transform(decimal(1, 1 << 20));
     command
         .add_flag("--operations", bench_.count_operations,
@@ -243,6 +255,8 @@ class CommandLine {
   JobOptions job_;
   BenchOptions bench_;
   ConvertOptions convert_;
+  KeyFileOptions key_file_;
+  LoadOptions load_;
 };
 
 }  // namespace

@@ -28,9 +28,10 @@ void append_result(SecretText& text, Operation operation, const Result& result) 
 
 }  // namespace
 
-Pipeline::Pipeline(Connection& connection, Progress& progress)
+Pipeline::Pipeline(Connection& connection, Progress& progress, Bytes held_public_key)
     : evaluator_(*connection.evaluator),
       progress_(progress),
+      held_public_key_(std::move(held_public_key)),
       chunk_size_(std::min({connection.info.batch_items, connection.info.max_queue, size_t{1024}})),
       window_(std::min(4 * connection.info.batch_items, connection.info.max_queue)),
       printer_([this] { print_in_order(); }) {}
@@ -102,6 +103,8 @@ void Pipeline::print(InFlight& call) {
     pause = std::min(2 * pause, std::chrono::milliseconds(1000));
     response = submit(call.chunk).get();
   }
+  if (response.status.ok() && response.held_public_key != held_public_key_)
+    response.status = {Code::kKeyRefused, "the held key has been rotated since the command started"};
 
   SecretText text;
   size_t item = 0;

@@ -23,7 +23,8 @@ struct Chunk {
 
 class Pipeline {
  public:
-  Pipeline(Connection& connection, Progress& progress);
+  // Lines that a held key answers fail once its public key is no longer the one given.
+  Pipeline(Connection& connection, Progress& progress, Bytes held_public_key = {});
   ~Pipeline();
 
   // The lines that a chunk should have at most.
@@ -47,6 +48,7 @@ class Pipeline {
 
   Evaluator& evaluator_;
   Progress& progress_;
+  const Bytes held_public_key_;
   const size_t chunk_size_;
   const size_t window_;
   std::mutex mutex_;

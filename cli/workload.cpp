@@ -52,7 +52,8 @@ Run run_jobs(Connection& connection, const Jobs& jobs, const std::string& label,
   const size_t total = jobs.items();
   const EngineInfo& info = connection.info;
   if (call_size == 0) call_size = std::min({info.batch_items, info.max_queue, kMaxItemsPerCall});
-  if (concurrency == 0) concurrency = std::max<size_t>(1, info.max_queue / call_size);
+  if (concurrency == 0)
+    concurrency = std::max<size_t>(1, std::min(4 * info.batch_items, info.max_queue) / call_size);
 
   Run run{std::vector<Result>(total), 0, {}};
   Progress progress(label, total);

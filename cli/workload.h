@@ -22,8 +22,8 @@ struct Run {
   std::vector<double> latencies;  // of the calls, in seconds
 };
 
-// Keeps `concurrency` calls of `call_size` items in flight until all are answered. For either, zero
-// means as many as the queue holds. Throws std::runtime_error if any item fails.
+// Keeps `concurrency` calls of `call_size` items in flight until all are answered. Zeros mean a batch
+// for every worker in a call, and four in flight. Throws std::runtime_error if any item fails.
 Run run_jobs(Connection& connection, const Jobs& jobs, const std::string& label, size_t call_size = 0,
              size_t concurrency = 0);
 

@@ -1,5 +1,5 @@
 # pkg-config finds both on every Debian and Ubuntu; their CMake packages are missing or incomplete on some.
-pkg_check_modules(grpc REQUIRED IMPORTED_TARGET grpc++ protobuf)
+pkg_check_modules(grpc REQUIRED IMPORTED_TARGET grpc++ grpc protobuf)
 find_library(WARPSIDE_GRPC_REFLECTION grpc++_reflection HINTS ${grpc_LIBRARY_DIRS} REQUIRED)
 find_program(WARPSIDE_PROTOC protoc REQUIRED)
 find_program(WARPSIDE_GRPC_PLUGIN grpc_cpp_plugin REQUIRED)

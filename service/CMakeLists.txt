@@ -1,5 +1,10 @@
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-pull prometheus-cpp-core)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(spdlog REQUIRED)
 
-add_library(warpside_service STATIC address.cpp client.cpp handlers.cpp metrics.cpp server.cpp wire.cpp)
-target_link_libraries(warpside_service PUBLIC warpside PRIVATE warpside_proto PkgConfig::prometheus spdlog::spdlog)
+add_library(warpside_service STATIC
+  address.cpp client.cpp dispatcher.cpp files.cpp handlers.cpp health.cpp identity.cpp key_file.cpp key_store.cpp
+  listener.cpp log.cpp metrics.cpp server.cpp stream.cpp text.cpp tls.cpp wire.cpp)
+target_link_libraries(warpside_service PUBLIC warpside PRIVATE
+  warpside_proto nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::prometheus PkgConfig::sodium spdlog::spdlog)

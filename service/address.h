@@ -4,15 +4,20 @@
 
 namespace warpside {
 
-// A loopback address. There is no TLS, so keys must not travel to any other.
-struct LoopbackAddress {
-  std::string host;  // numeric, with brackets if it is IPv6
-  int port;
+// HOST:PORT, or unix:PATH.
+struct Address {
+  std::string host{};  // a name or a number, with brackets if it is IPv6
+  int port = 0;
+  std::string path{};
 
-  // Takes HOST:PORT, where HOST is localhost, 127.x.y.z or [::1]. Throws std::runtime_error otherwise.
-  static LoopbackAddress parse(const std::string& text);
+  // Throws std::runtime_error.
+  static Address parse(const std::string& text);
 
-  [[nodiscard]] std::string text() const { return host + ":" + std::to_string(port); }
+  [[nodiscard]] bool is_unix() const { return !path.empty(); }
+  // Whether what is sent there cannot leave this machine. Of names, only localhost counts.
+  [[nodiscard]] bool is_local() const;
+  // With localhost as a number, since a resolver could answer with anything.
+  [[nodiscard]] std::string text() const;
 };
 
 }  // namespace warpside

@@ -32,7 +32,8 @@ struct Call {
 template <class Out>
 struct CallOf final : Call {
   void answer() override {
-    Response response{wire::from_grpc(status), wire::take_results(out)};
+    Response response = wire::take_response(out);
+    response.status = wire::from_grpc(status);
     if (status.ok() && response.results.size() != items) {
       response = {{Code::kUnavailable, "the server answered with the wrong number of results"}};
     }
@@ -85,6 +86,17 @@ struct Client::Impl {
     reader->Finish(&call->out, &call->status, static_cast<Call*>(call));
   }
 
+  template <class In, class Out>
+  Out ask(grpc::Status (Stub::*method)(grpc::ClientContext*, const In&, Out*),
+          const std::string& complaint) const {
+    grpc::ClientContext context;
+    context.set_deadline(std::chrono::system_clock::now() + std::chrono::seconds(30));
+    Out out;
+    if (const grpc::Status status = ((*stub).*method)(&context, {}, &out); !status.ok())
+      throw std::runtime_error(complaint + ": " + status.error_message());
+    return out;
+  }
+
   void listen() {
     void* tag = nullptr;
     for (bool ok = false; completions.Next(&tag, &ok);)
@@ -97,21 +109,28 @@ struct Client::Impl {
   std::thread listener{[this] { listen(); }};
 };
 
-Client::Client(const std::string& address) : impl_(std::make_unique<Impl>()) {
+Client::Client(const std::string& address, const TlsOptions& tls, const std::string& server_name)
+    : impl_(std::make_unique<Impl>()) {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(wire::kMaxMessageBytes);
   // A proxy named in the environment would see the keys.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  const std::string target = LoopbackAddress::parse(address).text();
-  impl_->stub = v1::Warpside::NewStub(grpc::CreateCustomChannel(
-      (target[0] == '[' ? "ipv6:" : "ipv4:") + target, grpc::InsecureChannelCredentials(), arguments));
+  arguments.SetLoadBalancingPolicyName("round_robin");
+  // Clients in one process would otherwise share a connection, and so a turn in the server's queue.
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  const Address where = Address::parse(address);
+  if (tls.is_set() && (!server_name.empty() || where.host == "localhost"))
+    arguments.SetSslTargetNameOverride(server_name.empty() ? where.host : server_name);
+  const char* scheme = where.is_unix()        ? ""
+                       : !where.is_local()    ? "dns:///"
+                       : where.host[0] == '[' ? "ipv6:"
+                                              : "ipv4:";
+  impl_->stub = v1::Warpside::NewStub(
+      grpc::CreateCustomChannel(scheme + where.text(), client_credentials(where, tls), arguments));
 
-  grpc::ClientContext context;
-  context.set_deadline(std::chrono::system_clock::now() + std::chrono::seconds(30));
-  v1::ListSetsResponse listing;
-  if (const grpc::Status status = impl_->stub->ListSets(&context, {}, &listing); !status.ok()) {
-    throw std::runtime_error("no server answers at " + address + ": " + status.error_message());
-  }
+  const auto listing =
+      impl_->ask(&Stub::ListSets, "no server answers at " + address +
+                                      (tls.is_set() ? " with these certificates" : " without TLS"));
   info_ = {listing.backend(), listing.batch_items(), listing.max_queue()};
   for (const auto& set : listing.sets()) {
     sets_.push_back({set.name(), static_cast<int>(set.prime_bits()), set.primes(), set.private_key_bytes(),
@@ -120,6 +139,14 @@ Client::Client(const std::string& address) : impl_(std::make_unique<Impl>()) {
 }
 
 Client::~Client() = default;
+
+std::vector<HeldKeyInfo> Client::held_keys() const {
+  const auto listing = impl_->ask(&Stub::ListKeys, "cannot list the server's keys");
+  std::vector<HeldKeyInfo> keys;
+  for (const auto& key : listing.keys())
+    keys.push_back({key.name(), key.set(), wire::copy_bytes<Bytes>(key.public_key())});
+  return keys;
+}
 
 void Client::submit(Request request, Callback done) {
   if (Status status = request.check_form(); !status.ok()) return done({status});

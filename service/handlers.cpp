@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "service/wire.h"
-#include "warpside/sets.h"
 
 namespace warpside {
 namespace {
@@ -30,21 +29,36 @@ class PendingCall final : public grpc::ServerUnaryReactor {
   std::stop_source stop_;
 };
 
+std::chrono::steady_clock::time_point deadline_of(const grpc::CallbackServerContext& context) {
+  // A longer time could overflow the clock.
+  const auto left = context.deadline() - std::chrono::system_clock::now();
+  return left > std::chrono::years(1) ? std::chrono::steady_clock::time_point::max()
+                                      : std::chrono::steady_clock::now() + left;
+}
+
+grpc::ServerUnaryReactor* finish(grpc::CallbackServerContext& context, const Status& status) {
+  grpc::ServerUnaryReactor* reactor = context.DefaultReactor();
+  reactor->Finish(wire::to_grpc(status));
+  return reactor;
+}
+
+void describe(const HeldKey& key, v1::HeldKey& message) {
+  message.set_name(key.name);
+  message.set_set(key.set);
+  wire::assign(*message.mutable_public_key(), key.public_key);
+}
+
 }  // namespace
 
 template <class In, class Out>
-Handlers::Reactor* Handlers::evaluate(Operation operation, const Context& context, const In& in, Out& out) {
+Handlers::Reactor* Handlers::evaluate(Operation operation, Context& context, const In& in, Out& out) {
   // gRPC owns the message and does not read it again.
   Request request = wire::take_request(operation, const_cast<In&>(in));
   auto* call = new PendingCall(out);
   request.stop = call->stop_token();
-  if (context.deadline() != std::chrono::system_clock::time_point::max()) {
-    request.deadline =
-        std::chrono::steady_clock::now() + (context.deadline() - std::chrono::system_clock::now());
-  }
-  engine_.submit(std::move(request), [this, operation, call, &out](const Response& response) {
-    metrics_.record_call(operation, response);
-    wire::put_results(response.results, out);
+  request.deadline = deadline_of(context);
+  dispatcher_.submit(std::move(request), Caller::of(context), [call, &out](const Response& response) {
+    wire::put_response(response, out);
     call->Finish(wire::to_grpc(response.status));
   });
   return call;
@@ -52,7 +66,7 @@ Handlers::Reactor* Handlers::evaluate(Operation operation, const Context& contex
 
 Handlers::Reactor* Handlers::ListSets(Context* context, const v1::ListSetsRequest* /*in*/,
                                       v1::ListSetsResponse* out) {
-  for (const SetInfo& info : list_sets()) {
+  for (const SetInfo& info : engine_.sets()) {
     auto& set = *out->add_sets();
     set.set_name(info.name);
     set.set_prime_bits(info.prime_bits);
@@ -66,9 +80,24 @@ Handlers::Reactor* Handlers::ListSets(Context* context, const v1::ListSetsReques
   out->set_backend(engine_.info().backend);
   out->set_batch_items(engine_.info().batch_items);
   out->set_max_queue(engine_.info().max_queue);
-  Reactor* reactor = context->DefaultReactor();
-  reactor->Finish(grpc::Status::OK);
-  return reactor;
+  return finish(*context, {});
+}
+
+Handlers::Reactor* Handlers::ListKeys(Context* context, const v1::ListKeysRequest* /*in*/,
+                                      v1::ListKeysResponse* out) {
+  for (const auto& key : keys_.open_to(Caller::of(*context))) describe(*key, *out->add_keys());
+  return finish(*context, {});
+}
+
+Handlers::Reactor* Handlers::GetPublicKey(Context* context, const v1::GetPublicKeyRequest* in,
+                                          v1::GetPublicKeyResponse* out) {
+  const auto key = keys_.find(in->key_name(), Caller::of(*context));
+  if (key != nullptr) describe(*key, *out->mutable_key());
+  return finish(*context, key != nullptr ? Status{} : key_refused());
+}
+
+Streams::Reactor* Handlers::Stream(Context* context) {
+  return streams_.open(Caller::of(*context), deadline_of(*context));
 }
 
 Handlers::Reactor* Handlers::GenerateKeyPairs(Context* context, const v1::GenerateKeyPairsRequest* in,

@@ -1,15 +1,16 @@
 // The methods of warpside.v1.Warpside. None blocks: each hands its call to the engine.
 #pragma once
 
-#include "service/metrics.h"
-#include "warpside/engine.h"
+#include "service/dispatcher.h"
+#include "service/stream.h"
 #include "warpside/v1/warpside.grpc.pb.h"
 
 namespace warpside {
 
 class Handlers final : public v1::Warpside::CallbackService {
  public:
-  Handlers(Engine& engine, Metrics& metrics) : engine_(engine), metrics_(metrics) {}
+  Handlers(const Engine& engine, const KeyStore& keys, Dispatcher& dispatcher, Streams& streams)
+      : engine_(engine), keys_(keys), dispatcher_(dispatcher), streams_(streams) {}
 
  private:
   using Context = grpc::CallbackServerContext;
@@ -27,12 +28,18 @@ class Handlers final : public v1::Warpside::CallbackService {
   Reactor* Act(Context* context, const v1::ActRequest* in, v1::ActResponse* out) override;
   Reactor* ActPublicVartime(Context* context, const v1::ActPublicVartimeRequest* in,
                             v1::ActPublicVartimeResponse* out) override;
+  Reactor* ListKeys(Context* context, const v1::ListKeysRequest* in, v1::ListKeysResponse* out) override;
+  Reactor* GetPublicKey(Context* context, const v1::GetPublicKeyRequest* in,
+                        v1::GetPublicKeyResponse* out) override;
+  Streams::Reactor* Stream(Context* context) override;
 
   template <class In, class Out>
-  Reactor* evaluate(Operation operation, const Context& context, const In& in, Out& out);
+  Reactor* evaluate(Operation operation, Context& context, const In& in, Out& out);
 
-  Engine& engine_;
-  Metrics& metrics_;
+  const Engine& engine_;
+  const KeyStore& keys_;
+  Dispatcher& dispatcher_;
+  Streams& streams_;
 };
 
 }  // namespace warpside

@@ -1,5 +1,8 @@
 #include "service/metrics.h"
 
+#include <prometheus/gauge.h>
+
+#include <string>
 #include <utility>
 
 namespace warpside {
@@ -20,6 +23,7 @@ const std::map<Code, std::string> kCallOutcomes{{Code::kOk, "ok"},
                                                 {Code::kOverloaded, "overloaded"},
                                                 {Code::kDeadlineExceeded, "deadline_exceeded"},
                                                 {Code::kCancelled, "cancelled"},
+                                                {Code::kKeyRefused, "key_refused"},
                                                 {Code::kUnavailable, "unavailable"}};
 
 const std::map<Code, std::string> kItemOutcomes{{Code::kOk, "ok"},
@@ -36,58 +40,80 @@ const std::map<Code, std::string> kItemOutcomes{{Code::kOk, "ok"},
 const prometheus::Histogram::BucketBoundaries kSizes{1, 2, 4, 8, 16, 32, 64, 256, 1024, 4096, 16384, 65536};
 const prometheus::Histogram::BucketBoundaries kSeconds{0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25,
                                                        0.5,   1,      2.5,   5,    10,    30,   60};
-
-auto counters(prometheus::Registry& registry, const std::string& name, const std::string& help,
-              const std::map<Code, std::string>& outcomes) {
-  auto& family = prometheus::BuildCounter().Name(name).Help(help).Register(registry);
-  std::map<Operation, std::map<Code, prometheus::Counter*>> counters;
-  for (const auto& [operation, method] : kMethods) {
-    for (const auto& [code, outcome] : outcomes) {
-      counters[operation][code] = &family.Add({{"method", method}, {"outcome", outcome}});
-    }
-  }
-  return counters;
-}
-
-auto& histograms(prometheus::Registry& registry, const std::string& name, const std::string& help) {
-  return prometheus::BuildHistogram().Name(name).Help(help).Register(registry);
-}
+const prometheus::Histogram::BucketBoundaries kRatios{0.125, 0.25, 0.5, 0.75, 0.9, 0.95, 1};
 
 }  // namespace
 
-Metrics::Metrics(std::function<size_t()> queued_items)
-    : queued_items_(std::move(queued_items)),
-      calls_(counters(registry_, "warpside_calls_total", "Calls that have ended.", kCallOutcomes)),
-      items_(counters(registry_, "warpside_items_total", "Items of the calls that were answered.",
-                      kItemOutcomes)),
-      queue_depth_(prometheus::BuildGauge()
-                       .Name("warpside_queued_items")
-                       .Help("Items that wait for a worker.")
-                       .Register(registry_)
-                       .Add({})),
-      batch_items_(histograms(registry_, "warpside_batch_items", "Items in a batch.")),
-      queue_seconds_(
-          histograms(registry_, "warpside_batch_queue_seconds", "The wait of a batch's oldest item.")),
-      compute_seconds_(
-          histograms(registry_, "warpside_batch_compute_seconds", "The time to compute a batch.")) {}
+prometheus::Family<prometheus::Counter>& Metrics::counters(const std::string& name, const std::string& help) {
+  return prometheus::BuildCounter().Name(name).Help(help).Register(registry_);
+}
 
-void Metrics::record_call(Operation operation, const Response& response) {
-  calls_.at(operation).at(response.status.code)->Increment();
-  const CountersByCode& items = items_.at(operation);
-  for (const Result& result : response.results) items.at(result.status.code)->Increment();
+Metrics::Histograms& Metrics::histograms(const std::string& name, const std::string& help) {
+  return prometheus::BuildHistogram().Name(name).Help(help).Register(registry_);
+}
+
+Metrics::Metrics(std::function<State()> state) : state_(std::move(state)) {
+  auto& calls = counters("warpside_calls_total", "Calls that have ended.");
+  auto& items = counters("warpside_items_total", "Items of the calls that were answered.");
+  auto& seconds = histograms("warpside_call_duration_seconds", "From a call's arrival to its results.");
+  for (const auto& [operation, method] : kMethods) {
+    OfMethod& of = methods_[operation];
+    for (const auto& [code, outcome] : kCallOutcomes)
+      of.calls[code] = &calls.Add({{"method", method}, {"outcome", outcome}});
+    for (const auto& [code, outcome] : kItemOutcomes)
+      of.items[code] = &items.Add({{"method", method}, {"outcome", outcome}});
+    of.seconds = &seconds.Add({{"method", method}}, kSeconds);
+  }
+  auto& refusals = counters("warpside_refusals_total", "Calls that were turned away before any work.");
+  for (const Code code : {Code::kUnknownSet, Code::kBadRequest, Code::kTooLarge, Code::kQueueFull,
+                          Code::kOverloaded, Code::kKeyRefused}) {
+    refusals_[code] = &refusals.Add({{"cause", kCallOutcomes.at(code)}});
+  }
+}
+
+void Metrics::record_call(Operation operation, const Response& response, std::chrono::duration<double> time) {
+  const OfMethod& method = methods_.at(operation);
+  method.calls.at(response.status.code)->Increment();
+  if (const auto refusal = refusals_.find(response.status.code); refusal != refusals_.end())
+    refusal->second->Increment();
+  if (response.status.ok()) method.seconds->Observe(time.count());
+  for (const Result& result : response.results) method.items.at(result.status.code)->Increment();
 }
 
 void Metrics::record_batch(const BatchReport& batch) {
   const std::map<std::string, std::string> labels{{"set", std::string(batch.set)},
                                                   {"backend", std::string(batch.backend)}};
+  batches_.Add(labels).Increment();
   batch_items_.Add(labels, kSizes).Observe(static_cast<double>(batch.items));
+  fill_.Add(labels, kRatios).Observe(batch.fill);
+  lane_use_.Add(labels, kRatios).Observe(batch.lane_use);
   queue_seconds_.Add(labels, kSeconds).Observe(batch.waited.count());
   compute_seconds_.Add(labels, kSeconds).Observe(batch.computed.count());
 }
 
 std::vector<prometheus::MetricFamily> Metrics::Collect() const {
-  queue_depth_.Set(static_cast<double>(queued_items_()));
-  return registry_.Collect();
+  const State state = state_();
+  prometheus::Registry now;
+  const auto gauges = [&](const std::string& name, const std::string& help) -> auto& {
+    return prometheus::BuildGauge().Name(name).Help(help).Register(now);
+  };
+  const auto set = [&](const std::string& name, const std::string& help, auto value) {
+    gauges(name, help).Add({}).Set(static_cast<double>(value));
+  };
+  set("warpside_ready", "1 while the server takes calls.", state.is_ready);
+  set("warpside_queued_items", "Items that wait for a worker.", state.queued_items);
+  set("warpside_open_streams", "Streams that are open.", state.streams);
+  set("warpside_held_keys", "Keys that the server holds.", state.held_keys);
+  set("warpside_bad_files", "Key and TLS files that failed their last reading.", state.bad_files);
+  if (const time_t expiry = std::chrono::system_clock::to_time_t(state.certificate_expiry); expiry != 0)
+    set("warpside_certificate_expiry_timestamp_seconds", "When the server's certificate expires.", expiry);
+  auto& devices = gauges("warpside_device_up", "1 while all the workers of a device are working.");
+  for (const DeviceState& device : state.devices)
+    devices.Add({{"device", device.name}}).Set(device.is_whole() ? 1 : 0);
+
+  std::vector<prometheus::MetricFamily> families = registry_.Collect();
+  for (prometheus::MetricFamily& family : now.Collect()) families.push_back(std::move(family));
+  return families;
 }
 
 }  // namespace warpside

@@ -6,13 +6,14 @@
 namespace warpside::wire {
 namespace {
 
-constexpr std::array<std::pair<Code, grpc::StatusCode>, 9> kCallCodes{{
+constexpr std::array<std::pair<Code, grpc::StatusCode>, 10> kCallCodes{{
     {Code::kOk, grpc::OK},
     {Code::kUnknownSet, grpc::NOT_FOUND},
     {Code::kBadRequest, grpc::INVALID_ARGUMENT},
     {Code::kTooLarge, grpc::INVALID_ARGUMENT},
     {Code::kQueueFull, grpc::RESOURCE_EXHAUSTED},
     {Code::kOverloaded, grpc::RESOURCE_EXHAUSTED},
+    {Code::kKeyRefused, grpc::PERMISSION_DENIED},
     {Code::kDeadlineExceeded, grpc::DEADLINE_EXCEEDED},
     {Code::kCancelled, grpc::CANCELLED},
     {Code::kUnavailable, grpc::UNAVAILABLE},
@@ -56,7 +57,7 @@ Status from_item_status(const v1::ItemStatus& status) {
   return {translate(kItemCodes, status.code(), Code::kDeviceFailure), status.message()};
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): messages nest three deep.
+// NOLINTNEXTLINE(misc-no-recursion): messages nest four deep.
 void wipe_message(const google::protobuf::Message& message) {
   using Field = google::protobuf::FieldDescriptor;
   const auto* reflection = message.GetReflection();
@@ -71,11 +72,61 @@ void wipe_message(const google::protobuf::Message& message) {
                                        ? reflection->GetRepeatedStringReference(message, field, i, &unused)
                                        : reflection->GetStringReference(message, field, &unused);
         wipe(const_cast<char*>(bytes.data()), bytes.size());
-      } else if (field->type() == Field::TYPE_MESSAGE && repeated) {
-        wipe_message(reflection->GetRepeatedMessage(message, field, i));
+      } else if (field->type() == Field::TYPE_MESSAGE) {
+        wipe_message(repeated ? reflection->GetRepeatedMessage(message, field, i)
+                              : reflection->GetMessage(message, field));
       }
     }
   }
+}
+
+std::optional<Request> take_stream_request(v1::StreamRequest& message) {
+  switch (message.call_case()) {
+    case v1::StreamRequest::kGenerateKeyPairs:
+      return take_request(Operation::kGenerate, *message.mutable_generate_key_pairs());
+    case v1::StreamRequest::kDerivePublicKeys:
+      return take_request(Operation::kPublicKey, *message.mutable_derive_public_keys());
+    case v1::StreamRequest::kValidatePublicKeys:
+      return take_request(Operation::kValidate, *message.mutable_validate_public_keys());
+    case v1::StreamRequest::kDeriveSharedSecrets:
+      return take_request(Operation::kDerive, *message.mutable_derive_shared_secrets());
+    case v1::StreamRequest::kAct:
+      return take_request(Operation::kAct, *message.mutable_act());
+    case v1::StreamRequest::kActPublicVartime:
+      return take_request(Operation::kActPublicVartime, *message.mutable_act_public_vartime());
+    default:
+      return std::nullopt;
+  }
+}
+
+v1::StreamResponse stream_response(uint64_t id, v1::StreamRequest::CallCase method,
+                                   const Response& response) {
+  v1::StreamResponse message;
+  message.set_id(id);
+  switch (response.status.ok() ? method : v1::StreamRequest::CALL_NOT_SET) {
+    case v1::StreamRequest::kGenerateKeyPairs:
+      put_response(response, *message.mutable_generate_key_pairs());
+      break;
+    case v1::StreamRequest::kDerivePublicKeys:
+      put_response(response, *message.mutable_derive_public_keys());
+      break;
+    case v1::StreamRequest::kValidatePublicKeys:
+      put_response(response, *message.mutable_validate_public_keys());
+      break;
+    case v1::StreamRequest::kDeriveSharedSecrets:
+      put_response(response, *message.mutable_derive_shared_secrets());
+      break;
+    case v1::StreamRequest::kAct:
+      put_response(response, *message.mutable_act());
+      break;
+    case v1::StreamRequest::kActPublicVartime:
+      put_response(response, *message.mutable_act_public_vartime());
+      break;
+    default:
+      message.mutable_failure()->set_code(to_grpc(response.status).error_code());
+      message.mutable_failure()->set_message(response.status.message);
+  }
+  return message;
 }
 
 }  // namespace warpside::wire

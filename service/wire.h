@@ -3,6 +3,7 @@
 
 #include <grpcpp/support/status.h>
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -23,6 +24,10 @@ Status from_item_status(const v1::ItemStatus& status);
 
 // Zeroes every bytes field, since protobuf frees its strings as they are.
 void wipe_message(const google::protobuf::Message& message);
+
+// Wipes the message. Gives nothing if it holds no call.
+std::optional<Request> take_stream_request(v1::StreamRequest& message);
+v1::StreamResponse stream_response(uint64_t id, v1::StreamRequest::CallCase method, const Response& response);
 
 template <class To, class From>
 To copy_bytes(const From& from) {
@@ -76,6 +81,7 @@ Request take_request(Operation operation, Message& message) {
   if constexpr (requires { message.bounds(); })
     request.bounds.assign(message.bounds().begin(), message.bounds().end());
   if constexpr (requires { message.shake256(); }) request.shake256 = message.shake256();
+  if constexpr (requires { message.key_name(); }) request.held_key = message.key_name();
   wipe_message(message);
   return request;
 }
@@ -94,25 +100,30 @@ void put_request(const Request& request, Message& message) {
   if constexpr (requires { message.bounds(); })
     message.mutable_bounds()->Add(request.bounds.begin(), request.bounds.end());
   if constexpr (requires { message.shake256(); }) message.set_shake256(request.shake256);
+  if constexpr (requires { message.key_name(); }) message.set_key_name(request.held_key);
 }
 
 // Wipes the message.
 template <class Message>
-std::vector<Result> take_results(Message& message) {
-  std::vector<Result> results;
+Response take_response(Message& message) {
+  Response response;
+  if constexpr (requires { message.held_public_key(); })
+    response.held_public_key = copy_bytes<Bytes>(message.held_public_key());
   for (auto& item : *message.mutable_results()) {
-    Result& result = results.emplace_back(Result{from_item_status(item.status())});
+    Result& result = response.results.emplace_back(Result{from_item_status(item.status())});
     if constexpr (requires { item.private_key(); })
       result.private_key = copy_bytes<SecretBytes>(item.private_key());
     if (const std::string* curve = curve_of(item)) result.curve = copy_bytes<SecretBytes>(*curve);
   }
   wipe_message(message);
-  return results;
+  return response;
 }
 
 template <class Message>
-void put_results(const std::vector<Result>& results, Message& message) {
-  for (const Result& result : results) {
+void put_response(const Response& response, Message& message) {
+  if constexpr (requires { message.held_public_key(); })
+    assign(*message.mutable_held_public_key(), response.held_public_key);
+  for (const Result& result : response.results) {
     auto& item = *message.add_results();
     item.mutable_status()->set_code(item_code(result.status.code));
     item.mutable_status()->set_message(result.status.message);

@@ -2,19 +2,20 @@
 
 import json
 import os
-import re
 import subprocess
 import sys
-from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
+from servers import Authority, running
+
 ROOT = Path(__file__).parents[2]
 BUILD = Path(os.environ.get("WARPSIDE_BUILD", ROOT / "build"))
 PROGRAM = BUILD / "bin/warpside"
 VECTORS = json.loads((ROOT / "tests/data/vectors.json").read_text())
+CASES = VECTORS["ctidh-511"]["exchanges"]
 
 
 def warpside(*arguments, stdin="", status=0, under=(), env=None):
@@ -38,33 +39,30 @@ def nibbles(key):
     return [(int(digit, 16) ^ 8) - 8 for digit in key]
 
 
-@contextmanager
-def serving(*options, under=()):
-    command = [
-        *under,
-        PROGRAM,
-        "serve",
-        "--listen",
-        "127.0.0.1:0",
-        "--metrics-listen",
-        "127.0.0.1:0",
-        *options,
-    ]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            metrics = re.search(r"http://\S+", process.stderr.readline())[0]
-            address = re.search(r"listening on (\S+)", process.stderr.readline())[1]
-            yield SimpleNamespace(address=address, metrics=metrics)
-        finally:
-            process.terminate()
-            log = process.communicate(timeout=60)[1]
-        assert process.returncode == 0, log
+def serving(*options, sets="ctidh-511", listen="127.0.0.1:0", under=(), env=None):
+    where = ["--listen", listen, "--metrics-listen", "127.0.0.1:0", *(["--params", sets] if sets else [])]
+    return running([*under, PROGRAM, "serve", *where, *options], os.environ | (env or {}))
+
+
+def import_key(path, case, *allowed):
+    """Writes the case's key of ctidh-511 for a server to hold."""
+    arguments = ["import-key", "--params", "ctidh-511", "--format", "hex", "--key-file", path]
+    assert warpside(*arguments, "--allow", *allowed, stdin=case["private"]).lines == [case["public"]]
+
+
+def column(cases, name):
+    return [bytes.fromhex(case[name]) for case in cases]
+
+
+@pytest.fixture
+def authority(tmp_path_factory):
+    return Authority(tmp_path_factory.mktemp("tls"), "ours")
 
 
 @pytest.fixture(scope="session")
 def server():
-    with serving() as running:
-        yield running
+    with serving(sets=None) as started:
+        yield started
 
 
 @pytest.fixture(params=["in process", "through gRPC"])

@@ -1,27 +1,21 @@
 """The server as another language's gRPC sees it, with messages built from its reflection service."""
 
-import http.client
 from concurrent.futures import ThreadPoolExecutor
-from urllib.parse import urlsplit
 
 import grpc
 import pytest
 from google.protobuf import descriptor_pool, message_factory
-from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 
 from conftest import VECTORS, derive_lines, serving, warpside
+from servers import channel_to
 
 SERVICE = "warpside.v1.Warpside"
 CASE = VECTORS["csidh-512"]["exchanges"][0]
 
 
-def connect(server):
-    return grpc.insecure_channel(server.address, options=[("grpc.enable_http_proxy", 0)])
-
-
 def call(server, name, **fields):
-    with connect(server) as channel:
+    with channel_to(server.address) as channel:
         pool = descriptor_pool.DescriptorPool(ProtoReflectionDescriptorDatabase(channel))
         method = pool.FindServiceByName(SERVICE).FindMethodByName(name)
         request, response = map(message_factory.GetMessageClass, (method.input_type, method.output_type))
@@ -30,10 +24,7 @@ def call(server, name, **fields):
 
 
 def test_health(server):
-    with connect(server) as channel:
-        for service in ("", SERVICE):
-            answer = health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest(service=service))
-            assert answer.status == health_pb2.HealthCheckResponse.SERVING
+    assert all(server.is_healthy(name) for name in ("", SERVICE, "live", "devices"))
 
 
 def test_each_item_has_its_own_status(server):
@@ -62,18 +53,19 @@ def test_refused_calls(server, fields, code):
 
 
 def test_metrics_count_calls_items_and_batches():
-    with serving() as server:
+    with serving(sets="csidh-512") as server:
         call(server, "ValidatePublicKeys", set="csidh-512", public_keys=[bytes(64), bytes(64), b""])
         with pytest.raises(grpc.RpcError):
             call(server, "ValidatePublicKeys", set='sike"}')
-        connection = http.client.HTTPConnection(urlsplit(server.metrics).netloc)
-        connection.request("GET", "/metrics")
-        text = connection.getresponse().read().decode()
+        text = server.metrics_text()
     for line in (
         'warpside_calls_total{method="ValidatePublicKeys",outcome="ok"} 1',
         'warpside_calls_total{method="ValidatePublicKeys",outcome="unknown_set"} 1',
         'warpside_items_total{method="ValidatePublicKeys",outcome="ok"} 2',
         'warpside_items_total{method="ValidatePublicKeys",outcome="wrong_length"} 1',
+        'warpside_refusals_total{cause="unknown_set"} 1',
+        'warpside_device_up{device="cpu"} 1',
+        "warpside_ready 1",
         "warpside_queued_items 0",
     ):
         assert line in text.splitlines()
@@ -88,14 +80,3 @@ def test_commands_wait_their_turn_at_a_small_queue():
         for run in [pool.submit(warpside, *arguments, stdin=derive_lines(cases)) for _ in range(3)]:
             assert run.result().lines == [case["shared"] for case in cases]
     assert "no server answers" in warpside(*arguments, status=2).errors
-
-
-def test_a_server_without_a_working_device_is_not_healthy(cudasim):
-    # The simulator itself leaks a few bytes after a failure.
-    failing_gpu = ["env", "CUDASIM_FAIL=launch:1", "ASAN_OPTIONS=detect_leaks=0", *cudasim]
-    with serving("--backend", "cuda", under=failing_gpu) as server:
-        with pytest.raises(grpc.RpcError, match="every device has failed"):
-            call(server, "GenerateKeyPairs", set="csidh-512", count=1)
-        with connect(server) as channel:
-            answer = health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest())
-        assert answer.status == health_pb2.HealthCheckResponse.NOT_SERVING

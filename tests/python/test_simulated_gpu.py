@@ -6,11 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from conftest import BUILD, ROOT, VECTORS, derive_lines, warpside
+from conftest import BUILD, CASES, ROOT, VECTORS, derive_lines, warpside
 from gpu_model import count_action
 from program import Build
 
-CASES = VECTORS["ctidh-511"]["exchanges"]
 DERIVE = [
     "derive",
     "--params",

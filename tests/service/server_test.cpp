@@ -19,7 +19,10 @@ using namespace std::chrono_literals;
 
 const std::string kSet = "ctidh-511";
 
-ServerOptions on_free_ports(EngineOptions engine = {}) { return {"127.0.0.1:0", "", std::move(engine)}; }
+ServerOptions on_free_ports(EngineOptions engine = {}) {
+  engine.sets = {kSet};
+  return {{"127.0.0.1:0"}, "", std::move(engine)};
+}
 
 std::future<Response> submit(Evaluator& evaluator, Request request) {
   auto promise = std::make_shared<std::promise<Response>>();
@@ -33,7 +36,8 @@ Request validation(size_t count) { return {.set = kSet, .curves = std::vector(co
 TEST(ServerTest, EveryMethodGivesTheKnownAnswers) {
   const Server server(on_free_ports());
   Client client(server.address());
-  EXPECT_EQ(client.sets().size(), list_sets().size());
+  EXPECT_EQ(client.sets().size(), 1U);
+  EXPECT_EQ(client.run({.set = "csidh-512"}).status.code, Code::kUnknownSet);
   const Case known = cases(kSet, "exchanges")[0];
   const auto curve_of = [&](Request request) {
     request.set = kSet;
@@ -75,8 +79,8 @@ TEST(ServerTest, StatusesCrossTheWire) {
 }
 
 TEST(ServerTest, TheLargestCallFitsAMessage) {
-  const Server server(on_free_ports());
   const SetInfo set = list_sets().back();
+  const Server server({{"127.0.0.1:0"}, "", {.threads = 1, .sets = {set.name}}});
   const Response response =
       Client(server.address())
           .run({.set = set.name,
@@ -151,19 +155,25 @@ TEST(ServerTest, StoppingFinishesAcceptedCalls) {
 }
 
 TEST(ServerTest, APortIsNeverShared) {
-  const Server server({"127.0.0.1:0", "127.0.0.1:0"});
-  EXPECT_THROW(Server({server.address(), ""}), std::runtime_error);
-  EXPECT_THROW(Server({"127.0.0.1:0", server.metrics_address()}), std::runtime_error);
+  const Server server({{"127.0.0.1:0"}, "127.0.0.1:0", {.sets = {kSet}}});
+  EXPECT_THROW(Server({{server.address()}, "", {.sets = {kSet}}}), std::runtime_error);
+  EXPECT_THROW(Server({{"127.0.0.1:0"}, server.metrics_address(), {.sets = {kSet}}}), std::runtime_error);
 }
 
-TEST(AddressTest, OnlyLoopbackParses) {
-  EXPECT_EQ(LoopbackAddress::parse("localhost:80").text(), "127.0.0.1:80");
-  EXPECT_EQ(LoopbackAddress::parse("127.8.9.1:0").text(), "127.8.9.1:0");
-  EXPECT_EQ(LoopbackAddress::parse("[::1]:65535").text(), "[::1]:65535");
-  for (const char* text : {"", "50051", ":50051", "0.0.0.0:1", "[::]:1", "128.0.0.1:1", "127.0.0.1.example:1",
-                           "localhost.example:1", "localhost:1:2", "127.0.0.1",
-                           "127.0.0.1:", "127.0.0.1:65536", "127.0.0.1:-1", "127.0.0.1:1,0.0.0.0:2"}) {
-    EXPECT_THROW(LoopbackAddress::parse(text), std::runtime_error) << text;
+TEST(AddressTest, OnlyLoopbackAndSocketsAreLocal) {
+  EXPECT_EQ(Address::parse("localhost:80").text(), "127.0.0.1:80");
+  EXPECT_EQ(Address::parse("unix:///run/a b").text(), "unix:/run/a b");
+  for (const char* text : {"127.8.9.1:0", "[::1]:65535", "unix:socket"}) {
+    EXPECT_EQ(Address::parse(text).text(), text);
+    EXPECT_TRUE(Address::parse(text).is_local());
+  }
+  for (const char* text :
+       {"0.0.0.0:1", "[::]:1", "128.0.0.1:1", "127.0.0.1.example:1", "localhost.example:1"})
+    EXPECT_FALSE(Address::parse(text).is_local()) << text;
+  for (const char* text :
+       {"", "50051", ":50051", "localhost:1:2", "127.0.0.1", "127.0.0.1:", "127.0.0.1:65536", "127.0.0.1:-1",
+        "127.0.0.1:1,0.0.0.0:2", "unix:", "unix:a?b", "[nonsense]:1"}) {
+    EXPECT_THROW(Address::parse(text), std::runtime_error) << text;
   }
 }
 
@@ -176,7 +186,7 @@ TEST(WireTest, MessagesAreWipedOnceRead) {
 
   v1::GenerateKeyPairsResponse response;
   response.add_results()->set_private_key(std::string(40, 'k'));
-  EXPECT_FALSE(wire::take_results(response).at(0).status.ok()) << "a missing status is no success";
+  EXPECT_FALSE(wire::take_response(response).results.at(0).status.ok()) << "a missing status is no success";
   EXPECT_EQ(response.results(0).private_key(), std::string(40, '\0'));
 }
 

@@ -1,12 +1,14 @@
-#include "cli/text.h"
+#include "service/text.h"
 
 #include <sodium.h>
 
 #include <array>
+#include <cctype>
 #include <charconv>
 #include <string>
+#include <utility>
 
-namespace warpside::cli {
+namespace warpside {
 namespace {
 
 // Comparisons rather than a table, whose address would depend on a secret digit.
@@ -23,6 +25,21 @@ bool Fields::skip(char c) {
   if (at_end() || rest_.front() != c) return false;
   rest_.remove_prefix(1);
   return true;
+}
+
+bool Fields::keyword(std::string_view expected) {
+  Fields after = *this;
+  if (at_end()) return false;
+  const std::string_view found = after.word("");
+  if (found.size() != expected.size() || lower_case(found) != expected) return false;
+  *this = after;
+  return true;
+}
+
+std::string_view Fields::rest() {
+  if (at_end()) return {};
+  while (is_space(rest_.back())) rest_.remove_suffix(1);
+  return std::exchange(rest_, {});
 }
 
 std::string_view Fields::word(std::string_view what) {
@@ -75,6 +92,12 @@ void Fields::finish() {
   if (!at_end()) throw BadLine("the line has too many values");
 }
 
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return lower;
+}
+
 void append(SecretText& text, std::string_view more) { text.insert(text.end(), more.begin(), more.end()); }
 
 void append_hex(SecretText& text, std::span<const uint8_t> bytes) {
@@ -93,4 +116,4 @@ void append_exponents(SecretText& text, std::span<const uint8_t> exponents) {
   }
 }
 
-}  // namespace warpside::cli
+}  // namespace warpside

@@ -3,13 +3,16 @@
 
 #include <span>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 
 #include "warpside/bytes.h"
 
-namespace warpside::cli {
+namespace warpside {
 
 using SecretText = SecretVector<char>;
+
+inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 // A line that cannot be read. It fails alone.
 struct BadLine : std::runtime_error {
@@ -22,6 +25,11 @@ class Fields {
   explicit Fields(std::string_view line) : rest_(line) {}
 
   [[nodiscard]] bool at_end();
+  // Each takes what it is given, if that comes next. A keyword may be in either case.
+  bool skip(char c);
+  bool keyword(std::string_view expected);
+  // All that is left, without the spaces around it.
+  std::string_view rest();
   // The next run of characters that are not spaces. `what` names it in a complaint.
   std::string_view word(std::string_view what);
   // In either case. Decoding takes constant time.
@@ -33,13 +41,13 @@ class Fields {
   void finish();
 
  private:
-  bool skip(char c);
-
   std::string_view rest_;
 };
+
+std::string lower_case(std::string_view text);
 
 void append(SecretText& text, std::string_view more);
 void append_hex(SecretText& text, std::span<const uint8_t> bytes);
 void append_exponents(SecretText& text, std::span<const uint8_t> exponents);
 
-}  // namespace warpside::cli
+}  // namespace warpside

@@ -1,0 +1,88 @@
+// The commands that make and list held keys.
+#include <sodium.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "cli/commands.h"
+#include "cli/io.h"
+#include "service/client.h"
+#include "service/files.h"
+#include "service/identity.h"
+#include "service/key_file.h"
+
+namespace warpside::cli {
+namespace {
+
+Result only_result(Evaluator& evaluator, Request request) {
+  Response response = evaluator.run(std::move(request));
+  require(response.status);
+  require(response.results[0].status);
+  return std::move(response.results[0]);
+}
+
+bool save(const JobOptions& job, const KeyFileOptions& options, const SecretBytes& private_key,
+          const SecretBytes& public_key) {
+  KeyFile file{job.set, private_key, {}};
+  for (const std::string& identity : options.allowed) file.allowed.push_back(parse_identity(identity));
+  create_secret_file(options.path, file.text());
+  SecretText text;
+  append_hex(text, public_key);
+  append(text, "\n");
+  write_output(text);
+  return true;
+}
+
+// Both decoders take constant time.
+SecretBytes decode(const SecretText& input, const std::string& format) {
+  if (format == "raw") return {input.begin(), input.end()};
+  std::string_view text(input.data(), input.size());
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  SecretBytes key(text.size() + 1);
+  size_t size = 0;
+  const char* const spaces = " \t\r\n";
+  const int failed =
+      format == "hex"
+          ? sodium_hex2bin(key.data(), key.size(), text.data(), text.size(), spaces, &size, nullptr)
+          : sodium_base642bin(key.data(), key.size(), text.data(), text.size(), spaces, &size, nullptr,
+                              sodium_base64_VARIANT_ORIGINAL);
+  if (failed != 0) {
+    throw std::runtime_error(
+        format == "hex" ? "the key is not hex: it needs pairs of the digits 0-9 and a-f, and nothing else"
+                        : "the key is not standard base64, with + and / and its padding");
+  }
+  key.resize(size);
+  return key;
+}
+
+}  // namespace
+
+bool generate_key_file(const JobOptions& job, const KeyFileOptions& options) {
+  Connection connection(job.target);
+  const Result pair = only_result(
+      *connection.evaluator,
+      {.set = named_set(connection.sets, job.set).name, .operation = Operation::kGenerate, .count = 1});
+  return save(job, options, pair.private_key, pair.curve);
+}
+
+bool import_key(const JobOptions& job, const KeyFileOptions& options) {
+  Connection connection(job.target);
+  const std::string& set = named_set(connection.sets, job.set).name;
+  const SecretBytes key = decode(read_all(STDIN_FILENO, "standard input", 4096), options.format);
+  const Result found =
+      only_result(*connection.evaluator, {.set = set, .operation = Operation::kPublicKey, .secrets = {key}});
+  return save(job, options, key, found.curve);
+}
+
+bool print_held_keys(const Target& target) {
+  SecretText text;
+  for (const HeldKeyInfo& key : connect(target)->held_keys()) {
+    append(text, key.name + " " + key.set + " ");
+    append_hex(text, key.public_key);
+    append(text, "\n");
+  }
+  write_output(text);
+  return true;
+}
+
+}  // namespace warpside::cli

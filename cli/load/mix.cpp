@@ -1,0 +1,123 @@
+#include "cli/load/mix.h"
+
+#include <algorithm>
+#include <regex>
+#include <stdexcept>
+
+#include "cli/commands.h"
+
+namespace warpside::cli {
+namespace {
+
+constexpr size_t kQuestions = 16;
+constexpr size_t kCheckedKeyPairs = 64;
+constexpr int kBound = 5;
+
+Bytes public_key_of(const Client& server, const std::string& name, const std::string& set) {
+  for (const HeldKeyInfo& key : server.held_keys()) {
+    if (key.name == name && key.set == set) return key.public_key;
+  }
+  throw std::runtime_error("the server has no key '" + name + "' of " + set + " that is open to this client");
+}
+
+}  // namespace
+
+Mix::Mix(const LoadOptions& options, const Client& server)
+    : call_size_(options.call_size), held_key_(options.held_key) {
+  const std::regex form(R"(\s*([\w-]{1,64})(?::([\w-]{1,64}))?(?:=([1-9]\d{0,5}))?\s*)");
+  std::vector<double> weights;
+  for (const std::string& text : options.mix) {
+    std::smatch parts;
+    if (text.size() > 200 || !std::regex_match(text, parts, form))
+      throw std::runtime_error("'" + text + "' is not SET[:OPERATION][=WEIGHT]");
+    const SetInfo& set = named_set(server.sets(), parts[1]);
+    const auto operation = operations().find(parts[2].matched ? parts[2].str() : "derive");
+    if (operation == operations().end())
+      throw std::runtime_error("there is no operation '" + parts[2].str() + "'");
+    const bool is_held = operation->second == Operation::kDerive && !held_key_.empty();
+    entries_.push_back(
+        prepare(set, operation->second, is_held ? public_key_of(server, held_key_, set.name) : Bytes{}));
+    weights.push_back(parts[3].matched ? std::stod(parts[3]) : 1);
+  }
+  weights_ = {weights.begin(), weights.end()};
+}
+
+Mix::Entry Mix::prepare(const SetInfo& set, Operation operation, const Bytes& held_public_key) {
+  Entry entry{{.set = set.name, .operation = operation}};
+  if (operation == Operation::kGenerate) return entry;
+  const auto compute = [&](const Request& request) {
+    Response response = local_.run(request);
+    require(response.status);
+    return std::move(response.results);
+  };
+  const auto pairs = compute({.set = set.name, .operation = Operation::kGenerate, .count = kQuestions});
+  Request& questions = entry.questions;
+  if (operation == Operation::kAct) questions.bounds = {kBound};
+  std::mt19937_64 random;
+  for (size_t i = 0; i < kQuestions; i++) {
+    SecretBytes secret = pairs[i].private_key;
+    if (operation == Operation::kAct || operation == Operation::kActPublicVartime) {
+      secret.resize(set.primes);
+      for (uint8_t& exponent : secret) exponent = random() % (2 * kBound + 1) - kBound;
+    }
+    const SecretBytes& curve = pairs[held_public_key.empty() ? i ^ 1 : i].curve;
+    if (operation != Operation::kValidate) questions.secrets.push_back(secret);
+    if (operation != Operation::kPublicKey) questions.curves.emplace_back(curve.begin(), curve.end());
+  }
+  // A server that took every key for valid must not pass.
+  if (operation == Operation::kValidate) questions.curves[0][0] ^= 1;
+
+  Request locally = questions;
+  if (!held_public_key.empty()) {  // This process plays the held key's peers.
+    locally.curves = {held_public_key};
+    questions.secrets.clear();
+    questions.held_key = held_key_;
+  }
+  entry.answers = compute(locally);
+  return entry;
+}
+
+Mix::Draw Mix::draw(std::mt19937_64& random) { return {weights_(random), random() % kQuestions}; }
+
+Request Mix::request(Draw draw) const {
+  const Request& all = entries_[draw.entry].questions;
+  Request request{.set = all.set,
+                  .operation = all.operation,
+                  .count = call_size_,
+                  .bounds = all.bounds,
+                  .held_key = all.held_key};
+  for (size_t i = draw.first; i < draw.first + call_size_; i++) {
+    if (!all.secrets.empty()) request.secrets.push_back(all.secrets[i % kQuestions]);
+    if (!all.curves.empty()) request.curves.push_back(all.curves[i % kQuestions]);
+  }
+  return request;
+}
+
+bool Mix::is_right(Draw draw, const Response& response) {
+  Entry& entry = entries_[draw.entry];
+  size_t question = draw.first;
+  return std::ranges::all_of(response.results, [&](const Result& result) {
+    if (entry.answers.empty()) {
+      const std::lock_guard lock(mutex_);
+      if (entry.key_pairs.size() < kCheckedKeyPairs) entry.key_pairs.push_back(result);
+      return result.status.ok();
+    }
+    const Result& answer = entry.answers[question++ % kQuestions];
+    return result.status.code == answer.status.code && result.curve == answer.curve;
+  });
+}
+
+size_t Mix::wrong_key_pairs() {
+  size_t wrong = 0;
+  for (Entry& entry : entries_) {
+    Request request{.set = entry.questions.set, .operation = Operation::kPublicKey};
+    for (const Result& pair : entry.key_pairs) request.secrets.push_back(pair.private_key);
+    const Response response = local_.run(request);
+    for (size_t i = 0; i < response.results.size(); i++)
+      wrong += response.results[i].curve != entry.key_pairs[i].curve ? 1 : 0;
+    entry.key_pairs.clear();
+  }
+  return wrong;
+}
+
+}  // namespace warpside::cli

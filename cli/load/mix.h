@@ -1,0 +1,48 @@
+// The calls of a load test, drawn from a few questions whose answers this process has computed.
+#pragma once
+
+#include <mutex>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "cli/load/load.h"
+#include "service/client.h"
+
+namespace warpside::cli {
+
+class Mix {
+ public:
+  // Throws std::runtime_error.
+  Mix(const LoadOptions& options, const Client& server);
+
+  // Identifies a call: its items are the entry's questions from `first` on, round and round.
+  struct Draw {
+    size_t entry;
+    size_t first;
+  };
+  Draw draw(std::mt19937_64& random);
+  [[nodiscard]] Request request(Draw draw) const;
+
+  // Thread safe. A fresh key pair has no known answer, so the first few are kept for wrong_key_pairs.
+  bool is_right(Draw draw, const Response& response);
+  size_t wrong_key_pairs();
+
+ private:
+  struct Entry {
+    Request questions;
+    std::vector<Result> answers{};
+    std::vector<Result> key_pairs{};
+  };
+
+  Entry prepare(const SetInfo& set, Operation operation, const Bytes& held_public_key);
+
+  size_t call_size_;
+  std::string held_key_;
+  Engine local_;
+  std::vector<Entry> entries_;
+  std::discrete_distribution<size_t> weights_;
+  std::mutex mutex_;
+};
+
+}  // namespace warpside::cli

@@ -1,0 +1,37 @@
+// What the standard health service says, on every server that carries it:
+//
+//   "", warpside.v1.Warpside   ready for calls
+//   live                       some device works, even if the server is stopping
+//   devices                    every device works
+#pragma once
+
+#include <grpcpp/health_check_service_interface.h>
+
+#include <mutex>
+#include <vector>
+
+#include "warpside/engine.h"
+
+namespace warpside {
+
+class Health {
+ public:
+  // The service must last until detach().
+  void attach(grpc::HealthCheckServiceInterface* service);
+  void detach();
+
+  void set_devices(const std::vector<DeviceState>& devices);
+  void set_stopping();
+  [[nodiscard]] bool is_ready() const;
+
+ private:
+  void publish() const;
+
+  mutable std::mutex mutex_;
+  std::vector<grpc::HealthCheckServiceInterface*> services_;
+  bool any_works_ = true;
+  bool all_work_ = true;
+  bool is_stopping_ = false;
+};
+
+}  // namespace warpside

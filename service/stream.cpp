@@ -1,0 +1,153 @@
+#include "service/stream.h"
+
+#include <algorithm>
+#include <deque>
+#include <optional>
+#include <stop_token>
+#include <utility>
+#include <vector>
+
+#include "service/wire.h"
+
+namespace warpside {
+
+// gRPC allows one read and one write at a time, and its reactions come on any thread. Each event changes
+// the state under the mutex, and then proceed() starts whatever has become possible.
+class Streams::Stream final : public Reactor, public std::enable_shared_from_this<Stream> {
+ public:
+  Stream(Streams& owner, Caller caller, std::chrono::steady_clock::time_point deadline)
+      : owner_(owner), caller_(std::move(caller)), deadline_(deadline) {}
+
+  Open::iterator place;
+
+  // It reads no more, and ends with this status once all that it has read is answered.
+  void close(grpc::Status status) {
+    proceed([&] {
+      if (!ending_) ending_ = std::move(status);
+    });
+  }
+
+  void start() {
+    proceed([] {});
+  }
+
+ private:
+  struct Answer {
+    v1::StreamResponse message;
+    size_t items;
+  };
+
+  template <class Change>
+  void proceed(Change change) {
+    std::unique_lock lock(mutex_);
+    change();
+    const bool reads = !ending_ && !is_reading_ && unsent_items_ < owner_.window_;
+    const Answer* writes = !is_writing_ && !answers_.empty() ? &answers_.front() : nullptr;
+    const bool finishes = ending_ && unsent_items_ == 0 && !std::exchange(has_finished_, true);
+    is_reading_ = is_reading_ || reads;
+    is_writing_ = is_writing_ || writes != nullptr;
+    // These never run a reaction on this thread, so the lock may be held. That keeps a read from
+    // starting after another thread's Finish.
+    if (reads) StartRead(&incoming_);
+    if (writes != nullptr) StartWrite(&writes->message);
+    if (finishes) Finish(*ending_);
+  }
+
+  void OnReadDone(bool ok) override {
+    if (!ok) return close(grpc::Status::OK);
+    const uint64_t id = incoming_.id();
+    const auto method = incoming_.call_case();
+    std::optional<Request> request = wire::take_stream_request(incoming_);
+    const size_t items = std::clamp<size_t>(request ? request->items() : 0, 1, kMaxItemsPerCall);
+    bool is_accepted = false;
+    proceed([&] {
+      is_accepted = !ending_;
+      if (is_accepted) unsent_items_ += items;
+      is_reading_ = false;
+    });
+    if (!is_accepted) return;
+
+    auto answer = [self = shared_from_this(), id, method, items](const Response& response) {
+      Answer done{wire::stream_response(id, method, response), items};
+      self->proceed([&] { self->answers_.push_back(std::move(done)); });
+    };
+    if (!request) return answer({{Code::kBadRequest, "the message holds no call that this server knows"}});
+    request->deadline = deadline_;
+    request->stop = stop_.get_token();
+    owner_.dispatcher_.submit(std::move(*request), caller_, std::move(answer));
+  }
+
+  // Once a write has failed, so will the rest, and each is let go in the same way.
+  void OnWriteDone(bool ok) override {
+    if (!ok) OnCancel();
+    proceed([&] {
+      wire::wipe_message(answers_.front().message);
+      unsent_items_ -= answers_.front().items;
+      answers_.pop_front();
+      is_writing_ = false;
+    });
+  }
+
+  void OnCancel() override {
+    close(grpc::Status::CANCELLED);
+    stop_.request_stop();
+  }
+
+  void OnDone() override { owner_.forget(place); }
+
+  Streams& owner_;
+  const Caller caller_;
+  const std::chrono::steady_clock::time_point deadline_;
+  std::stop_source stop_;
+  v1::StreamRequest incoming_;
+
+  std::mutex mutex_;
+  std::deque<Answer> answers_;
+  size_t unsent_items_ = 0;
+  bool is_reading_ = false;
+  bool is_writing_ = false;
+  bool has_finished_ = false;
+  std::optional<grpc::Status> ending_;
+};
+
+namespace {
+
+grpc::Status stopping() {
+  return {grpc::UNAVAILABLE, "the server is stopping; send what has no answer elsewhere"};
+}
+
+}  // namespace
+
+Streams::Reactor* Streams::open(Caller caller, std::chrono::steady_clock::time_point deadline) {
+  const std::string name = caller.name;
+  const auto stream = std::make_shared<Stream>(*this, std::move(caller), deadline);
+  std::unique_lock lock(mutex_);
+  stream->place = open_.emplace(name, stream);
+  const bool drains = drains_;
+  const bool is_too_many = open_.count(name) > kMostForEachCaller;
+  lock.unlock();
+  if (drains) stream->close(stopping());
+  if (is_too_many) stream->close({grpc::RESOURCE_EXHAUSTED, "a caller may have 64 streams open"});
+  stream->start();
+  return stream.get();
+}
+
+void Streams::drain() {
+  std::unique_lock lock(mutex_);
+  drains_ = true;
+  const Open open = open_;
+  lock.unlock();
+  for (const auto& [name, stream] : open) stream->close(stopping());
+}
+
+void Streams::forget(Open::iterator place) {
+  const std::lock_guard lock(mutex_);
+  open_.erase(place);
+}
+
+size_t Streams::size() const {
+  const std::lock_guard lock(mutex_);
+  return open_.size();
+}
+
+}  // namespace warpside

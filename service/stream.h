@@ -1,0 +1,45 @@
+// The Stream method: many calls on one stream, each answered under its id as soon as it is done.
+#pragma once
+
+#include <grpcpp/support/server_callback.h>
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "service/dispatcher.h"
+#include "warpside/v1/warpside.pb.h"
+
+namespace warpside {
+
+class Streams {
+ public:
+  using Reactor = grpc::ServerBidiReactor<v1::StreamRequest, v1::StreamResponse>;
+  static constexpr size_t kMostForEachCaller = 64;
+
+  // A stream is not read while it has `window` items whose answers have not been sent.
+  Streams(Dispatcher& dispatcher, size_t window) : dispatcher_(dispatcher), window_(window) {}
+
+  Reactor* open(Caller caller, std::chrono::steady_clock::time_point deadline);
+
+  // Each stream answers what it has read, and then ends as UNAVAILABLE.
+  void drain();
+
+  [[nodiscard]] size_t size() const;
+
+ private:
+  class Stream;
+  using Open = std::multimap<std::string, std::shared_ptr<Stream>>;  // by caller
+
+  void forget(Open::iterator place);
+
+  Dispatcher& dispatcher_;
+  const size_t window_;
+  mutable std::mutex mutex_;
+  Open open_;
+  bool drains_ = false;
+};
+
+}  // namespace warpside

@@ -1,0 +1,10 @@
+# The `fuzz` preset runs these under libFuzzer. Other builds only compile them.
+foreach(name key_file requests)
+  if(WARPSIDE_SANITIZE MATCHES "fuzzer")
+    add_executable(fuzz_${name} ${name}.cpp)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT ${name}.cpp)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE warpside_service warpside_proto)
+endforeach()

@@ -1,0 +1,22 @@
+// Any text is refused without being quoted, or else survives being written and read again.
+#include "service/key_file.h"
+
+#include <cstdlib>
+#include <stdexcept>
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  using warpside::KeyFile;
+  const std::string text(data, data + size);
+  KeyFile file;
+  try {
+    file = KeyFile::parse(text);
+  } catch (const std::runtime_error& error) {
+    if (std::string_view(error.what()).find("f1f1") != std::string_view::npos) std::abort();
+    return 0;
+  }
+  const warpside::SecretText written = file.text();
+  const KeyFile again = KeyFile::parse({written.data(), written.size()});
+  if (again.set != file.set || again.private_key != file.private_key || again.allowed != file.allowed)
+    std::abort();
+  return 0;
+}

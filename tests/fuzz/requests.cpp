@@ -1,0 +1,35 @@
+// Takes any bytes the way of a call, short of the rounds: parsing, the checks of the whole and of each
+// item, and the response. A StreamRequest holds the request of every other method.
+#include <algorithm>
+#include <cstdlib>
+
+#include "host/task.h"
+#include "params/embedded.h"
+#include "service/wire.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  using namespace warpside;
+  static google::protobuf::LogSilencer quiet;
+  v1::StreamRequest message;
+  if (!message.ParseFromArray(data, static_cast<int>(size))) return 0;
+  const std::optional<Request> request = wire::take_stream_request(message);
+  if (!request) return 0;
+
+  Response response{Task::check(kCatalog, *request)};
+  if (response.status.ok()) {
+    Task task(kCatalog, *request);
+    const auto random = [](std::span<uint8_t> /*bytes*/) { return true; };
+    Job job{};
+    if (task.must_check_shared_curve()) task.start_shared_curve_check(random, job);
+    response.results.resize(std::min<size_t>(request->items(), 4));
+    for (size_t i = 0; i < response.results.size(); i++) {
+      job = {};
+      const bool starts = task.start(i, random, job, response.results[i]);
+      if (starts != is_running(job) || starts != response.results[i].status.ok()) std::abort();
+      if (!(task.cost_of_item() > 0) || *std::ranges::max_element(job.debt) > kMaxBound) std::abort();
+    }
+  }
+  const v1::StreamResponse answer = wire::stream_response(message.id(), message.call_case(), response);
+  if (!v1::StreamResponse().ParseFromString(answer.SerializeAsString())) std::abort();
+  return 0;
+}

@@ -1,0 +1,112 @@
+"""The Python client, in both its forms."""
+
+import asyncio
+import hashlib
+import re
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from google.protobuf import descriptor_pb2
+
+from conftest import CASES, ROOT, column, serving
+from warpside import AsyncClient, CallError, Client, ItemError
+from warpside.v1 import warpside_pb2 as proto
+
+SET = "ctidh-511"
+KEYS, PEERS = column(CASES, "private"), column(CASES, "peer")
+
+
+@pytest.fixture(scope="module")
+def small():
+    """It takes three items in a call, and refuses many calls at first."""
+    with serving("--threads", 1, "--max-queue", 3) as server:
+        yield server
+
+
+@pytest.fixture(params=["sync", "async"])
+def call(request, small):
+    def in_sync(method, *arguments, **options):
+        with Client(small.address) as client:
+            return getattr(client, method)(*arguments, **options)
+
+    async def in_async(method, *arguments, **options):
+        async with AsyncClient(small.address) as client:
+            return await getattr(client, method)(*arguments, **options)
+
+    return in_sync if request.param == "sync" else lambda *a, **o: asyncio.run(in_async(*a, **o))
+
+
+def test_large_batches_are_split_and_retried_in_order(call, small):
+    assert list(call("derive", SET, KEYS * 3, PEERS * 3)) == column(CASES, "shared") * 3
+    assert small.metric("warpside_refusals_total") > 0
+    hashed = [hashlib.shake_256(secret).digest(64) for secret in column(CASES[4:], "shared")]
+    assert list(call("derive", SET, KEYS[4:], PEERS[4], shake256=True)) == hashed
+
+
+def test_the_other_methods(call):
+    pairs = call("generate", SET, 4)
+    assert list(call("public_keys", SET, [pair.private for pair in pairs])) == [pair.public for pair in pairs]
+    assert len(set(pairs)) == 4
+    assert "private" not in repr(pairs[0]) + repr(pairs)
+    assert call("validate", SET, [PEERS[0], b"1" * 64, b""]) == [True, False, False]
+    vector = [byte - 256 * (byte > 127) for byte in KEYS[0]]
+    assert call("act", SET, [vector], PEERS[0], bound=[abs(e) for e in vector])[0].hex() == CASES[0]["shared"]
+    assert call("act_public_vartime", SET, [vector])[0].hex() == CASES[0]["public"]
+    assert call("act_public_vartime", SET, [[256] * 74]).errors[0].code == "OUTSIDE_KEY_SPACE"
+    assert [(entry.name, entry.primes) for entry in call("sets")] == [(SET, 74)]
+    assert call("held_keys") == []
+    assert len(call("derive", SET, KEYS[0], [])) == 0
+
+
+def test_a_bad_item_fails_alone_and_cannot_pass_for_a_secret(call):
+    results = call("derive", SET, KEYS[0], [bytes(64), PEERS[0], bytes(10 << 20)])
+    assert {i: error.code for i, error in results.errors.items()} == {
+        0: "BASE_CURVE_AS_PEER",
+        2: "WRONG_LENGTH",
+    }
+    assert (results.get(0), results[1].hex()) == (None, CASES[0]["shared"])
+    with pytest.raises(ItemError):
+        list(results)
+
+
+def test_bad_calls(call):
+    with pytest.raises(CallError, match="NOT_FOUND"):
+        call("generate", "sike", 20)
+    with pytest.raises(ValueError, match="do not pair"):
+        call("derive", SET, KEYS, PEERS[:2])
+    with pytest.raises(TypeError, match="must be bytes"):
+        call("validate", SET, CASES[0]["peer"])
+
+
+def test_it_gives_up_on_a_dead_server_but_waits_for_a_late_one(tmp_path):
+    target = f"unix:{tmp_path}/socket"
+    for limit in ({"patience": 0.2}, {"timeout": 0.2}):
+        with Client(target, **limit) as client, pytest.raises(CallError, match="UNAVAILABLE|DEADLINE"):
+            client.sets()
+    with Client(target) as client, ThreadPoolExecutor() as pool:
+        waiting = pool.submit(client.validate, SET, PEERS[0])
+        with serving(listen=target):
+            assert waiting.result() == [True]
+
+
+def test_the_move_from_highctidh_in_the_manual_runs(server):
+    code = re.search(
+        r"```python\n(import highctidh.*?)```", (ROOT / "docs/clients.md").read_text(), re.DOTALL
+    )[1]
+    assert "assert" in code
+    assert len(code.splitlines()) <= 10
+    exec(code.replace("localhost:50051", server.address), {})
+
+
+def test_the_generated_messages_are_those_of_the_schema(tmp_path):
+    subprocess.run(
+        ["protoc", "-I", ROOT / "proto", "-o", tmp_path / "set", "warpside/v1/warpside.proto"], check=True
+    )
+    (schema,) = descriptor_pb2.FileDescriptorSet.FromString((tmp_path / "set").read_bytes()).file
+    generated = descriptor_pb2.FileDescriptorProto.FromString(proto.DESCRIPTOR.serialized_pb)
+
+    def plain(file):
+        return [line for line in str(file).splitlines() if "json_name" not in line]
+
+    assert plain(generated) == plain(schema), "run `make format`"
