@@ -1,0 +1,55 @@
+"""The schema, grpcurl and Go."""
+
+import base64
+import json
+import os
+import re
+import shutil
+
+import pytest
+
+from conftest import CASES, ROOT, import_key, serving
+from servers import flags
+from tools import run
+
+
+@pytest.fixture
+def secured(authority, tmp_path):
+    import_key(tmp_path / "main.key", CASES[0], "cn:client")
+    with serving("--keys", tmp_path, *flags(authority.for_server())) as server:
+        yield server.address, authority.issue("client")
+
+
+def test_buf_lint():
+    run("buf", "lint", cwd=ROOT / "proto")
+
+
+def test_the_manuals_grpcurl_call(secured, tmp_path):
+    address, tls = secured
+    for name, path in (("client.crt", tls.cert), ("client.pem", tls.key), ("ca.crt", tls.ca)):
+        shutil.copy(path, tmp_path / name)
+    command = re.search(
+        r"^    grpcurl .*?[^\\]\n", (ROOT / "docs/clients.md").read_text(), re.DOTALL | re.MULTILINE
+    )[0]
+    answer = json.loads(run("sh", "-c", command.replace("warpside:50051", address), cwd=tmp_path))
+    assert base64.b64decode(answer["key"]["publicKey"]).hex() == CASES[0]["public"]
+
+
+def test_the_go_example_on_debians_packages(secured, tmp_path):
+    address, tls = secured
+    module = tmp_path / "src/warpside"
+    shutil.copytree(ROOT / "clients/go", module)
+    assert run("gofmt", "-l", module) == ""
+    run(
+        "protoc",
+        "-I",
+        ROOT / "proto",
+        f"--go_out={module.parent}",
+        f"--go-grpc_out={module.parent}",
+        "warpside/v1/warpside.proto",
+    )
+    offline = os.environ | {"GO111MODULE": "off", "GOPATH": f"{tmp_path}:/usr/share/gocode"}
+    assert (
+        run("go", "run", ".", address, tls.cert, tls.key, tls.ca, "main", cwd=module, env=offline)
+        == "both sides share 64 bytes\n"
+    )
