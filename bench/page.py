@@ -11,6 +11,7 @@ from pathlib import Path
 import figures
 import gpu_model
 import peers
+from overload import overload
 from program import Build
 
 ROOT = Path(__file__).parents[1]
@@ -26,6 +27,7 @@ def blocks(build: Build, avx_csidh: str | None, cudasim: Path | None) -> dict[st
         "batches": lambda: figures.batch_sizes(build, ROOT / "docs/batch-size.svg"),
         "interfaces": lambda: figures.interfaces_of_derive(build),
         "scaling": lambda: figures.scaling(build),
+        "overload": lambda: overload(build),
         "fields": lambda: figures.fields(build),
         "velu": lambda: figures.velu(build),
         "timing": lambda: figures.fixed_against_random(build),

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import subprocess
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -44,7 +43,12 @@ class Build:
 
     @contextmanager
     def server(self, *options: object) -> Iterator[str]:
-        """Yields the address of a server on loopback."""
+        with self.server_process(*options) as (address, _):
+            yield address
+
+    @contextmanager
+    def server_process(self, *options: object) -> Iterator[tuple[str, int]]:
+        """Yields the address of a server on loopback, and the id of its process."""
         command = [
             self.path(),
             "serve",
@@ -56,9 +60,8 @@ class Build:
         ]
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
             try:
-                yield next(
-                    m[1] for line in process.stderr or [] if (m := re.search(r"listening on (\S+)", line))
-                )
+                events = (json.loads(line) for line in process.stderr or [] if line.startswith("{"))
+                yield next(entry["address"] for entry in events if entry["event"] == "listening"), process.pid
             finally:
                 process.terminate()
 

@@ -100,7 +100,7 @@ TYPED_TEST(IsogenyTest, SqrtVeluAtEveryDegree) {
       check(f, i, 1, 1 + i % 2, largest_shape(f, i));
       check(f, i, 1, 1,
             best_shapes(*f.field.plan, f.field.plan->groups[i],
-                       {OperationCosts::of_radix52(10), f.kernel.max_babies})[2]);
+                        {OperationCosts::of_radix52(10), f.kernel.max_babies})[2]);
     }
   }
 }
