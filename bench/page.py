@@ -4,7 +4,6 @@ Each block of figures stands between `<!-- NAME -->` and `<!-- end -->`, there a
 """
 
 import argparse
-import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -41,6 +40,11 @@ def blocks(build: Build, avx_csidh: str | None, cudasim: Path | None) -> dict[st
     return found
 
 
+def with_block(page: str, name: str, text: str) -> str:
+    before, mark, rest = page.partition(f"<!-- {name} -->\n")
+    return f"{before}{mark}\n{text}\n{rest[rest.index('<!-- end -->') :]}" if mark else page
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the build folder")
@@ -55,9 +59,8 @@ def main() -> None:
     for name in options.only or available:
         text = available[name]()
         print(f"{name}\n\n{text}", flush=True)
-        block = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
         for page in PAGES:
-            page.write_text(block.sub(f"\n{text}\n", page.read_text()))
+            page.write_text(with_block(page.read_text(), name, text))
 
 
 if __name__ == "__main__":
