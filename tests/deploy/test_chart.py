@@ -75,7 +75,7 @@ def kubectl(tmp_path_factory):
                 f"--tls-cert-file={own.cert}",
                 f"--tls-private-key-file={own.key}",
                 f"--token-auth-file={folder}/tokens",
-                f"--service-account-key-file={own.key}",
+                f"--service-account-key-file={own.cert}",
                 f"--service-account-signing-key-file={own.key}",
                 "--service-account-issuer=https://localhost",
                 "--service-cluster-ip-range=10.0.0.0/24",

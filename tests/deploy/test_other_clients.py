@@ -32,7 +32,7 @@ def test_the_manuals_grpcurl_call(secured, tmp_path):
         r"^    grpcurl .*?[^\\]\n", (ROOT / "docs/clients.md").read_text(), re.DOTALL | re.MULTILINE
     )[0]
     answer = json.loads(run("sh", "-c", command.replace("warpside:50051", address), cwd=tmp_path))
-    assert base64.b64decode(answer["key"]["publicKey"]).hex() == CASES[0]["public"]
+    assert base64.b64decode(answer["key"]["public_key"]).hex() == CASES[0]["public"]
 
 
 def test_the_go_example_on_debians_packages(secured, tmp_path):

@@ -11,7 +11,7 @@ import pytest
 
 from servers import Authority, running
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 BUILD = Path(os.environ.get("WARPSIDE_BUILD", ROOT / "build"))
 PROGRAM = BUILD / "bin/warpside"
 VECTORS = json.loads((ROOT / "tests/data/vectors.json").read_text())
