@@ -6,6 +6,7 @@ option(WARPSIDE_SERVICE "Build the gRPC service and the warpside command" ON)
 option(WARPSIDE_TESTS "Build the tests and benchmarks" ON)
 option(WARPSIDE_WERROR "Treat warnings as errors" OFF)
 set(WARPSIDE_SANITIZE "" CACHE STRING "Sanitizers for host code, as for -fsanitize=")
+set(WARPSIDE_TOWERS "p434;p436;p443;p503;p610;p751;p765" CACHE STRING "The fields of isogeny chains, from params/towers")
 
 include(cmake/Toolchain.cmake)
 

@@ -1,7 +1,6 @@
 #include "cli/commands.h"
 
 #include <spdlog/fmt/fmt.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <utility>
@@ -87,7 +86,7 @@ bool generate_keys(const JobOptions& options) {
   Connection connection(options.target);
   Request request{.set = named_set(connection.sets, options.set).name, .operation = Operation::kGenerate};
   Progress progress("keygen", options.count);
-  Pipeline pipeline(connection, progress);
+  Pipeline pipeline(connection, progress, {&Result::private_key, &Result::curve});
   for (size_t done = 0; done < options.count; done += request.count) {
     request.count = std::min(pipeline.chunk_size(), options.count - done);
     pipeline.push({request, std::vector<std::string>(request.count)});
@@ -105,24 +104,10 @@ bool evaluate_lines(const JobOptions& options) {
   require(empty.status);
 
   Progress progress(set.name, 0);
-  Pipeline pipeline(connection, progress, empty.held_public_key);
-  LineReader reader(STDIN_FILENO, "standard input");
-  Chunk chunk{common, {}};
-  const auto send = [&] { pipeline.push(std::exchange(chunk, {common, {}})); };
-  while (reader.fill()) {
-    while (const auto line = reader.next()) {
-      std::string& complaint = chunk.complaints.emplace_back();
-      try {
-        add_item(options, set, line->fields(), chunk.request);
-      } catch (const BadLine& error) {
-        complaint = error.what();
-      }
-      if (chunk.complaints.size() == pipeline.chunk_size()) send();
-    }
-    // The writer may be waiting for these answers before it writes more.
-    if (!chunk.complaints.empty()) send();
-  }
-  return pipeline.finish();
+  const auto columns =
+      options.operation == Operation::kValidate ? Pipeline::Columns{} : Pipeline::Columns{&Result::curve};
+  return Pipeline(connection, progress, columns, empty.held_public_key)
+      .run_lines(common, [&](Fields fields, Request& request) { add_item(options, set, fields, request); });
 }
 
 }  // namespace warpside::cli

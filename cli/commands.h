@@ -25,6 +25,12 @@ struct JobOptions {
   std::string held_key;
 };
 
+struct ChainOptions {
+  std::string degree;
+  bool split_prime = false;
+  bool codomain = false;
+};
+
 struct KeyFileOptions {
   std::string path;
   std::vector<std::string> allowed;
@@ -58,6 +64,9 @@ bool import_key(const JobOptions& job, const KeyFileOptions& options);
 bool print_held_keys(const Target& target);
 // pubkey, derive, validate, act and act-public-vartime.
 bool evaluate_lines(const JobOptions& options);
+// chain, dual, compress and decompress.
+bool evaluate_chain_lines(const JobOptions& job, const ChainOptions& options);
+bool print_fields(const Target& target, bool with_bases);
 bool convert_lines(const ConvertOptions& options);
 bool bench(const JobOptions& job, const BenchOptions& options);
 

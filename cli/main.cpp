@@ -23,6 +23,11 @@ Reads one job a line on standard input, and prints one result a line, in order. 
 separated by spaces, and blank lines are skipped. A bad line prints "error: CAUSE" in its place and
 the rest go on. The exit status is 1 if any line failed, and 2 if the command could not run.)";
 
+constexpr const char* kChainHelp =
+    R"(The kernel is P + [SCALAR]Q. BASIS is x(P), x(Q) and x(P - Q) end to end, or - for the field's own.
+SCALAR starts with 0x. This is no way to agree on a secret: the images of a basis reveal the scalar.
+)";
+
 // A dump would hold keys. This also keeps the user's other processes from reading this one's memory.
 void forbid_core_dumps() {
   const rlimit none{0, 0};
@@ -42,6 +47,7 @@ class CommandLine {
     add_key_commands();
     add_held_key_commands();
     add_raw_actions();
+    add_chain_commands();
     add_convert();
     add_bench();
     add_load();
@@ -73,6 +79,10 @@ class CommandLine {
   // Returns the --server option.
   CLI::Option* add_job_options(CLI::App& command) {
     add_set_option(command, job_.set);
+    return add_target_options(command);
+  }
+
+  CLI::Option* add_target_options(CLI::App& command) {
     CLI::Option* server = add_server_options(command, job_.target);
     for (CLI::Option* option : add_engine_options(command, job_.target.engine)) server->excludes(option);
     return server;
@@ -206,6 +216,36 @@ class CommandLine {
                      notes + "This skips the dummy steps of `act`, so its time reveals the exponents.\n");
   }
 
+  CLI::App& add_chain_command(const std::string& name, Operation operation, const std::string& description) {
+    CLI::App& command = add(name, description, [this, operation] {
+      job_.operation = operation;
+      return evaluate_chain_lines(job_, chain_);
+    });
+    command.add_option("--field", job_.set, "See `warpside fields`")->type_name("FIELD")->required();
+    command.add_option("--degree", chain_.degree, "Of the walk, as a product such as 3^73*5^45")
+        ->type_name("D")
+        ->required();
+    add_target_options(command);
+    return *command.footer(std::string(kChainHelp) + kStreamingHelp);
+  }
+
+  void add_chain_commands() {
+    CLI::App& fields = add("fields", "List the fields of isogeny chains",
+                           [this] { return print_fields(job_.target, with_bases_); });
+    add_server_options(fields, job_.target);
+    fields.add_flag("--bases", with_bases_, "Print FIELD DEGREE BASIS for their fixed bases instead");
+    CLI::App& chain = add_chain_command("chain", Operation::kChain,
+                                        "Read BASIS SCALAR [POINTS]; print J_INVARIANT [IMAGES]");
+    chain.add_flag("--codomain", chain_.codomain, "First print the codomain's coefficient A");
+    CLI::App& dual = add_chain_command("dual", Operation::kDual,
+                                       "Read BASIS SCALAR POINTS; print their images under the dual");
+    for (CLI::App* command : {&chain, &dual})
+      command->add_flag("--split-prime", chain_.split_prime, "Walk from a given basis one prime at a time");
+    add_chain_command("compress", Operation::kCompress,
+                      "Read SCALAR; print the compressed image of the field's other basis");
+    add_chain_command("decompress", Operation::kDecompress, "Read a compressed basis; print BASIS");
+  }
+
   void add_convert() {
     CLI::App& command = add("convert", "Turn keys and curves into plain integers, and back",
                             [this] { return convert_lines(convert_); });
@@ -255,6 +295,8 @@ class CommandLine {
   JobOptions job_;
   BenchOptions bench_;
   ConvertOptions convert_;
+  ChainOptions chain_;
+  bool with_bases_ = false;
   KeyFileOptions key_file_;
   LoadOptions load_;
 };

@@ -12,25 +12,27 @@
 namespace warpside::cli {
 namespace {
 
-void append_result(SecretText& text, Operation operation, const Result& result) {
+void append_result(SecretText& text, const Pipeline::Columns& columns, const Result& result) {
   if (!result.status.ok()) {
-    append(text, operation == Operation::kValidate && result.status.blames_input() ? "invalid: " : "error: ");
+    append(text, columns.empty() && result.status.blames_input() ? "invalid: " : "error: ");
     append(text, result.status.message);
-  } else if (operation == Operation::kValidate) {
+  } else if (columns.empty()) {
     append(text, "valid");
   } else {
-    append_hex(text, result.private_key);
-    append(text, result.private_key.empty() ? "" : " ");
-    append_hex(text, result.curve);
+    for (const auto column : columns) {
+      append(text, column == columns.front() || (result.*column).empty() ? "" : " ");
+      append_hex(text, result.*column);
+    }
   }
   append(text, "\n");
 }
 
 }  // namespace
 
-Pipeline::Pipeline(Connection& connection, Progress& progress, Bytes held_public_key)
+Pipeline::Pipeline(Connection& connection, Progress& progress, Columns columns, Bytes held_public_key)
     : evaluator_(*connection.evaluator),
       progress_(progress),
+      columns_(std::move(columns)),
       held_public_key_(std::move(held_public_key)),
       chunk_size_(std::min({connection.info.batch_items, connection.info.max_queue, size_t{1024}})),
       window_(std::min(4 * connection.info.batch_items, connection.info.max_queue)),
@@ -63,6 +65,26 @@ bool Pipeline::finish() {
   stop_printer();
   if (failure_) std::rethrow_exception(failure_);
   return all_succeeded_;
+}
+
+bool Pipeline::run_lines(const Request& common, const std::function<void(Fields, Request&)>& add_item) {
+  LineReader reader(STDIN_FILENO, "standard input");
+  Chunk chunk{common, {}};
+  const auto send = [&] { push(std::exchange(chunk, {common, {}})); };
+  while (reader.fill()) {
+    while (const auto line = reader.next()) {
+      std::string& complaint = chunk.complaints.emplace_back();
+      try {
+        add_item(line->fields(), chunk.request);
+      } catch (const BadLine& error) {
+        complaint = error.what();
+      }
+      if (chunk.complaints.size() == chunk_size()) send();
+    }
+    // The writer may be waiting for these answers before it writes more.
+    if (!chunk.complaints.empty()) send();
+  }
+  return finish();
 }
 
 void Pipeline::stop_printer() {
@@ -112,7 +134,7 @@ void Pipeline::print(InFlight& call) {
     Result result{complaint.empty() ? response.status : Status{Code::kBadRequest, complaint}};
     if (result.status.ok()) result = std::move(response.results[item++]);
     all_succeeded_ = all_succeeded_ && result.status.ok();
-    append_result(text, call.chunk.request.operation, result);
+    append_result(text, columns_, result);
   }
   write_output(text);
   // Results on the terminal show the progress themselves.

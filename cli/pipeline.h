@@ -12,6 +12,7 @@
 
 #include "cli/connection.h"
 #include "cli/progress.h"
+#include "service/text.h"
 
 namespace warpside::cli {
 
@@ -23,8 +24,11 @@ struct Chunk {
 
 class Pipeline {
  public:
+  // The parts of a result to print, as far as it has them. Without any, it is a verdict.
+  using Columns = std::vector<SecretBytes Result::*>;
+
   // Lines that a held key answers fail once its public key is no longer the one given.
-  Pipeline(Connection& connection, Progress& progress, Bytes held_public_key = {});
+  Pipeline(Connection& connection, Progress& progress, Columns columns, Bytes held_public_key = {});
   ~Pipeline();
 
   // The lines that a chunk should have at most.
@@ -34,6 +38,10 @@ class Pipeline {
   void push(Chunk chunk);
   // Waits for everything to be printed. Returns whether every line succeeded.
   bool finish();
+
+  // Does both for every line of standard input. add_item(line, request) adds the line's item to a copy
+  // of `common`, or throws BadLine and leaves it as it was.
+  bool run_lines(const Request& common, const std::function<void(Fields, Request&)>& add_item);
 
  private:
   struct InFlight {
@@ -48,6 +56,7 @@ class Pipeline {
 
   Evaluator& evaluator_;
   Progress& progress_;
+  const Columns columns_;
   const Bytes held_public_key_;
   const size_t chunk_size_;
   const size_t window_;

@@ -1,23 +1,30 @@
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
-add_library(warpside STATIC
+add_library(warpside
   bytes.cpp convert.cpp crews.cpp engine.cpp keys.cpp operations.cpp request.cpp rounds.cpp sampling.cpp
   self_test.cpp sets.cpp
-  shake.cpp shapes.cpp task.cpp cpu/cpu_device.cpp cpu/portable_kernels.cpp scheduler/batch.cpp scheduler/line.cpp
+  shake.cpp shapes.cpp task.cpp chains/chain_task.cpp chains/compressed.cpp chains/encoding.cpp
+  chains/fields.cpp chains/integer.cpp cpu/cpu_device.cpp cpu/portable_chains.cpp cpu/portable_kernels.cpp
+  scheduler/batch.cpp scheduler/line.cpp
   scheduler/pace.cpp scheduler/policy.cpp scheduler/queue.cpp scheduler/worker.cpp)
 add_library(warpside::warpside ALIAS warpside)
-warpside_add_vector_sources(warpside ifma cpu/ifma_kernels.cpp)
-warpside_add_vector_sources(warpside avx2 cpu/avx2_kernels.cpp)
+set_target_properties(warpside PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+# In a shared library, the kernels would otherwise call their own field primitives through a table.
+target_compile_options(warpside PRIVATE
+  $<$<COMPILE_LANGUAGE:CXX>:-fvisibility-inlines-hidden -fno-semantic-interposition>)
+warpside_add_vector_sources(warpside ifma cpu/ifma_chains.cpp cpu/ifma_kernels.cpp)
+warpside_add_vector_sources(warpside avx2 cpu/avx2_chains.cpp cpu/avx2_kernels.cpp)
 target_include_directories(warpside PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_compile_features(warpside PUBLIC cxx_std_20)
 target_link_libraries(warpside PUBLIC warpside_kernels Threads::Threads PRIVATE OpenSSL::Crypto PkgConfig::sodium)
 
 if(WARPSIDE_CUDA)
   target_sources(warpside PRIVATE
+    cuda/chain_launcher.cpp cuda/fp64_chains.cu cuda/integer_chains.cu
     cuda/crew.cpp cuda/cuda_device.cpp cuda/fp64_kernels.cu cuda/integer_kernels.cu cuda/launcher.cpp
     cuda/local_memory.cu cuda/regroup.cu cuda/tuner.cpp)
   warpside_set_gpu_code(warpside ${WARPSIDE_GPUS})
-  target_link_libraries(warpside PUBLIC CUDA::cudart)
+  target_link_libraries(warpside PRIVATE CUDA::cudart INTERFACE $<BUILD_INTERFACE:CUDA::cudart>)
 else()
   target_sources(warpside PRIVATE cuda/absent.cpp)
 endif()
@@ -25,5 +32,6 @@ endif()
 # The kernels touch nothing but their own jobs, and run thirty times slower under ThreadSanitizer.
 if(WARPSIDE_SANITIZE STREQUAL "thread")
   set_property(SOURCE cpu/portable_kernels.cpp cpu/avx2_kernels.cpp cpu/ifma_kernels.cpp
+                      cpu/portable_chains.cpp cpu/avx2_chains.cpp cpu/ifma_chains.cpp
                APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)
 endif()

@@ -43,10 +43,10 @@ Crew hire_cpu_crew(const EngineOptions& options) {
   Crew crew{"cpu", name, name + " (" + std::to_string(threads) + (threads == 1 ? " thread)" : " threads)"),
             cpu_profile(kernels, options)};
   const auto plans = std::make_shared<ShapedPlans>();
-  for (int i = 0; i < threads; i++) {
-    crew.devices.push_back(std::make_unique<CpuDevice>(
-        kernels.plain, kernels.loses_alone ? kPortableKernels.plain : std::span<const CpuKernel>(), plans));
-  }
+  const CpuDevice::Kernels wide{kernels.plain, kernels.chains};
+  const auto lone = kernels.loses_alone ? CpuDevice::Kernels{kPortableKernels.plain, kPortableChains}
+                                        : CpuDevice::Kernels{};
+  for (int i = 0; i < threads; i++) crew.devices.push_back(std::make_unique<CpuDevice>(wide, lone, plans));
   return crew;
 }
 

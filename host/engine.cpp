@@ -11,10 +11,14 @@
 #include <utility>
 #include <vector>
 
+#include "host/chains/chain_task.h"
+#include "host/chains/fields.h"
 #include "host/crews.h"
 #include "host/scheduler/worker.h"
 #include "host/sets.h"
+#include "host/task.h"
 #include "params/embedded.h"
+#include "params/towers.h"
 
 namespace warpside {
 namespace {
@@ -29,16 +33,19 @@ EngineInfo describe(const std::vector<Crew>& crews, size_t max_queue) {
   return info;
 }
 
-std::vector<SetData> sets_named(const std::vector<std::string>& names) {
+// With no names, all.
+template <class Entry>
+std::vector<Entry> named(std::span<const Entry> all, const std::vector<std::string>& names) {
   for (const std::string& name : names) {
-    if (find_set(kCatalog, name) == nullptr)
+    if (find_set(kCatalog, name) == nullptr &&
+        std::ranges::find(kTowers, name, &TowerData::name) == kTowers.end())
       throw std::runtime_error("'" + name + "': " + unknown_set(kCatalog).message);
   }
-  std::vector<SetData> sets;
-  for (const SetData& set : kCatalog.sets) {
-    if (names.empty() || std::ranges::find(names, set.name) != names.end()) sets.push_back(set);
+  std::vector<Entry> entries;
+  for (const Entry& entry : all) {
+    if (names.empty() || std::ranges::find(names, entry.name) != names.end()) entries.push_back(entry);
   }
-  return sets;
+  return entries;
 }
 
 std::vector<CrewProfile> profiles_of(const std::vector<Crew>& crews) {
@@ -85,6 +92,13 @@ class Engine::Impl {
   [[nodiscard]] const EngineInfo& info() const { return info_; }
   Queue& queue() { return queue_; }
   [[nodiscard]] Catalog catalog() const { return {kCatalog.fields, sets_}; }
+  [[nodiscard]] std::span<const TowerData> towers() const { return towers_; }
+
+  template <class T, class Parameters>
+  void submit(const Parameters& served, Request request, Callback done) {
+    if (Status status = T::check(served, request); !status.ok()) return done({status});
+    queue_.push(std::make_shared<Call>(T(served, std::move(request)), std::move(done)));
+  }
 
   [[nodiscard]] std::vector<DeviceState> devices() const {
     std::vector<DeviceState> states;
@@ -101,13 +115,14 @@ class Engine::Impl {
     std::fesetenv(
         FE_DFL_ENV);  // A thread inherits its rounding mode, and the FP64 multiplier needs this one.
     Worker worker(queue_, number, *device, crew.backend, options_);
-    const Status status = options_.self_test ? worker.test(catalog()) : Status{};
+    const Status status = options_.self_test ? worker.test(catalog(), towers_) : Status{};
     tested.set_value(status);
     if (status.ok()) worker.work();
   }
 
   EngineOptions options_;
-  std::vector<SetData> sets_ = sets_named(options_.sets);
+  std::vector<SetData> sets_ = named(kCatalog.sets, options_.sets);
+  std::vector<TowerData> towers_ = named(kTowers, options_.sets);
   std::vector<Crew> crews_;
   EngineInfo info_;
   Queue queue_;
@@ -122,12 +137,12 @@ Engine::Engine(EngineOptions options) : impl_(std::make_unique<Impl>(std::move(o
 Engine::~Engine() = default;
 
 void Engine::submit(Request request, Callback done) {
-  if (Status status = Task::check(impl_->catalog(), request); !status.ok()) {
-    done({status});
-    return;
-  }
-  impl_->queue().push(std::make_shared<Call>(Task(impl_->catalog(), std::move(request)), std::move(done)));
+  if (is_about_chains(request.operation))
+    return impl_->submit<ChainTask>(impl_->towers(), std::move(request), std::move(done));
+  impl_->submit<Task>(impl_->catalog(), std::move(request), std::move(done));
 }
+
+std::vector<FieldInfo> Engine::fields() const { return list_fields(impl_->towers()); }
 
 const EngineInfo& Engine::info() const { return impl_->info(); }
 

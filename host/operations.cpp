@@ -6,6 +6,7 @@
 #include "host/cpu/cpu_device.h"
 #include "host/crews.h"
 #include "host/scheduler/worker.h"
+#include "host/task.h"
 #include "kernels/fp_cpu/counting.h"
 #include "params/embedded.h"
 

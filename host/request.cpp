@@ -29,9 +29,41 @@ Status check_lists(Operation operation, size_t secrets, size_t curves) {
   }
 }
 
+Status check_chains(const Request& request) {
+  const bool walks = request.operation == Operation::kChain || request.operation == Operation::kDual;
+  const bool decompresses = request.operation == Operation::kDecompress;
+  const size_t items = request.items();
+  if (items > kMaxChainsPerCall)
+    return {Code::kTooLarge, "a call may have " + std::to_string(kMaxChainsPerCall) + " chains at most"};
+  if (request.shake256 || !request.bounds.empty() || !request.held_key.empty())
+    return bad_request("chains take no hashing, no bounds and no held key");
+  if (!walks &&
+      !(request.points.empty() && (decompresses ? request.secrets.empty() : request.curves.empty())))
+    return bad_request("compression takes only scalars, and decompression only compressed bases");
+  const auto pairs = [items](size_t size) { return size <= 1 || size == items; };
+  if (!pairs(request.secrets.size()) || !pairs(request.curves.size()) || !pairs(request.points.size()) ||
+      (items > 0 && !decompresses && request.secrets.empty()))
+    return bad_request("the scalars, bases and points do not pair up: give as many of each, or a single one");
+  return {};
+}
+
+size_t bytes_of(const Request& request) {
+  size_t bytes = request.degree.size() + request.bounds.size();
+  for (const auto& secret : request.secrets) bytes += secret.size();
+  for (const auto& curve : request.curves) bytes += curve.size();
+  for (const auto& points : request.points) bytes += points.size();
+  return bytes;
+}
+
 }  // namespace
 
 Status Request::check_form() const {
+  if (bytes_of(*this) / kMaxBytesPerItem > items())
+    return {Code::kTooLarge,
+            "a call's values may have " + std::to_string(kMaxBytesPerItem) + " bytes for each item"};
+  if (is_about_chains(operation)) return check_chains(*this);
+  if (!degree.empty() || !points.empty() || split_prime)
+    return bad_request("only chains take a degree or points");
   if (std::max({items(), secrets.size(), curves.size()}) > kMaxItemsPerCall) {
     return {Code::kTooLarge, "a call may have " + std::to_string(kMaxItemsPerCall) + " items at most"};
   }
@@ -48,6 +80,7 @@ Status Request::check_form() const {
 }
 
 size_t Request::items() const {
+  if (is_about_chains(operation)) return std::max({secrets.size(), curves.size(), points.size()});
   if (operation == Operation::kGenerate) return count;
   if (operation == Operation::kValidate || !held_key.empty()) return curves.size();
   const bool repeats_secret = secrets.size() == 1 && (operation == Operation::kDerive || !curves.empty());

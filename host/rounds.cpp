@@ -27,6 +27,22 @@ std::vector<PackRange> cut_packs(std::span<Job* const> jobs, uint32_t lanes) {
   return packs;
 }
 
+std::vector<ChainJob*> sorted_by_shape(std::span<ChainJob* const> jobs) {
+  std::vector<ChainJob*> sorted(jobs.begin(), jobs.end());
+  std::ranges::stable_sort(sorted, {}, &ChainJob::shape);
+  return sorted;
+}
+
+std::vector<PackRange> cut_packs(std::span<ChainJob* const> sorted, uint32_t lanes) {
+  std::vector<PackRange> packs;
+  for (uint32_t i = 0; i < sorted.size(); i++) {
+    if (i == 0 || packs.back().count == lanes || sorted[i]->shape != sorted[i - 1]->shape)
+      packs.push_back({i, 0});
+    packs.back().count++;
+  }
+  return packs;
+}
+
 void run_to_end(Device& device, const Plan& plan, std::span<Job> jobs) {
   while (true) {
     std::vector<Job*> next;

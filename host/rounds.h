@@ -22,6 +22,10 @@ struct PackRange {
 // Packs of up to `lanes` running jobs, each of one phase, so that no lane has to sit a round out.
 std::vector<PackRange> cut_packs(std::span<Job* const> jobs, uint32_t lanes);
 
+// Chains that can share a pack have one shape.
+std::vector<ChainJob*> sorted_by_shape(std::span<ChainJob* const> jobs);
+std::vector<PackRange> cut_packs(std::span<ChainJob* const> sorted, uint32_t lanes);
+
 // Runs rounds until no job is running, and wipes the device and the stack.
 void run_to_end(Device& device, const Plan& plan, std::span<Job> jobs);
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "host/chains/chain_task.h"
 #include "host/rounds.h"
 #include "host/task.h"
 #include "warpside/engine.h"
@@ -16,6 +17,10 @@ template <class To>
 To bytes_of(std::span<const uint32_t> words) {
   const auto* bytes = reinterpret_cast<const uint8_t*>(words.data());
   return To(bytes, bytes + words.size_bytes());
+}
+
+[[noreturn]] void fail(std::string_view field) {
+  throw std::runtime_error("its known-answer test in " + std::string(field) + " gave a wrong answer");
 }
 
 void test_field(Device& device, const Catalog& catalog, const SetData& set, size_t count) {
@@ -43,7 +48,7 @@ void test_field(Device& device, const Catalog& catalog, const SetData& set, size
   if (results.back().status.code != Code::kOrdinaryCurve ||
       std::any_of(results.begin(), results.end() - 1,
                   [&](const Result& result) { return result.curve != image; }))
-    throw std::runtime_error("its known-answer test in " + std::string(field.name) + " gave a wrong answer");
+    fail(field.name);
 }
 
 }  // namespace
@@ -53,6 +58,22 @@ void self_test(Device& device, const Catalog& catalog, size_t jobs) {
     const auto set = std::ranges::find(catalog.sets, &field, &SetData::field);
     if (set != catalog.sets.end()) test_field(device, catalog, *set, jobs);
   }
+}
+
+void self_test(Device& device, const TowerData& tower, size_t jobs) {
+  const ChainTask task(
+      {&tower, 1},
+      {.set = std::string(tower.name), .operation = Operation::kChain, .secrets = {{11}}, .degree = "24"});
+  std::vector<ChainJob> chains(jobs);
+  std::vector<ChainJob*> pointers;
+  for (ChainJob& job : chains) {
+    task.start(0, job);
+    pointers.push_back(&job);
+  }
+  device.run_chains(tower, pointers);
+  if (std::ranges::any_of(chains,
+                          [&](const ChainJob& job) { return job.j_invariant != tower.known_j_invariant; }))
+    fail(tower.name);
 }
 
 }  // namespace warpside

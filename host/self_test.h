@@ -11,4 +11,7 @@ namespace warpside {
 // must find a curve ordinary. Throws std::runtime_error if the device fails or any answer is wrong.
 void self_test(Device& device, const Catalog& catalog, size_t jobs);
 
+// Likewise for a short chain.
+void self_test(Device& device, const TowerData& tower, size_t jobs);
+
 }  // namespace warpside

@@ -28,6 +28,46 @@ Status draw_seed(const RandomSource& random, Seed& seed) {
   return {Code::kRandomFailure, "the random source failed"};
 }
 
+// The job of an item that was refused stays zero.
+class StartedActions final : public Started {
+ public:
+  StartedActions(Task& task, size_t first, std::span<Result> results, const RandomSource& random)
+      : task_(task), checks_(task.must_check_shared_curve()), results_(results), jobs_(results.size()) {
+    if (checks_) task.start_shared_curve_check(random, jobs_[0]);
+    for (size_t i = 0; i < jobs_.size() && !checks_; i++) task.start(first + i, random, jobs_[i], results[i]);
+  }
+
+  void add_running(RoundJobs& round) override {
+    for (Job& job : jobs_) {
+      if (is_running(job)) round.actions.push_back(&job);
+    }
+  }
+
+  [[nodiscard]] Left left() const override {
+    Left left;
+    for (const Job& job : jobs_) {
+      const double cost = cost_left(*task_.set().field, job);
+      left.running += is_running(job) ? 1 : 0;
+      left.running_cost += is_running(job) ? cost : 0;
+      left.cost += cost;
+    }
+    return left;
+  }
+
+  void finish() override {
+    if (checks_) task_.finish_shared_curve_check(jobs_[0]);
+    for (size_t i = 0; i < jobs_.size() && !checks_; i++) {
+      if (results_[i].status.ok()) task_.finish(jobs_[i], results_[i]);
+    }
+  }
+
+ private:
+  Task& task_;
+  bool checks_;
+  std::span<Result> results_;
+  SecretVector<Job> jobs_;
+};
+
 }  // namespace
 
 // No step fails more often than one of degree l = the smallest prime. A debt of m survives n tries
@@ -56,7 +96,7 @@ Status Task::check(const Catalog& catalog, const Request& request) {
 }
 
 Task::Task(const Catalog& catalog, Request request)
-    : request_(std::move(request)),
+    : Work(std::move(request)),
       set_(find_set(catalog, request_.set)),
       plan_(is_raw_action(request_.operation) ? set_->field->plan : set_->plan),
       bounds_(bounds_of(*plan_)),
@@ -68,6 +108,13 @@ Task::Task(const Catalog& catalog, Request request)
   round_cap_ = round_cap(*plan_, bounds_);
   const bool validates = !request_.curves.empty() && !shares_curve_;
   cost_of_item_ = cost_of(*set_->field, std::max(average_steps(), validates ? 0.0 : 1.0), validates);
+}
+
+double Task::cost_of_check() const { return cost_of(*set_->field, 0, true); }
+
+std::unique_ptr<Started> Task::start_items(size_t first, std::span<Result> results,
+                                           const RandomSource& random) {
+  return std::make_unique<StartedActions>(*this, first, results, random);
 }
 
 double Task::average_steps() const {

@@ -2,21 +2,17 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <span>
 
-#include "kernels/isogeny/job.h"
+#include "host/work.h"
 #include "params/catalog.h"
-#include "warpside/request.h"
 
 namespace warpside {
-
-using RandomSource = std::function<bool(std::span<uint8_t>)>;
 
 // Enough rounds to pay these debts, one for each group, but for a chance below 2^-128.
 int round_cap(const Plan& plan, std::span<const uint8_t> bounds);
 
-class Task {
+class Task final : public Work {
  public:
   // Refuses a request that is wrong as a whole. Faults of single items are found by start().
   static Status check(const Catalog& catalog, const Request& request);
@@ -24,20 +20,22 @@ class Task {
   // Requires that check() passed.
   Task(const Catalog& catalog, Request request);
 
-  [[nodiscard]] const Request& request() const { return request_; }
   [[nodiscard]] const SetData& set() const { return *set_; }
   [[nodiscard]] const Plan& plan() const { return *plan_; }
-  // On average. See host/cost.h.
-  [[nodiscard]] double cost_of_item() const { return cost_of_item_; }
 
-  // Whether many items share one curve, whose verdict is not yet known. It is found by a job of its
-  // own, between the two calls below, before any item starts.
-  [[nodiscard]] bool must_check_shared_curve() const { return must_check_shared_curve_; }
+  [[nodiscard]] Kind kind_of_items() const override {
+    return {set_->name, plan_, request_.operation == Operation::kValidate};
+  }
+  [[nodiscard]] double cost_of_item() const override { return cost_of_item_; }
+  [[nodiscard]] bool must_check_shared_curve() const override { return must_check_shared_curve_; }
+  [[nodiscard]] double cost_of_check() const override;
+  std::unique_ptr<Started> start_items(size_t first, std::span<Result> results,
+                                       const RandomSource& random) override;
+
   void start_shared_curve_check(const RandomSource& random, Job& job);
   void finish_shared_curve_check(const Job& job);
 
-  // Fills a zeroed job for the item, or puts the reason why not in `result`. Different items may be
-  // started and finished at the same time.
+  // Fills a zeroed job for the item, or puts the reason why not in `result`.
   bool start(size_t item, const RandomSource& random, Job& job, Result& result) const;
   void finish(const Job& job, Result& result) const;
 
@@ -50,7 +48,6 @@ class Task {
   Status seed_job(const RandomSource& random, Job& job) const;
   Status load_curve(size_t item, Job& job) const;
 
-  Request request_;
   const SetData* set_;
   const Plan* plan_;
   Bytes bounds_;  // one for each group of the plan

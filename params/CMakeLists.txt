@@ -14,6 +14,16 @@ function(warpside_embed target folder path namespace)
 endfunction()
 
 warpside_embed(warpside_params "${CMAKE_CURRENT_SOURCE_DIR}" params/embedded warpside)
+
+file(GLOB tower_inputs CONFIGURE_DEPENDS towers/*.json tower-plans/*.json tools/*.py)
+set(towers "${PROJECT_BINARY_DIR}/generated/params/towers")
+add_custom_command(
+  OUTPUT "${towers}.cpp" BYPRODUCTS "${towers}.h" DEPENDS ${tower_inputs}
+  COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/tools/embed_towers.py"
+          "${CMAKE_CURRENT_SOURCE_DIR}" "${towers}" ${WARPSIDE_TOWERS}
+  VERBATIM)
+target_sources(warpside_params PRIVATE "${towers}.cpp")
+
 if(NOT WARPSIDE_SANITIZE)
   add_subdirectory(planner)
 endif()

@@ -1,7 +1,7 @@
 version: v2
 lint:
   use: [STANDARD]
-  # The service was released under its name.
+  # The services are named for what they are.
   except: [SERVICE_SUFFIX]
 breaking:
   use: [FILE]

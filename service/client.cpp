@@ -8,10 +8,12 @@
 #include <optional>
 #include <stdexcept>
 #include <thread>
+#include <tuple>
 #include <utility>
 
 #include "service/address.h"
 #include "service/wire.h"
+#include "warpside/v1/chains.grpc.pb.h"
 #include "warpside/v1/warpside.grpc.pb.h"
 
 namespace warpside {
@@ -19,6 +21,7 @@ namespace warpside {
 namespace {
 
 using Stub = v1::Warpside::Stub;
+using ChainStub = v1::Chains::Stub;
 
 struct Call {
   virtual ~Call() = default;
@@ -56,13 +59,13 @@ struct Client::Impl {
     listener.join();
   }
 
-  template <class In, class Out>
-  using Method = std::unique_ptr<grpc::ClientAsyncResponseReader<Out>> (Stub::*)(grpc::ClientContext*,
-                                                                                 const In&,
-                                                                                 grpc::CompletionQueue*);
+  template <class Service, class In, class Out>
+  using Method = std::unique_ptr<grpc::ClientAsyncResponseReader<Out>> (Service::*)(grpc::ClientContext*,
+                                                                                    const In&,
+                                                                                    grpc::CompletionQueue*);
 
-  template <class In, class Out>
-  void start(Method<In, Out> method, const Request& request, Callback&& done) {
+  template <class Service, class In, class Out>
+  void start(Method<Service, In, Out> method, const Request& request, Callback&& done) {
     In in;
     wire::put_request(request, in);
     // gRPC would refuse it with the status of a full queue, which invites the caller to try again.
@@ -81,18 +84,21 @@ struct Client::Impl {
     call->on_stop[0].emplace(request.stop, [call] { call->context.TryCancel(); });
     call->on_stop[1].emplace(closing.get_token(), [call] { call->context.TryCancel(); });
     // The reader lives in the call's arena, so its owner must let go before the call can end.
-    auto* reader = ((*stub).*method)(&call->context, in, &completions).release();
+    auto* reader =
+        ((*std::get<std::unique_ptr<Service>>(stubs)).*method)(&call->context, in, &completions).release();
     wire::wipe_message(in);
     reader->Finish(&call->out, &call->status, static_cast<Call*>(call));
   }
 
-  template <class In, class Out>
-  Out ask(grpc::Status (Stub::*method)(grpc::ClientContext*, const In&, Out*),
+  template <class Service, class In, class Out>
+  Out ask(grpc::Status (Service::*method)(grpc::ClientContext*, const In&, Out*),
           const std::string& complaint) const {
     grpc::ClientContext context;
     context.set_deadline(std::chrono::system_clock::now() + std::chrono::seconds(30));
     Out out;
-    if (const grpc::Status status = ((*stub).*method)(&context, {}, &out); !status.ok())
+    if (const grpc::Status status =
+            ((*std::get<std::unique_ptr<Service>>(stubs)).*method)(&context, {}, &out);
+        !status.ok())
       throw std::runtime_error(complaint + ": " + status.error_message());
     return out;
   }
@@ -103,7 +109,7 @@ struct Client::Impl {
       std::unique_ptr<Call>(static_cast<Call*>(tag))->answer();
   }
 
-  std::unique_ptr<Stub> stub;
+  std::tuple<std::unique_ptr<Stub>, std::unique_ptr<ChainStub>> stubs;
   std::stop_source closing;
   grpc::CompletionQueue completions;
   std::thread listener{[this] { listen(); }};
@@ -125,8 +131,9 @@ Client::Client(const std::string& address, const TlsOptions& tls, const std::str
                        : !where.is_local()    ? "dns:///"
                        : where.host[0] == '[' ? "ipv6:"
                                               : "ipv4:";
-  impl_->stub = v1::Warpside::NewStub(
-      grpc::CreateCustomChannel(scheme + where.text(), client_credentials(where, tls), arguments));
+  const auto channel =
+      grpc::CreateCustomChannel(scheme + where.text(), client_credentials(where, tls), arguments);
+  impl_->stubs = {v1::Warpside::NewStub(channel), v1::Chains::NewStub(channel)};
 
   const auto listing =
       impl_->ask(&Stub::ListSets, "no server answers at " + address +
@@ -148,6 +155,18 @@ std::vector<HeldKeyInfo> Client::held_keys() const {
   return keys;
 }
 
+std::vector<FieldInfo> Client::fields() const {
+  const auto listing = impl_->ask(&ChainStub::ListFields, "cannot list the server's fields");
+  std::vector<FieldInfo> fields;
+  for (const auto& field : listing.fields()) {
+    fields.push_back({field.name(), static_cast<int>(field.prime_bits()), field.element_bytes(),
+                      field.compressed_bytes(), field.even_degree(), field.odd_degree(),
+                      wire::copy_bytes<Bytes>(field.even_basis()),
+                      wire::copy_bytes<Bytes>(field.odd_basis())});
+  }
+  return fields;
+}
+
 void Client::submit(Request request, Callback done) {
   if (Status status = request.check_form(); !status.ok()) return done({status});
   switch (request.operation) {
@@ -163,6 +182,14 @@ void Client::submit(Request request, Callback done) {
       return impl_->start(&Stub::AsyncAct, request, std::move(done));
     case Operation::kActPublicVartime:
       return impl_->start(&Stub::AsyncActPublicVartime, request, std::move(done));
+    case Operation::kChain:
+      return impl_->start(&ChainStub::AsyncChain, request, std::move(done));
+    case Operation::kDual:
+      return impl_->start(&ChainStub::AsyncDual, request, std::move(done));
+    case Operation::kCompress:
+      return impl_->start(&ChainStub::AsyncCompress, request, std::move(done));
+    case Operation::kDecompress:
+      return impl_->start(&ChainStub::AsyncDecompress, request, std::move(done));
   }
 }
 

@@ -35,6 +35,8 @@ class Client final : public Evaluator {
 
   // Those that are open to this client now. Throws std::runtime_error.
   [[nodiscard]] std::vector<HeldKeyInfo> held_keys() const;
+  // Throws likewise.
+  [[nodiscard]] std::vector<FieldInfo> fields() const;
 
  private:
   struct Impl;

@@ -48,21 +48,23 @@ void describe(const HeldKey& key, v1::HeldKey& message) {
   wire::assign(*message.mutable_public_key(), key.public_key);
 }
 
-}  // namespace
-
 template <class In, class Out>
-Handlers::Reactor* Handlers::evaluate(Operation operation, Context& context, const In& in, Out& out) {
-  // gRPC owns the message and does not read it again.
-  Request request = wire::take_request(operation, const_cast<In&>(in));
+grpc::ServerUnaryReactor* evaluate(Dispatcher& dispatcher, Operation operation,
+                                   grpc::CallbackServerContext& context, const In& in, Out& out) {
+  // gRPC does not read the message again, but would keep its memory while the call waits.
+  In message = std::move(const_cast<In&>(in));
+  Request request = wire::take_request(operation, message);
   auto* call = new PendingCall(out);
   request.stop = call->stop_token();
   request.deadline = deadline_of(context);
-  dispatcher_.submit(std::move(request), Caller::of(context), [call, &out](const Response& response) {
+  dispatcher.submit(std::move(request), Caller::of(context), [call, &out](const Response& response) {
     wire::put_response(response, out);
     call->Finish(wire::to_grpc(response.status));
   });
   return call;
 }
+
+}  // namespace
 
 Handlers::Reactor* Handlers::ListSets(Context* context, const v1::ListSetsRequest* /*in*/,
                                       v1::ListSetsResponse* out) {
@@ -102,31 +104,67 @@ Streams::Reactor* Handlers::Stream(Context* context) {
 
 Handlers::Reactor* Handlers::GenerateKeyPairs(Context* context, const v1::GenerateKeyPairsRequest* in,
                                               v1::GenerateKeyPairsResponse* out) {
-  return evaluate(Operation::kGenerate, *context, *in, *out);
+  return evaluate(dispatcher_, Operation::kGenerate, *context, *in, *out);
 }
 
 Handlers::Reactor* Handlers::DerivePublicKeys(Context* context, const v1::DerivePublicKeysRequest* in,
                                               v1::DerivePublicKeysResponse* out) {
-  return evaluate(Operation::kPublicKey, *context, *in, *out);
+  return evaluate(dispatcher_, Operation::kPublicKey, *context, *in, *out);
 }
 
 Handlers::Reactor* Handlers::ValidatePublicKeys(Context* context, const v1::ValidatePublicKeysRequest* in,
                                                 v1::ValidatePublicKeysResponse* out) {
-  return evaluate(Operation::kValidate, *context, *in, *out);
+  return evaluate(dispatcher_, Operation::kValidate, *context, *in, *out);
 }
 
 Handlers::Reactor* Handlers::DeriveSharedSecrets(Context* context, const v1::DeriveSharedSecretsRequest* in,
                                                  v1::DeriveSharedSecretsResponse* out) {
-  return evaluate(Operation::kDerive, *context, *in, *out);
+  return evaluate(dispatcher_, Operation::kDerive, *context, *in, *out);
 }
 
 Handlers::Reactor* Handlers::Act(Context* context, const v1::ActRequest* in, v1::ActResponse* out) {
-  return evaluate(Operation::kAct, *context, *in, *out);
+  return evaluate(dispatcher_, Operation::kAct, *context, *in, *out);
 }
 
 Handlers::Reactor* Handlers::ActPublicVartime(Context* context, const v1::ActPublicVartimeRequest* in,
                                               v1::ActPublicVartimeResponse* out) {
-  return evaluate(Operation::kActPublicVartime, *context, *in, *out);
+  return evaluate(dispatcher_, Operation::kActPublicVartime, *context, *in, *out);
+}
+
+ChainHandlers::Reactor* ChainHandlers::ListFields(Context* context, const v1::ListFieldsRequest* /*in*/,
+                                                  v1::ListFieldsResponse* out) {
+  for (const FieldInfo& info : engine_.fields()) {
+    auto& field = *out->add_fields();
+    field.set_name(info.name);
+    field.set_prime_bits(info.prime_bits);
+    field.set_element_bytes(info.element_bytes);
+    field.set_compressed_bytes(info.compressed_bytes);
+    field.set_even_degree(info.even_degree);
+    field.set_odd_degree(info.odd_degree);
+    wire::assign(*field.mutable_even_basis(), info.even_basis);
+    wire::assign(*field.mutable_odd_basis(), info.odd_basis);
+  }
+  return finish(*context, {});
+}
+
+ChainHandlers::Reactor* ChainHandlers::Chain(Context* context, const v1::ChainRequest* in,
+                                             v1::ChainResponse* out) {
+  return evaluate(dispatcher_, Operation::kChain, *context, *in, *out);
+}
+
+ChainHandlers::Reactor* ChainHandlers::Dual(Context* context, const v1::DualRequest* in,
+                                            v1::DualResponse* out) {
+  return evaluate(dispatcher_, Operation::kDual, *context, *in, *out);
+}
+
+ChainHandlers::Reactor* ChainHandlers::Compress(Context* context, const v1::CompressRequest* in,
+                                                v1::CompressResponse* out) {
+  return evaluate(dispatcher_, Operation::kCompress, *context, *in, *out);
+}
+
+ChainHandlers::Reactor* ChainHandlers::Decompress(Context* context, const v1::DecompressRequest* in,
+                                                  v1::DecompressResponse* out) {
+  return evaluate(dispatcher_, Operation::kDecompress, *context, *in, *out);
 }
 
 }  // namespace warpside

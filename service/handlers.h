@@ -1,8 +1,9 @@
-// The methods of warpside.v1.Warpside. None blocks: each hands its call to the engine.
+// The methods of warpside.v1.Warpside and warpside.v1.Chains. None blocks: each hands its call to the engine.
 #pragma once
 
 #include "service/dispatcher.h"
 #include "service/stream.h"
+#include "warpside/v1/chains.grpc.pb.h"
 #include "warpside/v1/warpside.grpc.pb.h"
 
 namespace warpside {
@@ -33,13 +34,30 @@ class Handlers final : public v1::Warpside::CallbackService {
                         v1::GetPublicKeyResponse* out) override;
   Streams::Reactor* Stream(Context* context) override;
 
-  template <class In, class Out>
-  Reactor* evaluate(Operation operation, Context& context, const In& in, Out& out);
-
   const Engine& engine_;
   const KeyStore& keys_;
   Dispatcher& dispatcher_;
   Streams& streams_;
+};
+
+class ChainHandlers final : public v1::Chains::CallbackService {
+ public:
+  ChainHandlers(const Engine& engine, Dispatcher& dispatcher) : engine_(engine), dispatcher_(dispatcher) {}
+
+ private:
+  using Context = grpc::CallbackServerContext;
+  using Reactor = grpc::ServerUnaryReactor;
+
+  Reactor* ListFields(Context* context, const v1::ListFieldsRequest* in,
+                      v1::ListFieldsResponse* out) override;
+  Reactor* Chain(Context* context, const v1::ChainRequest* in, v1::ChainResponse* out) override;
+  Reactor* Dual(Context* context, const v1::DualRequest* in, v1::DualResponse* out) override;
+  Reactor* Compress(Context* context, const v1::CompressRequest* in, v1::CompressResponse* out) override;
+  Reactor* Decompress(Context* context, const v1::DecompressRequest* in,
+                      v1::DecompressResponse* out) override;
+
+  const Engine& engine_;
+  Dispatcher& dispatcher_;
 };
 
 }  // namespace warpside

@@ -37,7 +37,7 @@ bool Health::is_ready() const {
 
 void Health::publish() const {
   for (grpc::HealthCheckServiceInterface* service : services_) {
-    for (const char* name : {"", "warpside.v1.Warpside"})
+    for (const char* name : {"", "warpside.v1.Warpside", "warpside.v1.Chains"})
       service->SetServingStatus(name, any_works_ && !is_stopping_);
     service->SetServingStatus("live", any_works_);
     service->SetServingStatus("devices", all_work_);

@@ -1,6 +1,6 @@
 // What the standard health service says, on every server that carries it:
 //
-//   "", warpside.v1.Warpside   ready for calls
+//   "", or a service's name    ready for calls
 //   live                       some device works, even if the server is stopping
 //   devices                    every device works
 #pragma once

@@ -7,7 +7,6 @@
 #include <stdexcept>
 
 #include "service/files.h"
-#include "service/key_file.h"
 #include "service/log.h"
 
 namespace warpside {
@@ -35,42 +34,74 @@ std::vector<std::string> KeyStore::names() const {
   return names;
 }
 
-std::shared_ptr<const HeldKey> KeyStore::load(const std::string& name,
-                                              const std::shared_ptr<const HeldKey>& before) {
-  const std::string path = std::filesystem::path(folder_) / (name + ".key");
-  const SecretText text = read_file(path, KeyFile::kLongest, Readers::kOwnerAndGroup);
+std::string KeyStore::path_of(const std::string& name) const {
+  return std::filesystem::path(folder_) / (name + ".key");
+}
+
+KeyFile KeyStore::read(const std::string& name) const {
+  const SecretText text = read_file(path_of(name), KeyFile::kLongest, Readers::kOwnerAndGroup);
   try {
     if (!std::ranges::all_of(
             name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '.' || c == '-' || c == '_'; }))
       throw std::runtime_error("a key's name may have only letters, digits, dots, hyphens and underscores");
-    const KeyFile file = KeyFile::parse({text.data(), text.size()});
-    const bool is_same_key = before != nullptr && before->set == file.set &&
-                             sodium_memcmp(before->private_key->get().data(), file.private_key.data(),
-                                           file.private_key.size()) == 0;
-    if (is_same_key && before->allowed == file.allowed) return before;
-
-    HeldKey key{name, file.set, nullptr, {}, file.allowed};
-    if (is_same_key) {
-      key.private_key = before->private_key;
-      key.public_key = before->public_key;
-    } else {
-      key.private_key = std::make_shared<LockedBytes>(file.private_key);
-      const Response response = evaluator_.run({.set = file.set,
-                                                .operation = Operation::kPublicKey,
-                                                .secrets = {file.private_key},
-                                                .client = "keys"});
-      const Status& status = response.status.ok() ? response.results[0].status : response.status;
-      if (!status.ok()) throw std::runtime_error(status.message);
-      key.public_key.assign(response.results[0].curve.begin(), response.results[0].curve.end());
-    }
-    return std::make_shared<const HeldKey>(std::move(key));
+    return KeyFile::parse({text.data(), text.size()});
   } catch (const std::runtime_error& error) {
-    throw std::runtime_error(path + ": " + error.what());
+    throw std::runtime_error(path_of(name) + ": " + error.what());
   }
 }
 
+bool KeyStore::update(const std::string& name, const KeyFile& file) {
+  if (!keys_.contains(name)) return false;
+  HeldKey key = *keys_.at(name);
+  const auto held = key.private_key->get();
+  const bool is_same_key = key.set == file.set && held.size() == file.private_key.size() &&
+                           sodium_memcmp(held.data(), file.private_key.data(), held.size()) == 0;
+  if (is_same_key) key.allowed = file.allowed;
+  std::erase_if(key.allowed,
+                [&](const std::string& who) { return std::ranges::count(file.allowed, who) == 0; });
+  if (key.allowed != keys_.at(name)->allowed) hold(std::move(key));
+  return is_same_key;
+}
+
+void KeyStore::add(const std::string& name, const KeyFile& file) {
+  auto locked = std::make_shared<LockedBytes>(file.private_key);
+  const Response response = evaluator_.run(
+      {.set = file.set, .operation = Operation::kPublicKey, .secrets = {file.private_key}, .client = "keys"});
+  const Status& status = response.status.ok() ? response.results[0].status : response.status;
+  if (!status.ok()) throw std::runtime_error(status.message);
+  const SecretBytes& public_key = response.results[0].curve;
+  hold({name, file.set, std::move(locked), {public_key.begin(), public_key.end()}, file.allowed});
+}
+
+void KeyStore::hold(HeldKey key) {
+  const auto held = std::make_shared<const HeldKey>(std::move(key));
+  {
+    const std::lock_guard lock(mutex_);
+    keys_[held->name] = held;
+  }
+  SecretText hex;
+  append_hex(hex, held->public_key);
+  log::info("key_loaded", "holding the key " + held->name,
+            {{"key", held->name}, {"set", held->set}, {"public_key", {hex.data(), hex.size()}}});
+}
+
+// A file is gone if it, its folder or the target of its link is.
+void KeyStore::withdraw_missing() {
+  for (const Keys held = keys_; const auto& [name, key] : held) {
+    std::error_code error;
+    if (std::filesystem::exists(path_of(name), error) || error) continue;
+    {
+      const std::lock_guard lock(mutex_);
+      keys_.erase(name);
+    }
+    log::info("key_removed", "no longer holding the key " + name, {{"key", name}});
+  }
+}
+
+// Access ends first, since a new key waits in the engine's queue for its public key.
 std::vector<std::string> KeyStore::reload() {
   if (folder_.empty()) return {};
+  withdraw_missing();
   std::vector<std::string> present;
   try {
     present = names();
@@ -79,31 +110,20 @@ std::vector<std::string> KeyStore::reload() {
   }
 
   std::vector<std::string> complaints;
-  Keys fresh;
+  std::map<std::string, KeyFile> fresh;
   for (const std::string& name : present) {
-    const auto before = keys_.contains(name) ? keys_.at(name) : nullptr;
     try {
-      fresh[name] = load(name, before);
+      if (KeyFile file = read(name); !update(name, file)) fresh.emplace(name, std::move(file));
     } catch (const std::runtime_error& error) {
       complaints.emplace_back(error.what());
-      if (before != nullptr) fresh[name] = before;
     }
   }
-  {
-    const std::lock_guard lock(mutex_);
-    keys_.swap(fresh);
-  }
-
-  const Keys& old = fresh;
-  for (const auto& [name, key] : keys_) {
-    if (old.contains(name) && old.at(name) == key) continue;
-    SecretText hex;
-    append_hex(hex, key->public_key);
-    log::info("key_loaded", "holding the key " + name,
-              {{"key", name}, {"set", key->set}, {"public_key", {hex.data(), hex.size()}}});
-  }
-  for (const auto& [name, key] : old) {
-    if (!keys_.contains(name)) log::info("key_removed", "no longer holding the key " + name, {{"key", name}});
+  for (const auto& [name, file] : fresh) {
+    try {
+      add(name, file);
+    } catch (const std::runtime_error& error) {
+      complaints.push_back(path_of(name) + ": " + error.what());
+    }
   }
   return complaints;
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "service/identity.h"
+#include "service/key_file.h"
 #include "warpside/request.h"
 
 namespace warpside {
@@ -54,7 +55,13 @@ class KeyStore {
   using Keys = std::map<std::string, std::shared_ptr<const HeldKey>>;
 
   std::vector<std::string> names() const;
-  std::shared_ptr<const HeldKey> load(const std::string& name, const std::shared_ptr<const HeldKey>& before);
+  std::string path_of(const std::string& name) const;
+  KeyFile read(const std::string& name) const;
+  // Closes a held key to those whom the file does not list. Returns whether it is the file's key.
+  bool update(const std::string& name, const KeyFile& file);
+  void add(const std::string& name, const KeyFile& file);
+  void hold(HeldKey key);
+  void withdraw_missing();
 
   const std::string folder_;
   Evaluator& evaluator_;

@@ -13,7 +13,11 @@ const std::map<Operation, std::string> kMethods{{Operation::kGenerate, "Generate
                                                 {Operation::kValidate, "ValidatePublicKeys"},
                                                 {Operation::kDerive, "DeriveSharedSecrets"},
                                                 {Operation::kAct, "Act"},
-                                                {Operation::kActPublicVartime, "ActPublicVartime"}};
+                                                {Operation::kActPublicVartime, "ActPublicVartime"},
+                                                {Operation::kChain, "Chain"},
+                                                {Operation::kDual, "Dual"},
+                                                {Operation::kCompress, "Compress"},
+                                                {Operation::kDecompress, "Decompress"}};
 
 const std::map<Code, std::string> kCallOutcomes{{Code::kOk, "ok"},
                                                 {Code::kUnknownSet, "unknown_set"},
@@ -33,6 +37,10 @@ const std::map<Code, std::string> kItemOutcomes{{Code::kOk, "ok"},
                                                 {Code::kSingularCurve, "singular_curve"},
                                                 {Code::kOrdinaryCurve, "ordinary_curve"},
                                                 {Code::kBaseCurveAsPeer, "base_curve_as_peer"},
+                                                {Code::kNonCanonicalElement, "non_canonical_element"},
+                                                {Code::kWrongOrder, "wrong_order"},
+                                                {Code::kDependentBasis, "dependent_basis"},
+                                                {Code::kCorruptBasis, "corrupt_basis"},
                                                 {Code::kRandomFailure, "random_failure"},
                                                 {Code::kDeviceFailure, "device_failure"},
                                                 {Code::kOutOfRounds, "out_of_rounds"}};

@@ -46,7 +46,7 @@ class Server::Impl {
     health_.set_devices(engine_.devices());
     if (const auto complaints = reload(); !complaints.empty()) throw std::runtime_error(complaints.front());
     if (!options_.metrics_listen.empty()) serve_metrics(Address::parse(options_.metrics_listen));
-    server_ = listen(listeners_, {&handlers_}, options_.max_connection_age);
+    server_ = listen(listeners_, {&handlers_, &chain_handlers_}, options_.max_connection_age);
     if (!options_.health_listen.empty()) serve_probes(Address::parse(options_.health_listen));
     health_.attach(server_->GetHealthCheckService());
     address = listeners_.front().address.text();
@@ -160,8 +160,10 @@ class Server::Impl {
   Engine engine_;
   KeyStore keys_{options_.keys, engine_};
   Dispatcher dispatcher_{engine_, keys_, *metrics_};
-  Streams streams_{dispatcher_, std::min(4 * engine_.info().batch_items, engine_.info().max_queue)};
+  Streams streams_{dispatcher_, std::min(4 * engine_.info().batch_items, engine_.info().max_queue),
+                   options_.max_connection_age};
   Handlers handlers_{engine_, keys_, dispatcher_, streams_};
+  ChainHandlers chain_handlers_{engine_, dispatcher_};
   std::optional<prometheus::Exposer> exposer_;
   std::unique_ptr<grpc::Server> server_;
   std::unique_ptr<grpc::Server> probes_;

@@ -54,10 +54,20 @@ class Streams::Stream final : public Reactor, public std::enable_shared_from_thi
   }
 
   void OnReadDone(bool ok) override {
-    if (!ok) return close(grpc::Status::OK);
+    if (!ok) {
+      // gRPC reports a message that does not parse as the end of the stream, but leaves its beginning.
+      const bool is_malformed = incoming_.ByteSizeLong() > 0;
+      wire::wipe_message(incoming_);
+      return close(is_malformed ? grpc::Status(grpc::INVALID_ARGUMENT, "a message is no valid StreamRequest")
+                                : grpc::Status::OK);
+    }
+    if (owner_.max_age_.count() > 0 && std::chrono::steady_clock::now() - opened_ > owner_.max_age_)
+      close({grpc::UNAVAILABLE,
+             "the stream has reached its maximum age; send what has no answer on a new one"});
     const uint64_t id = incoming_.id();
     const auto method = incoming_.call_case();
     std::optional<Request> request = wire::take_stream_request(incoming_);
+    incoming_ = {};
     const size_t items = std::clamp<size_t>(request ? request->items() : 0, 1, kMaxItemsPerCall);
     bool is_accepted = false;
     proceed([&] {
@@ -98,6 +108,7 @@ class Streams::Stream final : public Reactor, public std::enable_shared_from_thi
   Streams& owner_;
   const Caller caller_;
   const std::chrono::steady_clock::time_point deadline_;
+  const std::chrono::steady_clock::time_point opened_ = std::chrono::steady_clock::now();
   std::stop_source stop_;
   v1::StreamRequest incoming_;
 

@@ -3,6 +3,7 @@
 
 #include <grpcpp/support/server_callback.h>
 
+#include <chrono>
 #include <cstddef>
 #include <map>
 #include <memory>
@@ -19,8 +20,10 @@ class Streams {
   using Reactor = grpc::ServerBidiReactor<v1::StreamRequest, v1::StreamResponse>;
   static constexpr size_t kMostForEachCaller = 64;
 
-  // A stream is not read while it has `window` items whose answers have not been sent.
-  Streams(Dispatcher& dispatcher, size_t window) : dispatcher_(dispatcher), window_(window) {}
+  // A stream is not read while it has `window` items whose answers have not been sent. It takes no call
+  // after `max_age`, unless that is zero: its caller's certificate may no longer hold.
+  Streams(Dispatcher& dispatcher, size_t window, std::chrono::seconds max_age)
+      : dispatcher_(dispatcher), window_(window), max_age_(max_age) {}
 
   Reactor* open(Caller caller, std::chrono::steady_clock::time_point deadline);
 
@@ -37,6 +40,7 @@ class Streams {
 
   Dispatcher& dispatcher_;
   const size_t window_;
+  const std::chrono::seconds max_age_;
   mutable std::mutex mutex_;
   Open open_;
   bool drains_ = false;

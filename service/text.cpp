@@ -2,6 +2,7 @@
 
 #include <sodium.h>
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 #include <charconv>
@@ -61,6 +62,20 @@ SecretBytes Fields::hex(std::string_view what) {
                   " is not hex: it needs an even number of the digits 0-9 and a-f, and nothing else");
   }
   bytes.resize(size);
+  return bytes;
+}
+
+SecretBytes Fields::number(std::string_view what) {
+  const std::string_view text = word(what);
+  SecretText digits(text.size() % 2, '0');
+  append(digits, text.substr(std::min<size_t>(2, text.size())));
+  SecretBytes bytes(digits.size() / 2);
+  if (text.size() < 3 || lower_case(text.substr(0, 2)) != "0x" ||
+      sodium_hex2bin(bytes.data(), bytes.size(), digits.data(), digits.size(), nullptr, nullptr, nullptr) !=
+          0) {
+    throw BadLine(std::string(what) + " must be 0x and then hex digits");
+  }
+  std::ranges::reverse(bytes);
   return bytes;
 }
 

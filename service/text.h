@@ -34,6 +34,8 @@ class Fields {
   std::string_view word(std::string_view what);
   // In either case. Decoding takes constant time.
   SecretBytes hex(std::string_view what);
+  // 0x and hex digits, as a little-endian number. Only the count of its digits affects the time.
+  SecretBytes number(std::string_view what);
   Bytes public_hex(std::string_view what);
   // Integers from -127 to 127 between commas, perhaps in square brackets.
   SecretBytes exponents();

@@ -19,7 +19,7 @@ constexpr std::array<std::pair<Code, grpc::StatusCode>, 10> kCallCodes{{
     {Code::kUnavailable, grpc::UNAVAILABLE},
 }};
 
-constexpr std::array<std::pair<Code, v1::ItemCode>, 10> kItemCodes{{
+constexpr std::array<std::pair<Code, v1::ItemCode>, 14> kItemCodes{{
     {Code::kOk, v1::ITEM_CODE_OK},
     {Code::kWrongLength, v1::ITEM_CODE_WRONG_LENGTH},
     {Code::kOutsideKeySpace, v1::ITEM_CODE_OUTSIDE_KEY_SPACE},
@@ -30,6 +30,10 @@ constexpr std::array<std::pair<Code, v1::ItemCode>, 10> kItemCodes{{
     {Code::kRandomFailure, v1::ITEM_CODE_RANDOM_FAILURE},
     {Code::kDeviceFailure, v1::ITEM_CODE_DEVICE_FAILURE},
     {Code::kOutOfRounds, v1::ITEM_CODE_OUT_OF_ROUNDS},
+    {Code::kNonCanonicalElement, v1::ITEM_CODE_NON_CANONICAL_ELEMENT},
+    {Code::kWrongOrder, v1::ITEM_CODE_WRONG_ORDER},
+    {Code::kDependentBasis, v1::ITEM_CODE_DEPENDENT_BASIS},
+    {Code::kCorruptBasis, v1::ITEM_CODE_CORRUPT_BASIS},
 }};
 
 // The first To that the table pairs with `from`.

@@ -42,9 +42,19 @@ inline void assign(std::string& to, std::span<const uint8_t> from) {
 // The methods give the same lists and values different names. These find them, or give null.
 
 template <class Message>
+std::string* set_of(Message& message) {
+  if constexpr (requires { message.set(); }) {
+    return message.mutable_set();
+  } else {
+    return message.mutable_field();
+  }
+}
+
+template <class Message>
 google::protobuf::RepeatedPtrField<std::string>* secrets_of([[maybe_unused]] Message& message) {
   if constexpr (requires { message.private_keys(); }) return message.mutable_private_keys();
   if constexpr (requires { message.exponents(); }) return message.mutable_exponents();
+  if constexpr (requires { message.scalars(); }) return message.mutable_scalars();
   return nullptr;
 }
 
@@ -52,6 +62,7 @@ template <class Message>
 google::protobuf::RepeatedPtrField<std::string>* curves_of([[maybe_unused]] Message& message) {
   if constexpr (requires { message.public_keys(); }) return message.mutable_public_keys();
   if constexpr (requires { message.curves(); }) return message.mutable_curves();
+  if constexpr (requires { message.bases(); }) return message.mutable_bases();
   return nullptr;
 }
 
@@ -60,6 +71,7 @@ std::string* curve_of([[maybe_unused]] Message& result) {
   if constexpr (requires { result.public_key(); }) return result.mutable_public_key();
   if constexpr (requires { result.shared_secret(); }) return result.mutable_shared_secret();
   if constexpr (requires { result.curve(); }) return result.mutable_curve();
+  if constexpr (requires { result.compressed(); }) return result.mutable_compressed();
   return nullptr;
 }
 
@@ -74,7 +86,12 @@ void take_list(const google::protobuf::RepeatedPtrField<std::string>* from, std:
 // Wipes the message.
 template <class Message>
 Request take_request(Operation operation, Message& message) {
-  Request request{.set = message.set(), .operation = operation};
+  Request request{.set = *set_of(message), .operation = operation};
+  if constexpr (requires { message.degree(); }) request.degree = message.degree();
+  if constexpr (requires { message.points(); }) {
+    take_list(&message.points(), request.points);
+    request.split_prime = message.split_prime();
+  }
   take_list(secrets_of(message), request.secrets);
   take_list(curves_of(message), request.curves);
   if constexpr (requires { message.count(); }) request.count = message.count();
@@ -89,7 +106,12 @@ Request take_request(Operation operation, Message& message) {
 // Requires a request that passed check_form.
 template <class Message>
 void put_request(const Request& request, Message& message) {
-  message.set_set(request.set);
+  *set_of(message) = request.set;
+  if constexpr (requires { message.degree(); }) message.set_degree(request.degree);
+  if constexpr (requires { message.points(); }) {
+    for (const SecretBytes& points : request.points) assign(*message.add_points(), points);
+    message.set_split_prime(request.split_prime);
+  }
   if (auto* secrets = secrets_of(message)) {
     for (const SecretBytes& secret : request.secrets) assign(*secrets->Add(), secret);
   }
@@ -113,6 +135,9 @@ Response take_response(Message& message) {
     Result& result = response.results.emplace_back(Result{from_item_status(item.status())});
     if constexpr (requires { item.private_key(); })
       result.private_key = copy_bytes<SecretBytes>(item.private_key());
+    if constexpr (requires { item.j_invariant(); })
+      result.j_invariant = copy_bytes<SecretBytes>(item.j_invariant());
+    if constexpr (requires { item.points(); }) result.points = copy_bytes<SecretBytes>(item.points());
     if (const std::string* curve = curve_of(item)) result.curve = copy_bytes<SecretBytes>(*curve);
   }
   wipe_message(message);
@@ -128,6 +153,8 @@ void put_response(const Response& response, Message& message) {
     item.mutable_status()->set_code(item_code(result.status.code));
     item.mutable_status()->set_message(result.status.message);
     if constexpr (requires { item.private_key(); }) assign(*item.mutable_private_key(), result.private_key);
+    if constexpr (requires { item.j_invariant(); }) assign(*item.mutable_j_invariant(), result.j_invariant);
+    if constexpr (requires { item.points(); }) assign(*item.mutable_points(), result.points);
     if (std::string* curve = curve_of(item)) assign(*curve, result.curve);
   }
 }

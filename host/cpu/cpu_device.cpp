@@ -1,19 +1,20 @@
 #include "host/cpu/cpu_device.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 #include <vector>
 
 #include "host/rounds.h"
+#include "warpside/bytes.h"
 
 namespace warpside {
 
-CpuDevice::CpuDevice(std::span<const CpuKernel> kernels, std::span<const CpuKernel> lone,
-                     std::shared_ptr<ShapedPlans> plans)
+CpuDevice::CpuDevice(Kernels kernels, Kernels lone, std::shared_ptr<ShapedPlans> plans)
     : kernels_(kernels), lone_(lone), plans_(std::move(plans)) {}
 
 size_t CpuDevice::advance(const Plan& plan, std::span<Job* const> jobs) {
-  const CpuKernel& kernel = kernels_[plan.field];
+  const CpuKernel& kernel = kernels_.actions[plan.field];
   const Plan& shaped = plans_->for_round(plan, jobs, kernel.costs);
 
   std::vector<std::pair<uint64_t, Job*>> sorted;
@@ -25,7 +26,29 @@ size_t CpuDevice::advance(const Plan& plan, std::span<Job* const> jobs) {
   const std::vector<PackRange> packs = cut_packs(jobs, kernel.lanes);
   for (const auto [first, count] : packs) {
     for (size_t i = 0; i < pack.size(); i++) pack[i] = i < count ? sorted[first + i].second : &idle[i];
-    (count == 1 && !lone_.empty() ? lone_[plan.field] : kernel).advance(shaped, pack.data());
+    (count == 1 && !lone_.actions.empty() ? lone_.actions[plan.field] : kernel).advance(shaped, pack.data());
+  }
+  return packs.size();
+}
+
+size_t CpuDevice::run_chains(const TowerData& tower, std::span<ChainJob* const> jobs) {
+  struct alignas(64) Block {
+    std::array<std::byte, 64> bytes;
+  };
+  const CpuChainKernel& wide = kernels_.chains[tower.plan->field];
+  const std::vector<ChainJob*> sorted = sorted_by_shape(jobs);
+  const std::vector<PackRange> packs = cut_packs(sorted, wide.lanes);
+  SecretVector<Block> trail;
+  SecretVector<ChainJob> copies(wide.lanes);  // Spare lanes repeat the first job.
+  std::vector<ChainJob*> pack(wide.lanes);
+  for (const auto [first, count] : packs) {
+    const CpuChainKernel& kernel =
+        count == 1 && !lone_.chains.empty() ? lone_.chains[tower.plan->field] : wide;
+    for (size_t i = 0; i < pack.size(); i++)
+      pack[i] = i < count ? sorted[first + i] : &(copies[i] = *sorted[first]);
+    trail.resize(
+        std::max(trail.size(), pack[0]->shape.trail_size() * kernel.element_bytes / sizeof(Block) + 1));
+    kernel.run(tower, pack.data(), trail.data());
   }
   return packs.size();
 }

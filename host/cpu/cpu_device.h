@@ -11,16 +11,24 @@ namespace warpside {
 // Runs rounds on the calling thread.
 class CpuDevice final : public Device {
  public:
-  // Kernels are by field. A pack of one job goes to the `lone` ones, if there are any, which must have
-  // one lane and as much scratch. Devices of one back end may share their plans.
-  explicit CpuDevice(std::span<const CpuKernel> kernels, std::span<const CpuKernel> lone = {},
-                     std::shared_ptr<ShapedPlans> plans = std::make_shared<ShapedPlans>());
+  // By field.
+  struct Kernels {
+    std::span<const CpuKernel> actions;
+    std::span<const CpuChainKernel> chains;
+  };
+
+  // A pack of one job goes to the `lone` kernels, if there are any, which must have one lane and as much
+  // scratch. Devices of one back end may share their plans.
+  CpuDevice(Kernels kernels, Kernels lone, std::shared_ptr<ShapedPlans> plans);
+  explicit CpuDevice(std::span<const CpuKernel> actions, std::span<const CpuChainKernel> chains = {})
+      : CpuDevice({actions, chains}, {{}, {}}, std::make_shared<ShapedPlans>()) {}
 
   size_t advance(const Plan& plan, std::span<Job* const> jobs) override;
+  size_t run_chains(const TowerData& tower, std::span<ChainJob* const> jobs) override;
 
  private:
-  std::span<const CpuKernel> kernels_;
-  std::span<const CpuKernel> lone_;
+  Kernels kernels_;
+  Kernels lone_;
   std::shared_ptr<ShapedPlans> plans_;
 };
 

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "host/shapes.h"
+#include "kernels/chain/job.h"
 #include "kernels/isogeny/job.h"
 
 namespace warpside {
@@ -16,6 +17,19 @@ struct CpuKernel {
   CostModel costs;
 };
 
+struct CpuChainKernel {
+  int lanes;
+  size_t element_bytes;
+  // Runs `lanes` distinct jobs of one shape. The trail has room for that shape's elements, aligned to 64
+  // bytes.
+  void (*run)(const TowerData& tower, ChainJob* const* jobs, void* trail);
+};
+
+// By field. Each exists where its CpuKernels do.
+extern const std::span<const CpuChainKernel> kPortableChains;
+extern const std::span<const CpuChainKernel> kAvx2Chains;
+extern const std::span<const CpuChainKernel> kIfmaChains;
+
 struct CpuKernels {
   std::string_view name;
   double seconds_per_product;  // of a pack at 512 bits, roughly
@@ -23,6 +37,7 @@ struct CpuKernels {
   // By field. The counting kernels do the same work, and add it to this thread's tally.
   std::span<const CpuKernel> plain;
   std::span<const CpuKernel> counting;
+  const std::span<const CpuChainKernel>& chains;
 };
 
 extern const CpuKernels kPortableKernels;

@@ -42,8 +42,9 @@ Tuner::Options tuning(const EngineOptions& options, const std::string& name, siz
   Tuner::Options tuning{.multipliers = {}, .blocks = {64, 32, 128, 256}, .jobs = jobs};
   if (options.gpu_block > 0) tuning.blocks = {options.gpu_block};
   if (options.gpu_multiplier != GpuMultiplier::kFp64)
-    tuning.multipliers.push_back({"integer", kIntegerKernels});
-  if (options.gpu_multiplier != GpuMultiplier::kInteger) tuning.multipliers.push_back({"fp64", kFp64Kernels});
+    tuning.multipliers.push_back({"integer", kIntegerKernels, kIntegerChains});
+  if (options.gpu_multiplier != GpuMultiplier::kInteger)
+    tuning.multipliers.push_back({"fp64", kFp64Kernels, kFp64Chains});
   tuning.on_choice = [name, notice = options.on_notice](int field, std::string_view multiplier, int block) {
     if (!notice) return;
     notice(name + " computes in " + std::string(kCatalog.fields[field].name) + " with the " +

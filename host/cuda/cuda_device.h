@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "host/cuda/chain_launcher.h"
 #include "host/cuda/tuner.h"
 #include "host/device.h"
 
@@ -25,11 +26,15 @@ class CudaDevice final : public Device {
   explicit CudaDevice(std::shared_ptr<Gpu> gpu) : gpu_(std::move(gpu)) {}
 
   size_t advance(const Plan& plan, std::span<Job* const> jobs) override;
+  size_t run_chains(const TowerData& tower, std::span<ChainJob* const> jobs) override;
   void wipe() override;
 
  private:
+  Tuner::Choice prepare(const Plan& plan);
+
   std::shared_ptr<Gpu> gpu_;
   std::optional<Launcher> launcher_;
+  std::optional<ChainLauncher> chain_launcher_;
 };
 
 }  // namespace warpside

@@ -32,7 +32,26 @@ struct CudaKernel {
   CostModel costs;
 };
 
+// Lane i of warp w runs jobs[packs[w].first + i]. Each job has its own `trail_size` elements of `trails`.
+struct ChainLaunch {
+  const TowerPlan* plan;
+  const uint32_t* tables;
+  ChainJob* jobs = nullptr;
+  const PackRange* packs = nullptr;
+  uint32_t warps = 0;
+  void* trails = nullptr;
+  size_t trail_size = 0;
+};
+
+struct CudaChainKernel {
+  void (*run)(const ChainLaunch& launch, int block, cudaStream_t stream);
+  size_t (*local_bytes)();
+  size_t element_bytes;
+};
+
 // By field.
+extern const std::span<const CudaChainKernel> kIntegerChains;
+extern const std::span<const CudaChainKernel> kFp64Chains;
 extern const std::span<const CudaKernel> kIntegerKernels;
 extern const std::span<const CudaKernel> kFp64Kernels;
 

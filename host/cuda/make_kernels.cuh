@@ -28,17 +28,10 @@ void launch_round(const RoundLaunch& launch, int block, cudaStream_t stream) {
   cuda::check(cudaGetLastError(), "launch a round");
 }
 
-template <class F, class Failures>
-size_t local_bytes_of_round() {
-  cudaFuncAttributes attributes{};
-  cuda::check(cudaFuncGetAttributes(&attributes, advance_round<F, Failures>), "describe a kernel");
-  return attributes.localSizeBytes;
-}
-
 template <template <class> class B, class Failures = EvenFailures, class... Field>
 constexpr std::array<CudaKernel, sizeof...(Field)> make_cuda_kernels(FieldList<Field...> /*fields*/) {
   return {CudaKernel{&launch_round<Fp<B<Field>>, Failures>,
-                     &local_bytes_of_round<Fp<B<Field>>, Failures>,
+                     [] { return cuda::local_bytes(advance_round<Fp<B<Field>>, Failures>); },
                      {B<Field>::kCosts, kMaxBabies<Fp<B<Field>>>}}...};
 }
 

@@ -26,6 +26,14 @@ inline int resident_threads(int ordinal) {
          attribute(cudaDevAttrMaxThreadsPerMultiProcessor, ordinal);
 }
 
+// For each thread.
+template <class Argument>
+size_t local_bytes(void (*kernel)(Argument)) {
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(kernel)), "describe a kernel");
+  return attributes.localSizeBytes;
+}
+
 // A destructor cannot throw. A release fails only on a broken context, which the call that broke it
 // has reported, so the error is only cleared.
 template <auto Release>

@@ -34,7 +34,7 @@ const Candidate& fastest(const std::vector<Candidate>& candidates, Time time) {
 
 }  // namespace
 
-LaunchChoice Tuner::choice_for(const Plan& plan, Launcher& launcher) {
+Tuner::Choice Tuner::choice_for(const Plan& plan, Launcher& launcher) {
   const std::lock_guard lock(mutex_);
   if (const auto known = by_field_.find(plan.field); known != by_field_.end()) return known->second;
 
@@ -47,7 +47,7 @@ LaunchChoice Tuner::choice_for(const Plan& plan, Launcher& launcher) {
     return time_round({kernel, candidate}, plan, options_.jobs, launcher);
   });
   if (options_.on_choice) options_.on_choice(plan.field, multiplier.name, block);
-  return by_field_[plan.field] = {kernel, block};
+  return by_field_[plan.field] = {{kernel, block}, &multiplier};
 }
 
 }  // namespace warpside

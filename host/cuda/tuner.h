@@ -15,6 +15,7 @@ namespace warpside {
 struct Multiplier {
   std::string_view name;
   std::span<const CudaKernel> kernels;  // by field
+  std::span<const CudaChainKernel> chains{};
 };
 
 // Thread safe. With one candidate of each, it measures nothing.
@@ -29,13 +30,17 @@ class Tuner {
 
   explicit Tuner(Options options) : options_(std::move(options)) {}
 
+  struct Choice : LaunchChoice {
+    const Multiplier* multiplier;
+  };
+
   // Measures on the caller's stream, the first time that it meets the plan's field.
-  LaunchChoice choice_for(const Plan& plan, Launcher& launcher);
+  Choice choice_for(const Plan& plan, Launcher& launcher);
 
  private:
   const Options options_;
   std::mutex mutex_;
-  std::map<int, LaunchChoice> by_field_;
+  std::map<int, Choice> by_field_;
 };
 
 }  // namespace warpside

@@ -17,7 +17,7 @@ class Batch {
   void add(const Assignment& assignment, const RandomSource& random);
 
   // Appends the jobs of its next round.
-  void add_next_jobs(std::vector<Job*>& jobs);
+  void add_next_jobs(RoundJobs& round);
 
   // After a round: writes the results of the parts that are done, and hands over those and the
   // parts that nobody waits for.
@@ -38,12 +38,9 @@ class Batch {
  private:
   struct Part {
     Slice slice;
-    SecretVector<Job> jobs;  // Those of items that were refused stay zero.
-    double cost;             // that they had left after the last round
+    std::unique_ptr<Started> jobs;
+    double cost;  // that they had left after the last round
   };
-
-  static void start(Part& part, const RandomSource& random);
-  static void finish(const Part& part);
 
   Kind kind_;
   std::list<Part> parts_;

@@ -3,7 +3,7 @@
 
 #include <atomic>
 #include <chrono>
-#include <compare>
+#include <concepts>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -12,23 +12,12 @@
 #include <utility>
 #include <vector>
 
-#include "host/cost.h"
-#include "host/task.h"
+#include "host/work.h"
 
 namespace warpside {
 
 using Time = std::chrono::steady_clock::time_point;
 using Seconds = std::chrono::duration<double>;
-
-// Jobs of one kind can share a batch. Validation is a kind of its own, since it is far shorter than an
-// action.
-struct Kind {
-  const SetData* set;
-  const Plan* plan;
-  bool validates;
-
-  std::strong_ordering operator<=>(const Kind&) const = default;
-};
 
 struct Range {
   size_t first;
@@ -36,23 +25,25 @@ struct Range {
 };
 
 struct Call {
+  template <std::derived_from<Work> Task>
   Call(Task work, Evaluator::Callback answer)
-      : task(std::move(work)), results(task.request().items()), done(std::move(answer)) {}
-
-  [[nodiscard]] Kind kind_of_items() const {
-    return {&task.set(), &task.plan(), task.request().operation == Operation::kValidate};
-  }
+      : owned(std::make_unique<Task>(std::move(work))),
+        results(task.request().items()),
+        done(std::move(answer)) {}
 
   // What the call needs next: the check of its shared curve, or its items.
   [[nodiscard]] Kind kind() const {
-    return task.must_check_shared_curve() ? Kind{&task.set(), &task.plan(), true} : kind_of_items();
+    Kind next = task.kind_of_items();
+    next.validates = next.validates || task.must_check_shared_curve();
+    return next;
   }
   [[nodiscard]] size_t jobs() const { return task.must_check_shared_curve() ? 1 : waiting; }
   [[nodiscard]] double cost_of_job() const {
-    return task.must_check_shared_curve() ? cost_of(*task.set().field, 0, true) : task.cost_of_item();
+    return task.must_check_shared_curve() ? task.cost_of_check() : task.cost_of_item();
   }
 
-  Task task;
+  std::unique_ptr<Work> owned;
+  Work& task = *owned;
   // The worker that holds an item writes its result.
   std::vector<Result> results;
   // Tells the workers that no result will be read.

@@ -65,7 +65,7 @@ Status Queue::check_time(const Call& call) {
   const bool limits_wait = options_.max_wait > Time::duration::zero();
   if (deadline == Time::max() && !limits_wait) return {};
 
-  const Kind kind = call.kind_of_items();
+  const Kind kind = call.task.kind_of_items();
   const double cost = call.task.cost_of_item();
   const double doubt = policy_.has_measured(kind) ? 1 : 4;
   const Seconds left = deadline - call.since;

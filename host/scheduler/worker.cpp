@@ -50,16 +50,20 @@ void Worker::attempt(Step step) {
   }
 }
 
-Status Worker::test(const Catalog& catalog) {
+Status Worker::test(const Catalog& catalog, std::span<const TowerData> towers) {
   const Profile& profile = queue_.profile(number_);
-  attempt([&] { self_test(device_, catalog, std::min(profile.width, profile.most)); });
+  attempt([&] {
+    const size_t jobs = std::min(profile.width, profile.most);
+    self_test(device_, catalog, jobs);
+    for (const TowerData& tower : towers) self_test(device_, tower, jobs);
+  });
   if (!failure_.ok()) fail();
   return failure_;
 }
 
 void Worker::run_round() {
   const Held& next = *std::ranges::min_element(batches_, {}, &Held::served);
-  round_.clear();
+  round_ = {};
   for (Held& batch : batches_) {
     const size_t before = round_.size();
     if (&batch == &next || (queue_.profile(number_).merges && batch.kind() == next.kind()))
@@ -68,7 +72,10 @@ void Worker::run_round() {
   }
   round_start_ = queue_.now();
   if (!unwiped_since_) unwiped_since_ = round_start_;
-  if (!round_.empty()) attempt([&] { packs_ = device_.advance(*next.kind().plan, round_); });
+  attempt([&] {
+    if (!round_.actions.empty()) packs_ = device_.advance(*next.kind().plan, round_.actions);
+    if (!round_.chains.empty()) packs_ = device_.run_chains(*next.kind().tower, round_.chains);
+  });
 }
 
 void Worker::account(Seconds took) {
@@ -121,7 +128,7 @@ void Worker::fail() {
 }
 
 BatchReport Worker::report_of(const Held& batch) const {
-  return {.set = batch.kind().set->name,
+  return {.set = batch.kind().name,
           .backend = backend_,
           .items = batch.effort.jobs,
           .waited = batch.waited,

@@ -10,6 +10,7 @@
 
 #include "host/device.h"
 #include "host/scheduler/batch.h"
+#include "params/catalog.h"
 #include "warpside/engine.h"
 
 namespace warpside {
@@ -21,7 +22,7 @@ class Worker {
       : queue_(queue), number_(number), device_(device), backend_(backend), options_(options) {}
 
   // Runs a known-answer test. Unless that returns ok, the worker has retired.
-  Status test(const Catalog& catalog);
+  Status test(const Catalog& catalog, std::span<const TowerData> towers);
 
   // Takes turns until the queue closes and its batches are done, or until its device fails.
   void work();
@@ -52,7 +53,7 @@ class Worker {
   const EngineOptions& options_;
 
   std::list<Held> batches_;
-  std::vector<Job*> round_;
+  RoundJobs round_;
   size_t packs_ = 0;
   Time round_start_;
   std::optional<Time> unwiped_since_;

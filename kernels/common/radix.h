@@ -42,6 +42,23 @@ WARPSIDE_INLINE constexpr std::array<uint64_t, Count> modulus_limbs(uint64_t fac
   return limbs;
 }
 
+// How many of the lowest limbs of p + 1 are zero. With any, -1/p is 1 in that radix, and adding q (p + 1)
+// and dropping the limb q is a row of Montgomery's reduction that skips those limbs.
+template <class Field>
+constexpr int zero_limbs(int bits) {
+  int ones = 0;
+  while (ones < Field::kBits && (Field::kModulus[ones / 32] >> (ones % 32) & 1) != 0) ones++;
+  return ones / bits;
+}
+
+// What those rows multiply by: p + 1 from its first nonzero limb on, or else p.
+template <class Field, int Bits, int Count>
+WARPSIDE_INLINE constexpr std::array<uint64_t, Count> reducer_limbs() {
+  auto limbs = modulus_limbs<Field, Bits, Count>();
+  if (const int zeros = zero_limbs<Field>(Bits); zeros > 0) limbs[zeros]++;
+  return limbs;
+}
+
 // -1/p mod 2^64, by Newton's iteration. Its low bits serve every smaller radix.
 template <class Field>
 WARPSIDE_INLINE constexpr uint64_t minus_inverse() {

@@ -46,6 +46,18 @@ constexpr std::array<uint64_t, Count> inverse_of_radix() {
   return x;
 }
 
+// As columns, for R = 2^(52 Count).
+template <class Field, int Count>
+WARPSIDE_INLINE constexpr std::array<uint64_t, 2 * Count> eighth_of_r_times_p() {
+  const auto p = modulus_limbs<Field, kLimbBits, Count>();
+  std::array<uint64_t, 2 * Count> columns{};
+  for (int i = 0; i < Count; i++) {
+    columns[Count + i - 1] += (p[i] % 8) << (kLimbBits - 3);
+    columns[Count + i] = p[i] / 8;
+  }
+  return columns;
+}
+
 template <class T, class Field, int Count, int Times>
 WARPSIDE_CONSTANT std::array<T, Count> kMultiple =
     in_every_lane<T>(modulus_limbs<Field, kLimbBits, Count>(Times));

@@ -66,14 +66,14 @@ struct Product {
     for (size_t i = 0; i < N; i++) to[i] = words[i];
   }
 
-  // Takes from columns[0..2N) the biases of N rows of N products. Row i starts at column i, or at
-  // i + 1 if it is one of the first Shifted.
-  template <int N, int Shifted = 0>
+  // Takes from columns[0..2N) the biases of N rows, each of the products [From, To). Row i starts at
+  // column i, or at i + 1 if it is one of the first Shifted.
+  template <int N, int Shifted = 0, int From = 0, int To = N>
   WARPSIDE_INLINE static void cancel_bias(Word* columns) {
     constexpr auto kBias = [] {
       std::array<uint64_t, 2 * N> bias{};
       for (int i = 0; i < N; i++) {
-        for (int j = 0; j < N; j++) {
+        for (int j = From; j < To; j++) {
           const int k = i + j + (i < Shifted ? 1 : 0);
           bias[k] += M::kLowBias;
           bias[k + 1] += M::kHighBias;

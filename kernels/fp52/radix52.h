@@ -20,10 +20,11 @@ template <class M, class FieldT>
 class Radix52 {
   static constexpr int kSpareBits = 8;
   static constexpr int kFewestLimbs = (FieldT::kBits + kSpareBits - 1) / fp52::kLimbBits + 1;
-  // The limbs form a power of two of equal tiles.
+  static constexpr int kZeroLimbs = zero_limbs<FieldT>(fp52::kLimbBits);
+  // The limbs form a power of two of equal tiles. Reduction by a sparse p + 1 is too short to share out.
   static constexpr int kTiles = [] {
     int tiles = 1;
-    while (tiles * fp52::kLargestTile < kFewestLimbs) tiles *= 2;
+    while (kZeroLimbs == 0 && tiles * fp52::kLargestTile < kFewestLimbs) tiles *= 2;
     return tiles;
   }();
   static constexpr int kTile = (kFewestLimbs + kTiles - 1) / kTiles;
@@ -91,6 +92,33 @@ class Radix52 {
     P::template carry_into<kLimbs>(out.data(), [&](int i) { return a[i] + multiple<2>(i) - b[i]; });
   }
 
+  // (a + bi)(c + di) for Sums, by Karatsuba's method, with two reductions. The first product needs no sum, so
+  // it hides the waits for their carries. The result may be an operand.
+  WARPSIDE_INLINE static void multiply_complex(Limbs& re, Limbs& im, const Limbs& a, const Limbs& b,
+                                               const Limbs& c, const Limbs& d) {
+    Limbs left;
+    Limbs right;
+    Columns t;
+    product(t, a, c);
+    add(left, a, b);
+    add(right, c, d);
+    real_part(re, t, b, d);
+    multiply_onto(im, t, left, right);
+  }
+
+  WARPSIDE_INLINE static void square_complex(Limbs& re, Limbs& im, const Limbs& a, const Limbs& b) {
+    Limbs sum;
+    Limbs difference;
+    Columns t{};
+    P::template add_schoolbook<kLimbs>(t.data(), a.data(), b.data());
+    P::template carry_into<kLimbs>(sum.data(), [&](int i) { return a[i] + b[i]; });
+    P::template carry_into<kLimbs>(difference.data(), [&](int i) { return a[i] + multiple<4>(i) - b[i]; });
+    WARPSIDE_UNROLL
+    for (int k = 0; k < 2 * kLimbs; k++) t[k] += t[k];
+    montgomery(im, t);
+    multiply(re, sum, difference);
+  }
+
   WARPSIDE_INLINE static void reduce(Limbs& sum) { subtract_if_at_least<2>(sum); }
   WARPSIDE_INLINE static void canonicalize(Limbs& element) { subtract_if_at_least<1>(element); }
   WARPSIDE_INLINE static bool any(Word mask) { return M::any(mask); }
@@ -99,10 +127,40 @@ class Radix52 {
   using Factor = typename M::Factor;
   using Columns = std::array<Word, 2 * kLimbs>;
 
+  // Reduces ac - bd, which adding R p / 8 keeps positive, and replaces the product ac by -ac - bd.
+  WARPSIDE_OUTLINE static void real_part(Limbs& out, Columns& ac, const Limbs& b, const Limbs& d) {
+    constexpr auto kOffset = fp52::eighth_of_r_times_p<Field, kLimbs>();
+    Columns t{};
+    P::template add_schoolbook<kLimbs>(t.data(), b.data(), d.data());
+    WARPSIDE_UNROLL
+    for (int k = 0; k < 2 * kLimbs; k++) {
+      const Word real = ac[k] - t[k];
+      ac[k] = Word{} - ac[k] - t[k];
+      t[k] = real + kOffset[k];
+    }
+    montgomery(out, t);
+  }
+
+  WARPSIDE_OUTLINE static void product(Columns& out, const Limbs& a, const Limbs& b) {
+    Columns t{};
+    P::template add_schoolbook<kLimbs>(t.data(), a.data(), b.data());
+    P::put(out.data(), t);
+  }
+
+  WARPSIDE_OUTLINE static void multiply_onto(Limbs& out, const Columns& start, const Limbs& a,
+                                             const Limbs& b) {
+    Columns t = P::template fetch<2 * kLimbs>(start.data());
+    P::template add_schoolbook<kLimbs>(t.data(), a.data(), b.data());
+    montgomery(out, t);
+  }
+
   // Montgomery's reduction removes a column in each row, by adding the multiple of p that clears it.
   // Finding that multiple is a long wait, so most rows fold the column into the next one instead, as
   // its product with 2^-52 mod p. That adds a number one limb longer, which the last rows have no room for.
-  static constexpr int kFolds = std::max(kTile - 2, 0);
+  // If p + 1 has zero limbs, the two ways are one, and only limbs [kFrom, kTo) of that factor are not zero.
+  static constexpr int kFolds = kZeroLimbs > 0 ? kTile : std::max(kTile - 2, 0);
+  static constexpr int kFrom = std::max(kZeroLimbs - 1, 0);
+  static constexpr int kTo = kZeroLimbs > 0 ? kTile - 1 : kTile;
 
   template <int Times>
   WARPSIDE_INLINE static Word multiple(int limb) {
@@ -112,7 +170,8 @@ class Radix52 {
   // Adds the product of q and the tile from limb `first` on of what this row multiplies by.
   WARPSIDE_INLINE static void add_row(Word* columns, int row, Factor q, int first) {
     if (row < kFolds) {
-      P::template add_row<kTile>(columns + row + 1, &fp52::kFold<Factor, Field, kLimbs>[first], q);
+      P::template add_row<kTo - kFrom>(columns + row + 1 + kFrom,
+                                       &fp52::kFold<Factor, Field, kLimbs>[first + kFrom], q);
     } else {
       P::template add_row<kTile>(columns + row, &fp52::kMultiple<Factor, Field, kLimbs, 1>[first], q);
     }
@@ -122,7 +181,7 @@ class Radix52 {
   WARPSIDE_INLINE static void clear_tile(Word* t, Factor* q) {
     constexpr auto kMinusInverse = fp52::in_every_lane<Factor>(minus_inverse<Field>() & fp52::kLimbMask);
     const auto low_limb = [](Word column) { return M::factor_of(column & fp52::kLimbMask); };
-    P::template cancel_bias<kTile, kFolds>(t);
+    P::template cancel_bias<kTile, kFolds, kFrom, kTo>(t);
     WARPSIDE_UNROLL
     for (int i = 0; i < kTile; i++) {
       if (i < kFolds) {

@@ -78,6 +78,8 @@ class Portable {
 
   static constexpr Limbs kModulus = modulus_limbs<Field, kLimbBits, kLimbs>();
   static constexpr Word kMinusInverse = minus_inverse<Field>();
+  static constexpr int kZeroLimbs = zero_limbs<Field>(kLimbBits);
+  static constexpr Limbs kReducer = reducer_limbs<Field, kLimbBits, kLimbs>();
 
   // Column k sums the products of limbs i and k - i, for i in [first_of(k), end_of(k)).
   WARPSIDE_INLINE static constexpr int first_of(int k) { return larger(0, k - kLimbs + 1); }
@@ -104,8 +106,12 @@ class Portable {
       column.add_limbs(t[k]);
       const int end = end_of(k - 1);
       WARPSIDE_UNROLL
-      for (int i = first_of(k); i < end; i++) column.add_product(q[i], kModulus[k - i]);
-      if (k < kLimbs) {
+      for (int i = first_of(k); i < end; i++) {
+        if (k - i >= kZeroLimbs) column.add_product(q[i], kReducer[k - i]);
+      }
+      if (k < kLimbs && kZeroLimbs > 0) {
+        q[k] = column.next();
+      } else if (k < kLimbs) {
         q[k] = column.low() * kMinusInverse;
         column.add_product(q[k], kModulus[0]);
         column.next();

@@ -67,12 +67,16 @@ class Ptx {
   static constexpr bool kUnrolled = kLimbs <= 16;
   static constexpr int kSquareChunk = kUnrolled ? 2 : 2 * ((kLimbs + 7) / 8);
 
+  WARPSIDE_INLINE static Registers as_registers(const std::array<uint64_t, kLimbs>& limbs) {
+    Registers words;
+    WARPSIDE_UNROLL
+    for (int j = 0; j < kLimbs; j++) words[j] = static_cast<Word>(limbs[j]);
+    return words;
+  }
+
   WARPSIDE_INLINE static Registers modulus() {
     constexpr auto kModulus = modulus_limbs<Field, kLimbBits, kLimbs>();
-    Registers p;
-    WARPSIDE_UNROLL
-    for (int j = 0; j < kLimbs; j++) p[j] = static_cast<Word>(kModulus[j]);
-    return p;
+    return as_registers(kModulus);
   }
 
   // The running sum of a product, as even + odd. A 64-bit product spans two limbs, so those that
@@ -89,11 +93,16 @@ class Ptx {
       chain<From, false, true>(aligned, row, v, scalar);
       // Its last product falls on two limbs that hold only a few carries, and fits them.
       chain<From + 1, false, false>(straddling, row, v, scalar);
-      constexpr auto kMinusInverse = static_cast<Word>(minus_inverse<Field>());
       aligned[row] = ptx::add_first(aligned[row], straddling[row]);
+      constexpr auto kMinusInverse = static_cast<Word>(minus_inverse<Field>());
+      constexpr auto kReducer = reducer_limbs<Field, kLimbBits, kLimbs>();
       const Word q = aligned[row] * kMinusInverse;
-      chain<1, true, Overflows>(straddling, row, modulus(), q);
-      chain<0, false, true>(aligned, row, modulus(), q);
+      constexpr int kZeros = zero_limbs<Field>(kLimbBits);
+      // That carry passes through the limbs that this row skips.
+      WARPSIDE_UNROLL
+      for (int j = 1; j < (kZeros | 1); j++) straddling[row + j] = ptx::add_next(straddling[row + j], 0);
+      chain<kZeros | 1, true, Overflows>(straddling, row, as_registers(kReducer), q);
+      chain<kZeros + kZeros % 2, false, true>(aligned, row, as_registers(kReducer), q);
     }
 
     // Drops the two limbs that the last two rows cleared.

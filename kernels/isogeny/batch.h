@@ -9,6 +9,7 @@
 #include "kernels/isogeny/elligator.h"
 #include "kernels/isogeny/isogeny.h"
 #include "kernels/isogeny/step.h"
+#include "kernels/isogeny/strategy.h"
 
 namespace warpside {
 
@@ -50,7 +51,8 @@ class Batch {
       return p;
     };
     int first = 0;
-    if (points_for(size_) == 2 && size_ > 2 && split(0, size_) == 1 && !plan_.is_derandomized()) {
+    if (points_for(size_) == 2 && size_ > 2 && split(depths_.data(), 0, size_) == 1 &&
+        !plan_.is_derandomized()) {
       // The first step needs one side only. Drawing the other after it saves an image.
       const Mask negative = steps_[0].is_negative();
       Point<F> kernel = draw(negative, 0);
@@ -69,14 +71,10 @@ class Batch {
       if (live_ == 2) points_[1] = draw(Mask::all(), 0);
     }
 
-    nodes_ = 1;
-    ends_[0] = size_;
-    for (int i = first; i < size_; i++) {
-      while (ends_[nodes_ - 1] > i + 1) descend(curve, i);
-      nodes_--;
-      live_--;
-      take(steps_[i], points_[live_], curve, random);
-    }
+    traverse(
+        depths_.data(), first, size_,
+        [&](int from, int middle, int end) { descend(curve, from, middle, end); },
+        [&](int i) { take(steps_[i], points_[--live_], curve, random); });
   }
 
  private:
@@ -86,18 +84,8 @@ class Batch {
     return steps == 1 || plan_.variant == Variant::kPositive ? 1 : 2;
   }
 
-  // Where the strategy parts steps [first, end).
-  [[nodiscard]] WARPSIDE_INLINE int split(int first, int end) const {
-    int middle = first + 1;
-    for (int i = middle + 1; i < end; i++) middle = depths_[i] < depths_[middle] ? i : middle;
-    return middle;
-  }
-
-  // Splits the top node, which serves steps [first, end). It keeps the later ones, and a new node
-  // above it, whose points have lost their primes, takes the earlier ones.
-  WARPSIDE_OUTLINE void descend(const Curve<F>& curve, int first) {
-    const int end = ends_[nodes_ - 1];
-    const int middle = split(first, end);
+  // The new node's points lose the primes of steps [middle, end).
+  WARPSIDE_OUTLINE void descend(const Curve<F>& curve, int first, int middle, int end) {
     const int held = points_for(end - first);
     const int base = live_ - held;
     const std::array<Point<F>, 2> parent{points_[base], points_[live_ - 1]};
@@ -105,7 +93,6 @@ class Batch {
     push(parent, middle, end);
     const int child = live_;
     push(parent, first, middle);
-    ends_[nodes_++] = middle;
     for (int j = middle; j < end; j++) {
       const Degree<Word> l = steps_[j].degree(plan_);
       for (int k = child; k < live_; k++) multiply(curve, points_[k], l);
@@ -165,11 +152,8 @@ class Batch {
   std::array<Step<Word>, kMaxPrimes> steps_;
   std::array<uint8_t, kMaxPrimes> depths_;
 
-  // A stack of the strategy's open nodes, and of their points. Node k serves the steps from
-  // ends_[k + 1], or from the current one, up to ends_[k], and its points' orders have no other primes.
-  int nodes_ = 0;
+  // The points of the strategy's open nodes. Their orders have no primes but those of their nodes' steps.
   int live_ = 0;
-  std::array<uint8_t, kMaxImages + 1> ends_;
   std::array<Point<F>, kMaxImages + 1> points_;
 };
 

@@ -60,13 +60,13 @@ WARPSIDE_INLINE EdwardsPoint<F> edwards(const Point<F>& p) {
   return {p.x - p.z, p.x + p.z};
 }
 
-// [2]P, equation 1. 4M + 2S.
-template <class F>
+// [2]P, equation 1. 4M + 2S, or 3M + 2S if e is known to be 1.
+template <bool IsAffine = false, class F>
 WARPSIDE_OUTLINE Point<F> twice(const Curve<F>& curve, const EdwardsPoint<F>& p) {
   const F yy = square(p.y);
   const F tt = square(p.t);
   const auto gap = tt - yy;
-  const F scaled = curve.e * yy;
+  const F scaled = IsAffine ? yy : curve.e * yy;
   return {scaled * tt, gap * (scaled + curve.a * gap)};
 }
 

@@ -38,8 +38,8 @@ WARPSIDE_OUTLINE F quarter_power(const F& x) {
 }
 
 // 1 / x, and 0 for 0.
-template <class F>
-WARPSIDE_INLINE F inverse(const F& x) {
+template <class B>
+WARPSIDE_INLINE Fp<B> inverse(const Fp<B>& x) {
   return square(square(quarter_power(x))) * x;
 }
 

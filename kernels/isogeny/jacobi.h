@@ -9,8 +9,9 @@
 namespace warpside {
 
 // Zero counts as a square. R is a square, so the representative of x has the character of x.
-template <class F>
-WARPSIDE_OUTLINE typename F::Mask is_square(const F& x) {
+template <class B>
+WARPSIDE_OUTLINE ct::Mask<typename B::Word> is_square(const Fp<B>& x) {
+  using F = Fp<B>;
   using Word = typename F::Word;
   // A borrow is the top bit of a lane, so limbs leave it free.
   constexpr int kBits = kLaneBits<Word> - 1;

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from costs import Costs
 from descriptions import MAX_ROUNDS, MAX_STEPS
-from optimal import Weights, best_order, best_strategy
+from optimal import Weights, best_strategy, improved
 from strategy import Strategy
 
 # A group that a pack is less likely than this to owe waits for the last round.
@@ -38,13 +38,6 @@ def search_batches(
     def cost(batches: list[Strategy]) -> float:
         return sum(overhead + weights.cost(batch) for batch in batches)
 
-    def improved(batches: list[Strategy]) -> list[Strategy]:
-        while True:
-            better = [best_strategy(batch.steps, weights) for batch in best_order(batches, weights)]
-            if cost(better) > cost(batches) - 1e-6:
-                return batches
-            batches = better
-
     def start(parts: int, shuffled: bool) -> list[Strategy]:
         order = iter(generator.sample(list(steps), len(steps)) if shuffled else steps)
         runs = [
@@ -54,10 +47,10 @@ def search_batches(
         return [best_strategy(run, weights) if shuffled else Strategy.flat(run) for run in runs]
 
     most = max(1, min(most, len(steps) // 4))
-    best = min((improved(start(parts, shuffled=False)) for parts in range(1, most + 1)), key=cost)
+    best = min((improved(start(parts, shuffled=False), weights) for parts in range(1, most + 1)), key=cost)
     for _ in range(tries):
         parts = min(max(1, len(best) + generator.choice((-1, 0, 0, 0, 1))), most)
-        best = min(best, improved(start(parts, shuffled=True)), key=cost)
+        best = min(best, improved(start(parts, shuffled=True), weights), key=cost)
     return best
 
 

@@ -11,11 +11,14 @@
 #include <stdexcept>
 #include <string>
 
+#include "host/chains/chain_task.h"
+#include "host/chains/fields.h"
 #include "host/keys.h"
 #include "host/sampling.h"
 #include "host/sets.h"
 #include "kernels/common/ct.h"
 #include "params/embedded.h"
+#include "params/towers.h"
 #include "tests/support/direct.h"
 #include "tests/support/rig.h"
 #include "tests/toy.h"
@@ -66,6 +69,10 @@ struct Hurried : Device {
     const size_t packs = inner.advance(plan, jobs);
     require(job.total_debt < debt, "no step succeeded");
     return packs;
+  }
+
+  size_t run_chains(const TowerData& tower, std::span<ChainJob* const> jobs) override {
+    return inner.run_chains(tower, jobs);
   }
 
   Device& inner;
@@ -130,6 +137,45 @@ void check_conversions(const SetData& set) {
           "a conversion fails");
 }
 
+// Scalars and points are secret, and a basis is public.
+void check_chains(Device& device, const TowerData& tower, bool at_full_length) {
+  const auto run = [&](Operation operation, const std::string& degree, Bytes basis, const SecretBytes& points,
+                       bool split) {
+    Request request{.set = std::string(tower.name),
+                    .operation = operation,
+                    .secrets = {marked({201}, true)},
+                    .curves = {std::move(basis)},
+                    .degree = degree,
+                    .points = {marked(points, true)},
+                    .split_prime = split};
+    const ChainTask task(kTowers, request);
+    ChainJob job{};
+    require(task.start(0, job).ok(), "a chain is refused");
+    device.run_chains(tower, std::array{&job});
+    require(job.outcome == ChainOutcome::kDone, "a chain fails");
+    return operation == Operation::kCompress ? SecretBytes{} : task.finish(job).points;
+  };
+  const FieldInfo field = list_fields({&tower, 1})[0];
+  // With its points exchanged, Q no longer lies above (0, 0).
+  Bytes swapped = field.even_basis;
+  std::swap_ranges(swapped.begin(), swapped.begin() + field.element_bytes,
+                   swapped.begin() + field.element_bytes);
+  const SecretBytes point(field.odd_basis.begin(), field.odd_basis.begin() + field.element_bytes);
+  const std::string every_step = "2^5*3^2" + std::string(tower.plan->torsion[2].exponent > 0 ? "*5" : "") +
+                                 (tower.plan->torsion[3].exponent > 0 ? "*7" : "");
+  run(Operation::kDual, every_step, {}, run(Operation::kChain, every_step, {}, point, false), false);
+  if (!at_full_length) return;
+  run(Operation::kChain, field.even_degree, swapped, point, false);
+  if (!tower.compresses) {
+    const Bytes image = published(run(Operation::kChain, field.even_degree, {},
+                                      {field.odd_basis.begin(), field.odd_basis.end()}, false));
+    for (const bool split : {false, true}) run(Operation::kDual, field.odd_degree, image, point, split);
+    return;
+  }
+  for (const std::string& degree : {field.even_degree, field.odd_degree})
+    run(Operation::kCompress, degree, {}, {}, false);
+}
+
 void check(Backend backend, GpuMultiplier multiplier, const std::string& mode) {
   const testing::Rig& rig = testing::rig_of(backend, multiplier);
   const auto toy_device =
@@ -144,6 +190,11 @@ void check(Backend backend, GpuMultiplier multiplier, const std::string& mode) {
   on_toys.act(*find_set(toy::kCatalog, "csidh-63"));
 
   const auto device = rig.make_device(testing::Kernels::kProduction);
+  for (const TowerData& tower : kTowers) {
+    const bool is_small = tower.name == "p434" || tower.name == "p443";
+    if (mode == "all" || is_small || tower.plan->torsion[3].exponent > 0)
+      check_chains(*device, tower, is_small);
+  }
   Hurried hurried(*device);
   for (const SetData& set : kCatalog.sets) {
     check_conversions(set);

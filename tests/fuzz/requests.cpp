@@ -1,15 +1,41 @@
 // Takes any bytes the way of a call, short of the rounds: parsing, the checks of the whole and of each
-// item, and the response. A StreamRequest holds the request of every other method.
+// item, and the response. A StreamRequest holds the request of every other method of its service.
 #include <algorithm>
 #include <cstdlib>
 
+#include "host/chains/chain_task.h"
 #include "host/task.h"
 #include "params/embedded.h"
+#include "params/towers.h"
 #include "service/wire.h"
+#include "warpside/v1/chains.pb.h"
+
+namespace warpside {
+namespace {
+
+template <class Message>
+void start_chains(Operation operation, const uint8_t* data, size_t size) {
+  Message message;
+  if (!message.ParseFromArray(data, static_cast<int>(size))) return;
+  const Request request = wire::take_request(operation, message);
+  if (!ChainTask::check(kTowers, request).ok()) return;
+  const ChainTask task(kTowers, request);
+  for (size_t i = 0; i < std::min<size_t>(request.items(), 4); i++) {
+    ChainJob job{};
+    if (task.start(i, job).ok() != (job.outcome == ChainOutcome::kWaiting)) std::abort();
+  }
+}
+
+}  // namespace
+}  // namespace warpside
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace warpside;
   static google::protobuf::LogSilencer quiet;
+  start_chains<v1::ChainRequest>(Operation::kChain, data, size);
+  start_chains<v1::DualRequest>(Operation::kDual, data, size);
+  start_chains<v1::CompressRequest>(Operation::kCompress, data, size);
+  start_chains<v1::DecompressRequest>(Operation::kDecompress, data, size);
   v1::StreamRequest message;
   if (!message.ParseFromArray(data, static_cast<int>(size))) return 0;
   const std::optional<Request> request = wire::take_stream_request(message);

@@ -12,6 +12,7 @@
 #include "host/self_test.h"
 #include "host/sets.h"
 #include "params/embedded.h"
+#include "params/towers.h"
 #include "tests/support/vectors.h"
 #include "warpside/convert.h"
 #include "warpside/operations.h"
@@ -59,6 +60,10 @@ TEST_F(EngineTest, AMalformedCallIsRefusedWhole) {
   EXPECT_EQ(refusal({.set = kSet, .operation = Operation::kValidate, .curves = std::vector<Bytes>(16385)}),
             Code::kTooLarge);
   EXPECT_EQ(refusal({.set = kSet, .operation = Operation::kValidate, .curves = std::vector<Bytes>(16384)}),
+            Code::kOk);
+  EXPECT_EQ(refusal({.set = kSet, .operation = Operation::kValidate, .curves = {Bytes(8192)}}),
+            Code::kTooLarge);
+  EXPECT_EQ(refusal({.set = kSet, .operation = Operation::kValidate, .curves = {Bytes(8192), {}}}),
             Code::kOk);
   EXPECT_EQ(refusal({.set = kSet, .operation = Operation::kDerive, .secrets = two, .curves = {{}, {}, {}}}),
             Code::kBadRequest);
@@ -203,11 +208,19 @@ TEST(SelfTest, CatchesADeviceThatIsWrongInOneJob) {
       for (Job* job : jobs) fault(*job);
       return packs;
     }
-    CpuDevice sound{cpu_kernels(Backend::kAuto).plain};
+    size_t run_chains(const TowerData& tower, std::span<ChainJob* const> jobs) override {
+      const size_t packs = sound.run_chains(tower, jobs);
+      jobs.back()->j_invariant[1][3] ^= 1;
+      return packs;
+    }
+    CpuDevice sound{cpu_kernels(Backend::kAuto).plain, cpu_kernels(Backend::kAuto).chains};
     std::function<void(Job&)> fault = [](Job& /*job*/) {};
   } device;
   const Catalog catalog{kCatalog.fields, {find_set(kCatalog, kSet), 1}};
   self_test(device, catalog, 3);
+
+  self_test(device.sound, kTowers[0], 3);
+  EXPECT_THROW(self_test(device, kTowers[0], 3), std::runtime_error);
 
   int finished = 0;
   device.fault = [&](Job& job) { job.a[7] ^= job.stage == Stage::kDone && ++finished == 2 ? 1 : 0; };

@@ -6,6 +6,7 @@
 #include <deque>
 #include <future>
 
+#include "host/task.h"
 #include "params/embedded.h"
 
 namespace warpside {
@@ -108,7 +109,7 @@ TEST_F(QueueTest, SetsTakeTurns) {
   take();
   push(keys(16));
   std::vector<std::string_view> served(4);
-  for (auto& name : served) name = take().at(0).call->task.set().name;
+  for (auto& name : served) name = take().at(0).call->kind().name;
   EXPECT_EQ(served, (std::vector<std::string_view>{"csidh-512", "ctidh-2048", "csidh-512", "ctidh-2048"}));
 }
 

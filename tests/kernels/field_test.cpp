@@ -1,8 +1,10 @@
 // Every field back end against GMP.
 #include <sodium.h>
 
+#include <algorithm>
 #include <cstring>
 
+#include "params/towers.h"
 #include "tests/support/backends.h"
 
 namespace warpside::testing {
@@ -14,19 +16,19 @@ TYPED_TEST_SUITE(FieldTest, Backends, BackendNames);
 
 // Values next to 0, p, the limb boundaries of every radix and the ties of FP64 rounding, and long runs
 // of ones and zeros.
-std::vector<Int> stressing_values(const Bench& f, int random_count) {
-  std::vector<Int> values{0, 1, 2, f.p - 1, f.p - 2, f.p / 2, f.p / 2 + 1};
-  const int bits = f.field.bits;
+std::vector<Int> stressing_values(const Int& p, int random_count) {
+  std::vector<Int> values{0, 1, 2, p - 1, p - 2, p / 2, p / 2 + 1};
+  const auto bits = static_cast<int>(mpz_sizeinbase(p.get_mpz_t(), 2));
   for (const int edge : {32, 51, 52, 64, bits / 104 * 52, bits / 32 * 32, bits / 52 * 52, bits - 1}) {
     const Int power = Int(1) << edge;
-    values.insert(values.end(), {f.mod(power), f.mod(power - 1), f.mod(-power)});
+    values.insert(values.end(), {power % p, (power - 1) % p, p - power % p});
   }
   gmp_randstate_t state;
   gmp_randinit_default(state);
   for (int i = 0; i < random_count; i++) {
     Int n;
     (i % 3 == 0 ? mpz_urandomb : mpz_rrandomb)(n.get_mpz_t(), state, bits - i % 2);
-    values.push_back(f.mod(n));
+    values.emplace_back(n % p);
   }
   gmp_randclear(state);
   return values;
@@ -64,8 +66,44 @@ void check_arithmetic(const Bench& f, const std::vector<Int>& left, const std::v
 
 TYPED_TEST(FieldTest, ArithmeticEqualsGmp) {
   for (const Bench& f : this->benches()) {
-    const auto values = stressing_values(f, 20);
+    const auto values = stressing_values(f.p, 20);
     check_arithmetic(f, values, values);
+  }
+}
+
+TYPED_TEST(FieldTest, ComplexArithmeticEqualsGmp) {
+  for (const TowerData& tower : kTowers) {
+    Words modulus{};
+    std::ranges::copy(tower.modulus, modulus.begin());
+    const Int p = from_words(modulus);
+    std::vector<Probe> probes;
+    for (const auto values = stressing_values(p, 5); const Int& a : values) {
+      for (const Int& b : values) {
+        const Words u = to_words(a);
+        const Words v = to_words(b);
+        probes.insert(probes.end(),
+                      {{.in = {u, v, v, u}}, {.in = {u, v, u, v}}, {.in = {Words{}, u, Words{}, v}}});
+      }
+    }
+    const ProbeKernel& kernel = this->rig().tower_probes[tower.plan->field];
+    kernel.run({}, {ProbeKind::kArithmetic}, probes);
+    for (const Probe& probe : probes) {
+      const auto check = [&](int k, const Int& a, const Int& b, const Int& c, const Int& d) {
+        for (const auto& [i, expected] :
+             {std::pair<int, Int>{2 * k, a * c - b * d}, {2 * k + 1, a * d + b * c}}) {
+          const Int result = from_words(probe.out[i]);
+          ASSERT_TRUE(result < p && ((result << kernel.radix_bits) - expected) % p == 0)
+              << tower.name << ", result " << i << " of " << a << ", " << b << ", " << c << " and " << d;
+        }
+      };
+      const auto [a, b, c, d] = std::array{from_words(probe.in[0]), from_words(probe.in[1]),
+                                           from_words(probe.in[2]), from_words(probe.in[3])};
+      check(0, a, b, c, d);
+      check(1, a, b, a, b);
+      check(2, 2 * a, 2 * b, a - c, b - d);
+      check(3, a + c, b + d, a + c, b + d);
+      if (this->HasFailure()) return;
+    }
   }
 }
 
@@ -79,7 +117,7 @@ TYPED_TEST(FieldTest, ArithmeticOnEveryPairOfTheTinyField) {
 TYPED_TEST(FieldTest, InversesAndCharactersEqualGmp) {
   for (const Bench& f : this->benches()) {
     std::vector<Probe> probes;
-    for (const Int& a : stressing_values(f, f.p < 1000 ? 2000 : 4))
+    for (const Int& a : stressing_values(f.p, f.p < 1000 ? 2000 : 4))
       probes.push_back({{to_words(a)}, {}, 0, 0});
     f.run({ProbeKind::kPowers}, probes);
     for (const Probe& probe : probes) {

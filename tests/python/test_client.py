@@ -82,7 +82,7 @@ def test_bad_calls(call):
 def test_it_gives_up_on_a_dead_server_but_waits_for_a_late_one(tmp_path):
     target = f"unix:{tmp_path}/socket"
     for limit in ({"patience": 0.2}, {"timeout": 0.2}):
-        with Client(target, **limit) as client, pytest.raises(CallError, match="UNAVAILABLE|DEADLINE"):
+        with Client(target, **limit) as client, pytest.raises(CallError, match=r"UNAVAILABLE|DEADLINE"):
             client.sets()
     with Client(target) as client, ThreadPoolExecutor() as pool:
         waiting = pool.submit(client.validate, SET, PEERS[0])

@@ -195,6 +195,24 @@ def test_a_file_that_goes_bad_keeps_its_key_and_a_good_one_revokes(tmp_path):
         eventually(lambda: client.held_keys() == [] and not server.metric("warpside_bad_files"))
 
 
+@pytest.mark.parametrize("gone", ["keys", "target"])
+def test_a_key_goes_with_its_folder_or_with_the_target_of_its_link(tmp_path, gone):
+    write(tmp_path / "target", VERSION_1)
+    (tmp_path / "keys").mkdir()
+    (tmp_path / "keys/main.key").symlink_to(tmp_path / "target")
+    with serving("--keys", tmp_path / "keys") as server, Client(server.address) as client:
+        assert len(client.held_keys()) == 1
+        (tmp_path / gone).rename(tmp_path / "elsewhere")
+        eventually(lambda: client.held_keys() == [] and server.metric("warpside_bad_files"))
+
+
+def test_access_ends_even_if_the_new_key_cannot_be_loaded(tmp_path):
+    write(tmp_path / "main.key", VERSION_1)
+    with serving("--keys", tmp_path) as server, Client(server.address) as client:
+        write(tmp_path / "main.key", VERSION_1.replace("anonymous", "cn:someone").replace("511", "512"))
+        eventually(lambda: client.held_keys() == [] and server.metric("warpside_bad_files"))
+
+
 def test_no_secret_is_in_the_log_the_metrics_or_an_error(tmp_path):
     import_key(tmp_path / "main.key", CASE, "anonymous")
     secrets = [CASE["private"], CASE["shared"], NEXT["private"], NEXT["shared"]]

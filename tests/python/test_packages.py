@@ -68,5 +68,6 @@ def test_the_client_installs_from_git_and_runs_an_exchange(unpacked, tmp_path):
     with running(serve) as server:
         code = f"""import warpside
 client = warpside.Client({server.address!r})
-print(client.derive("ctidh-511", bytes.fromhex({CASES[0]["private"]!r}), bytes.fromhex({CASES[0]["peer"]!r}))[0].hex())"""
+key, peer = bytes.fromhex({CASES[0]["private"]!r}), bytes.fromhex({CASES[0]["peer"]!r})
+print(client.derive("ctidh-511", key, peer)[0].hex())"""
         assert run(tmp_path / "env/bin/python", "-I", "-c", code).strip() == CASES[0]["shared"]

@@ -32,9 +32,10 @@ def test_the_same_program_runs_without_avx2():
 
 @on_x86
 @pytest.mark.parametrize(("extension", "lanes"), [("Ifma", 8), ("Avx2", 4)])
-def test_no_vector_code_can_stand_in_for_shared_code(extension, lanes):
+@pytest.mark.parametrize("part", ["kernels", "chains"])
+def test_no_vector_code_can_stand_in_for_shared_code(extension, lanes, part):
     """The linker keeps any one copy of an inline function, so those in this object must be its own."""
-    path = BUILD / f"host/CMakeFiles/warpside.dir/cpu/{extension.lower()}_kernels.cpp.o"
+    path = BUILD / f"host/CMakeFiles/warpside.dir/cpu/{extension.lower()}_{part}.cpp.o"
     symbols = subprocess.run(["nm", "--demangle", path], capture_output=True, text=True, check=True).stdout
     functions = re.findall(r" W (.*)", symbols)
     assert len(functions) > 50

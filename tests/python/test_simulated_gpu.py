@@ -118,6 +118,7 @@ def test_a_moved_bundle_checks_the_gpu(cudasim, tmp_path):
         "IMAD.WIDE:",
         "FP64 FMA:",
         "[  PASSED  ] 2",
+        "1 chains in",
         "in process",
         "through gRPC",
         "Every step passed",

@@ -108,6 +108,24 @@ def test_a_stopping_server_answers_all_that_it_has_read():
     assert all(map(is_right, answers))
 
 
+def test_an_old_stream_ends_and_loses_nothing():
+    with serving("--threads", 1, "--max-connection-age-s", 1) as server, streams(server) as stream:
+        answers = []
+        with pytest.raises(grpc.RpcError, match="maximum age"):
+            answers.extend(response for response in stream(map(derive, itertools.count()), timeout=300))
+    assert sorted(answer.id for answer in answers) == list(range(len(answers))) != []
+    assert all(map(is_right, answers))
+
+
+def test_a_message_that_does_not_parse_ends_the_stream_with_the_cause():
+    messages = [derive(1).SerializeToString(), derive(2).SerializeToString().replace(b"ctidh", b"\xfftidh")]
+    with serving() as server, channel_to(server.address) as channel:
+        responses = channel.stream_stream("/warpside.v1.Warpside/Stream")(iter(messages))
+        assert is_right(proto.StreamResponse.FromString(next(responses)))
+        with pytest.raises(grpc.RpcError, match="no valid StreamRequest"):
+            next(responses)
+
+
 def test_a_stalled_reader_cannot_keep_a_server_from_stopping():
     call = {"set": SET, "public_keys": [b""] * 16384}
     with serving() as server, streams(server) as stream:

@@ -3,6 +3,7 @@
 
 #include "host/cpu/make_kernels.h"
 #include "params/embedded.h"
+#include "params/towers.h"
 #include "tests/support/planted.h"
 #include "tests/support/rig.h"
 #include "tests/support/run_probe.h"
@@ -30,13 +31,19 @@ class CpuRig {
         ProbeKernel{B<Field>::kLimbBits * B<Field>::kLimbs, kMaxBabies<Fp<B<Field>>>, &run<Fp<B<Field>>>}...};
   }
 
+  template <class... Field>
+  static constexpr std::array<ProbeKernel, sizeof...(Field)> complex_probes(FieldList<Field...> /*fields*/) {
+    return {ProbeKernel{B<Field>::kLimbBits * B<Field>::kLimbs, 0, &run<Fp2<B<Field>>>}...};
+  }
+
+  static constexpr auto kTowerProbes = complex_probes(TowerFields{});
   static constexpr auto kProductionProbes = probes(Fields{});
   static constexpr auto kToyProbes = probes(toy::Fields{});
   static constexpr auto kToy = make_kernels<B>(toy::Fields{});
   static constexpr auto kToyWithLeak = make_kernels<B, BranchesOnDummies>(toy::Fields{});
 
  public:
-  static constexpr CpuRigParts kParts{kProductionProbes, kToyProbes, kToy, kToyWithLeak};
+  static constexpr CpuRigParts kParts{kProductionProbes, kToyProbes, kTowerProbes, kToy, kToyWithLeak};
 };
 
 }  // namespace warpside::testing

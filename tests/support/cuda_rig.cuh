@@ -4,6 +4,7 @@
 #include "host/cuda/cuda_device.h"
 #include "host/cuda/make_kernels.cuh"
 #include "params/embedded.h"
+#include "params/towers.h"
 #include "tests/support/planted.h"
 #include "tests/support/rig.h"
 #include "tests/support/run_probe.h"
@@ -41,17 +42,23 @@ class CudaRig {
                         &launch_probes<Fp<B<Field>>>}...};
   }
 
+  template <class... Field>
+  static constexpr std::array<ProbeKernel, sizeof...(Field)> complex_probes(FieldList<Field...> /*fields*/) {
+    return {ProbeKernel{B<Field>::kLimbBits * B<Field>::kLimbs, 0, &launch_probes<Fp2<B<Field>>>}...};
+  }
+
+  static constexpr auto kTowerProbes = complex_probes(TowerFields{});
   static constexpr auto kProductionProbes = probes(Fields{});
   static constexpr auto kToyProbes = probes(toy::Fields{});
   static constexpr auto kToy = make_cuda_kernels<B>(toy::Fields{});
   static constexpr auto kToyWithLeak = make_cuda_kernels<B, BranchesOnDummies>(toy::Fields{});
 
  public:
-  template <const std::span<const CudaKernel>& Production>
+  template <const std::span<const CudaKernel>& Production, const std::span<const CudaChainKernel>& Chains>
   static constexpr Rig rig() {
-    return {kProductionProbes, kToyProbes, [](Kernels kernels) -> std::unique_ptr<Device> {
+    return {kProductionProbes, kToyProbes, kTowerProbes, [](Kernels kernels) -> std::unique_ptr<Device> {
               const std::span<const CudaKernel> toy = kernels == Kernels::kToy ? kToy : kToyWithLeak;
-              const Multiplier only{"", kernels == Kernels::kProduction ? Production : toy};
+              const Multiplier only{"", kernels == Kernels::kProduction ? Production : toy, Chains};
               return std::make_unique<CudaDevice>(
                   std::make_shared<Gpu>(0, Tuner::Options{{only}, {kProbeBlock}}));
             }};

@@ -3,6 +3,6 @@
 
 namespace warpside::testing {
 
-const Rig kFp64Rig = CudaRig<PtxFp64>::rig<kFp64Kernels>();
+const Rig kFp64Rig = CudaRig<PtxFp64>::rig<kFp64Kernels, kFp64Chains>();
 
 }  // namespace warpside::testing

@@ -3,6 +3,6 @@
 
 namespace warpside::testing {
 
-const Rig kIntegerRig = CudaRig<Ptx>::rig<kIntegerKernels>();
+const Rig kIntegerRig = CudaRig<Ptx>::rig<kIntegerKernels, kIntegerChains>();
 
 }  // namespace warpside::testing

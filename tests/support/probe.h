@@ -13,9 +13,9 @@ using Words = std::array<uint32_t, kMaxWords>;
 // One lane's operands and results, as representatives.
 struct Probe {
   std::array<Words, 8> in;
-  std::array<Words, 12> out;
-  uint32_t pick;  // a secret index or choice
-  uint32_t flag;
+  std::array<Words, 12> out{};
+  uint32_t pick = 0;  // a secret index or choice
+  uint32_t flag = 0;
 };
 
 // Where a curve is read, it is in[0] / in[1], and point i is (in[2 + 2i] : in[3 + 2i]).

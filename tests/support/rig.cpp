@@ -10,8 +10,10 @@ namespace {
 template <const CpuRigParts& Parts, const CpuKernels& Production>
 const Rig& cpu_rig() {
   static const Rig rig{
-      Parts.production_probes, Parts.toy_probes, [](Kernels kernels) -> std::unique_ptr<Device> {
-        if (kernels == Kernels::kProduction) return std::make_unique<CpuDevice>(Production.plain);
+      Parts.production_probes, Parts.toy_probes, Parts.tower_probes,
+      [](Kernels kernels) -> std::unique_ptr<Device> {
+        if (kernels == Kernels::kProduction)
+          return std::make_unique<CpuDevice>(Production.plain, Production.chains);
         return std::make_unique<CpuDevice>(kernels == Kernels::kToy ? Parts.toy : Parts.toy_with_leak);
       }};
   return rig;

@@ -24,6 +24,7 @@ struct Rig {
   // By field.
   std::span<const ProbeKernel> production_probes;
   std::span<const ProbeKernel> toy_probes;
+  std::span<const ProbeKernel> tower_probes;
   std::unique_ptr<Device> (*make_device)(Kernels kernels);
 };
 
@@ -34,6 +35,7 @@ const Rig& rig_of(Backend backend, GpuMultiplier multiplier);
 struct CpuRigParts {
   std::span<const ProbeKernel> production_probes;
   std::span<const ProbeKernel> toy_probes;
+  std::span<const ProbeKernel> tower_probes;
   std::span<const CpuKernel> toy;
   std::span<const CpuKernel> toy_with_leak;
 };

@@ -1,6 +1,7 @@
 // The code of the probes, written once like the kernels.
 #pragma once
 
+#include "kernels/common/fp2.h"
 #include "kernels/isogeny/executor.h"
 #include "tests/support/probe.h"
 
@@ -29,9 +30,28 @@ WARPSIDE_OUTLINE void probe_arithmetic(const F* in, F* out, typename F::Mask pic
   out[9] = select(picked, a, b);
 }
 
+// For x = in[0] + in[1] i and y = in[2] + in[3] i: xy, x^2, 2x (x - y) and (x + y)^2, the last two from Sums.
 template <class F>
-WARPSIDE_OUTLINE void run_probe(const Plan& plan, const ProbeSpec& spec,
-                                const Pack<typename F::Word, Probe>& pack) {
+requires std::same_as<F, Fp2<typename F::Backend>> WARPSIDE_OUTLINE void run_probe(
+    const Plan& /*plan*/, const ProbeSpec& /*spec*/, const Pack<typename F::Word, Probe>& pack) {
+  std::array<typename F::Base, 4> in;
+  for (int k = 0; k < 4; k++)
+    in[k] = F::Base::load(pack, [k](const Probe& probe, int i) { return probe.in[k][i]; });
+  const F x(in[0], in[1]);
+  const F y(in[2], in[3]);
+  std::array<F, 4> out{x, x, (x + x) * (x - y), square(x + y)};
+  out[0] *= y;
+  out[1].square_in_place();
+  for (int k = 0; k < 8; k++) {
+    (k % 2 == 0 ? out[k / 2].re : out[k / 2].im).store(pack, [k](Probe& probe, int i, uint32_t word) {
+      probe.out[k][i] = word;
+    });
+  }
+}
+
+template <class F>
+requires std::same_as<F, Fp<typename F::Backend>> WARPSIDE_OUTLINE void run_probe(
+    const Plan& plan, const ProbeSpec& spec, const Pack<typename F::Word, Probe>& pack) {
   using Word = typename F::Word;
   const Word pick = pack.gather([](const Probe& probe) { return probe.pick; });
   const auto set_flag = [&](typename F::Mask mask) {

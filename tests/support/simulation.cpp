@@ -6,6 +6,7 @@
 
 #include "host/rounds.h"
 #include "host/sets.h"
+#include "host/task.h"
 #include "params/embedded.h"
 
 namespace warpside::testing {

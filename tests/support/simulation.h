@@ -1,6 +1,7 @@
 // The real queue, policy and workers, on a simulated clock, with devices that only take time.
 #pragma once
 
+#include <cstdlib>
 #include <deque>
 #include <map>
 #include <optional>
@@ -33,6 +34,9 @@ class Simulation {
   struct Pretender : Device {
     explicit Pretender(const SimulatedCrew& crew) : crew(crew) {}
     size_t advance(const Plan& plan, std::span<Job* const> jobs) override;
+    size_t run_chains(const TowerData& /*tower*/, std::span<ChainJob* const> /*jobs*/) override {
+      std::abort();
+    }
 
     SimulatedCrew crew;
     bool has_straggler = false;  // The next job that it meets owes four times as much.

@@ -71,7 +71,7 @@ struct EngineOptions {
   GpuMultiplier gpu_multiplier = GpuMultiplier::kAuto;
   // Refuses a call if the work ahead of it would take longer than this. Zero means no limit.
   std::chrono::milliseconds max_wait{0};
-  // The names of the sets to serve. None means all.
+  // The names of the sets and the fields of chains to serve. None means all.
   std::vector<std::string> sets{};
   // Makes the constructor run a known-answer test on every worker, in every field that is served. A
   // worker that fails it is reported to on_batch, and takes no work.
@@ -106,6 +106,7 @@ class Engine final : public Evaluator {
   [[nodiscard]] const EngineInfo& info() const;
   [[nodiscard]] size_t queued_items() const;
   [[nodiscard]] std::vector<SetInfo> sets() const;
+  [[nodiscard]] std::vector<FieldInfo> fields() const;
   [[nodiscard]] std::vector<DeviceState> devices() const;
 
  private:

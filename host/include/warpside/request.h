@@ -15,6 +15,10 @@
 namespace warpside {
 
 inline constexpr size_t kMaxItemsPerCall = 16384;
+inline constexpr size_t kMaxChainsPerCall = 4096;
+// On average over a call, and over twice what any valid item has. The queue counts items, so this bounds its
+// memory.
+inline constexpr size_t kMaxBytesPerItem = 4096;
 
 enum class Operation : uint8_t {
   kGenerate,   // `count` fresh key pairs
@@ -26,7 +30,17 @@ enum class Operation : uint8_t {
   kAct,
   // The same without bounds or dummy steps. THE TIME REVEALS THE EXPONENTS, which must be public.
   kActPublicVartime,
+
+  // Isogeny chains over F_p^2, in the field that `set` names. THEY ARE NO WAY TO AGREE ON A SECRET.
+  // A basis in `curves` is x(P), x(Q), x(P - Q), or empty for the field's own. With a little-endian scalar
+  // s from `secrets`, the kernel is P + [s]Q.
+  kChain,       // the codomain, its j-invariant and the images of `points`
+  kDual,        // the same, but `points` lie on the codomain, and go through the dual
+  kCompress,    // the image of the field's other basis, compressed; it takes no `curves`
+  kDecompress,  // a multiple of that image, from each compressed basis in `curves`
 };
+
+inline bool is_about_chains(Operation operation) { return operation >= Operation::kChain; }
 
 struct Request {
   std::string set;
@@ -54,6 +68,13 @@ struct Request {
   // kDerive on a server: the name of a key that it holds, in place of `secrets`.
   std::string held_key{};
 
+  // Chains: the walk's degree, as a product such as "3^73*5^45".
+  std::string degree{};
+  // Up to six abscissas for each item, end to end. The list pairs with the others as they do.
+  std::vector<SecretBytes> points{};
+  // Walks from a given basis one prime at a time, which gives the same result more slowly.
+  bool split_prime = false;
+
   [[nodiscard]] size_t items() const;
   // Whether the size and the fields suit the operation, whatever the set.
   [[nodiscard]] Status check_form() const;
@@ -63,6 +84,9 @@ struct Result {
   Status status;
   SecretBytes private_key{};  // kGenerate
   SecretBytes curve{};        // the public key, the shared secret or the image; empty for kValidate
+  // Chains. There, `curve` is the codomain's coefficient A, or the compressed basis.
+  SecretBytes j_invariant{};
+  SecretBytes points{};  // the images, or the decompressed basis
 };
 
 struct Response {

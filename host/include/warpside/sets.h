@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "warpside/bytes.h"
+
 namespace warpside {
 
 struct SetInfo {
@@ -20,5 +22,20 @@ struct SetInfo {
 
 // The sets of this build.
 std::vector<SetInfo> list_sets();
+
+// A field for isogeny chains. p + 1 is the product of the two degrees.
+struct FieldInfo {
+  std::string name;
+  int prime_bits;
+  size_t element_bytes;     // the real part and then the imaginary one, each little-endian
+  size_t compressed_bytes;  // zero if the field has no compression
+  std::string even_degree;
+  std::string odd_degree;
+  // Of the points of those orders on the curve A = 6.
+  Bytes even_basis;
+  Bytes odd_basis;
+};
+
+std::vector<FieldInfo> list_fields();
 
 }  // namespace warpside

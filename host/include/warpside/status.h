@@ -32,6 +32,12 @@ enum class Code : uint8_t {
   kUnavailable,
   kOverloaded,
   kKeyRefused,
+
+  // The input of one chain is at fault.
+  kNonCanonicalElement,
+  kWrongOrder,
+  kDependentBasis,
+  kCorruptBasis,
 };
 
 struct Status {
@@ -41,7 +47,8 @@ struct Status {
 
   [[nodiscard]] bool ok() const { return code == Code::kOk; }
   [[nodiscard]] bool blames_input() const {
-    return code >= Code::kWrongLength && code <= Code::kBaseCurveAsPeer;
+    return (code >= Code::kWrongLength && code <= Code::kBaseCurveAsPeer) ||
+           code >= Code::kNonCanonicalElement;
   }
 };
 

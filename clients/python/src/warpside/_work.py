@@ -36,7 +36,7 @@ class Work(Generic[T]):
         size = min(server.batch_items, server.max_queue, MOST_ITEMS)
         for first in range(0, max(self.items, 1), size):
             count = min(size, self.items - first)
-            parts = {
+            parts: dict[str, Any] = {
                 name: values[:count] if len(values) == 1 else values[first : first + count]
                 for name, values in self.lists.items()
             }

@@ -6,8 +6,11 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 
 DESCRIPTOR: _descriptor.FileDescriptor
 ITEM_CODE_BASE_CURVE_AS_PEER: ItemCode
+ITEM_CODE_CORRUPT_BASIS: ItemCode
+ITEM_CODE_DEPENDENT_BASIS: ItemCode
 ITEM_CODE_DEVICE_FAILURE: ItemCode
 ITEM_CODE_NON_CANONICAL_CURVE: ItemCode
+ITEM_CODE_NON_CANONICAL_ELEMENT: ItemCode
 ITEM_CODE_OK: ItemCode
 ITEM_CODE_ORDINARY_CURVE: ItemCode
 ITEM_CODE_OUTSIDE_KEY_SPACE: ItemCode
@@ -16,6 +19,7 @@ ITEM_CODE_RANDOM_FAILURE: ItemCode
 ITEM_CODE_SINGULAR_CURVE: ItemCode
 ITEM_CODE_UNSPECIFIED: ItemCode
 ITEM_CODE_WRONG_LENGTH: ItemCode
+ITEM_CODE_WRONG_ORDER: ItemCode
 
 class ActPublicVartimeRequest(_message.Message):
     __slots__ = ["curves", "exponents", "set"]

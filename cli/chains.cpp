@@ -1,0 +1,80 @@
+// The commands of isogeny chains.
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+
+#include "cli/commands.h"
+#include "cli/io.h"
+#include "cli/pipeline.h"
+
+namespace warpside::cli {
+namespace {
+
+// Adds the line's item to the request, or throws BadLine and leaves the request as it was.
+void add_item(Fields fields, Request& request) {
+  if (request.operation == Operation::kDecompress) {
+    Bytes compressed = fields.public_hex("the compressed basis");
+    fields.finish();
+    return request.curves.push_back(std::move(compressed));
+  }
+  const bool walks = request.operation != Operation::kCompress;
+  Bytes basis = !walks || fields.skip('-') ? Bytes() : fields.public_hex("the basis");
+  SecretBytes scalar = fields.number("the scalar");
+  SecretBytes points;
+  while (walks && !fields.at_end()) {
+    const SecretBytes more = fields.hex("a point");
+    points.insert(points.end(), more.begin(), more.end());
+  }
+  fields.finish();
+  request.secrets.push_back(std::move(scalar));
+  if (!walks) return;
+  request.curves.push_back(std::move(basis));
+  request.points.push_back(std::move(points));
+}
+
+}  // namespace
+
+bool evaluate_chain_lines(const JobOptions& job, const ChainOptions& options) {
+  Connection connection(job.target);
+  const Request common{.set = job.set,
+                       .operation = job.operation,
+                       .degree = options.degree,
+                       .split_prime = options.split_prime};
+  // An empty call finds what is wrong with the options before any line is read.
+  require(connection.evaluator->run(common).status);
+
+  Pipeline::Columns columns{&Result::points};
+  if (job.operation == Operation::kCompress) columns = {&Result::curve};
+  if (job.operation == Operation::kChain) columns.insert(columns.begin(), &Result::j_invariant);
+  if (options.codomain) columns.insert(columns.begin(), &Result::curve);
+  Progress progress(job.set, 0);
+  return Pipeline(connection, progress, columns).run_lines(common, add_item);
+}
+
+bool print_fields(const Target& target, bool with_bases) {
+  SecretText text;
+  const auto row = [&](const auto& name, const auto& bits, const auto& element, const auto& compressed,
+                       const auto& even, const auto& odd) {
+    append(text,
+           fmt::format("{:5}  {:>4}  {:>7}  {:>10}  {:5}  {}\n", name, bits, element, compressed, even, odd));
+  };
+  if (!with_bases) row("FIELD", "BITS", "ELEMENT", "COMPRESSED", "EVEN", "ODD");
+  for (const FieldInfo& field : target.server.empty() ? list_fields() : connect(target)->fields()) {
+    if (!with_bases) {
+      row(field.name, field.prime_bits, fmt::format("{} B", field.element_bytes),
+          field.compressed_bytes > 0 ? fmt::format("{} B", field.compressed_bytes) : "-", field.even_degree,
+          field.odd_degree);
+      continue;
+    }
+    for (const auto& [degree, basis] :
+         {std::pair{field.even_degree, field.even_basis}, {field.odd_degree, field.odd_basis}}) {
+      append(text, field.name + " " + degree + " ");
+      append_hex(text, basis);
+      append(text, "\n");
+    }
+  }
+  write_output(text);
+  return true;
+}
+
+}  // namespace warpside::cli

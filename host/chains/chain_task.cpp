@@ -1,0 +1,222 @@
+#include "host/chains/chain_task.h"
+
+#include <algorithm>
+#include <string>
+
+namespace warpside {
+namespace {
+
+const TowerData* find_tower(ChainTask::Towers towers, std::string_view name) {
+  const auto tower = std::ranges::find(towers, name, &TowerData::name);
+  return tower == towers.end() ? nullptr : &*tower;
+}
+
+ChainKind kind_of(Operation operation) {
+  switch (operation) {
+    case Operation::kChain:
+      return ChainKind::kWalk;
+    case Operation::kDual:
+      return ChainKind::kDual;
+    case Operation::kCompress:
+      return ChainKind::kCompress;
+    default:
+      return ChainKind::kDecompress;
+  }
+}
+
+bool is_about_compression(ChainKind kind) {
+  return kind == ChainKind::kCompress || kind == ChainKind::kDecompress;
+}
+
+// Empty if there is none.
+template <class Entry>
+std::span<const uint8_t> entry_of(const std::vector<Entry>& list, size_t item) {
+  return list.empty() ? std::span<const uint8_t>() : list[item % list.size()];
+}
+
+Status status_of(const ChainJob& job) {
+  const bool is_corrupt = job.shape.kind == ChainKind::kDecompress;
+  const auto fault = [&](Code code, const std::string& message) {
+    return is_corrupt ? Status{Code::kCorruptBasis, "the compressed basis is corrupt: " + message}
+                      : Status{code, message};
+  };
+  switch (job.outcome) {
+    case ChainOutcome::kDone:
+      return {};
+    case ChainOutcome::kSingular:
+      return fault(Code::kSingularCurve, "the curve is singular");
+    case ChainOutcome::kWrongOrder:
+      return fault(Code::kWrongOrder, "a point of the basis has the wrong order");
+    case ChainOutcome::kDependent:
+      return fault(Code::kDependentBasis, "the points of the basis are dependent");
+    case ChainOutcome::kNoModel:
+      return fault(Code::kWrongOrder, "no Montgomery model of the curve has Q's point of order 2 at (0, 0)");
+    default:
+      return {Code::kOutOfRounds, "the job found no basis of its codomain"};
+  }
+}
+
+class StartedChains final : public Started {
+ public:
+  StartedChains(const ChainTask& task, size_t first, std::span<Result> results)
+      : task_(task), results_(results), jobs_(results.size()) {
+    for (size_t i = 0; i < jobs_.size(); i++) results_[i] = {task.start(first + i, jobs_[i])};
+  }
+
+  void add_running(RoundJobs& round) override {
+    for (ChainJob& job : jobs_) {
+      if (job.outcome == ChainOutcome::kWaiting) round.chains.push_back(&job);
+    }
+  }
+
+  [[nodiscard]] Left left() const override {
+    const auto running = std::ranges::count(jobs_, ChainOutcome::kWaiting, &ChainJob::outcome);
+    const double cost = static_cast<double>(running) * task_.cost_of_item();
+    return {static_cast<size_t>(running), cost, cost};
+  }
+
+  void finish() override {
+    for (size_t i = 0; i < jobs_.size(); i++) {
+      if (results_[i].status.ok()) results_[i] = task_.finish(jobs_[i]);
+    }
+  }
+
+ private:
+  const ChainTask& task_;
+  std::span<Result> results_;
+  SecretVector<ChainJob> jobs_;
+};
+
+}  // namespace
+
+Status ChainTask::check(Towers towers, const Request& request) {
+  const TowerData* tower = find_tower(towers, request.set);
+  if (tower == nullptr) {
+    std::string message = "unknown field; the fields are";
+    for (const TowerData& known : towers) message.append(" ").append(known.name);
+    return {Code::kUnknownSet, towers.empty() ? "no field is served" : message};
+  }
+  DegreeExponents exponents;
+  if (Status status = parse_degree(*tower, request.degree, exponents); !status.ok()) return status;
+  if (is_about_compression(kind_of(request.operation))) {
+    if (!tower->compresses)
+      return {Code::kBadRequest, "compression needs a field in which p + 1 has no primes but 2 and 3"};
+    if (exponents != whole_degree(*tower, true) && exponents != whole_degree(*tower, false)) {
+      return {Code::kBadRequest, "compression needs a walk of degree " +
+                                     degree_text(whole_degree(*tower, true)) + " or " +
+                                     degree_text(whole_degree(*tower, false))};
+    }
+  }
+  return request.check_form();
+}
+
+ChainTask::ChainTask(Towers towers, Request request)
+    : Work(std::move(request)), tower_(find_tower(towers, request_.set)) {
+  shape_.kind = kind_of(request_.operation);
+  parse_degree(*tower_, request_.degree, shape_.exponents);
+  Integer degree = 1;
+  for (int k = 0; k < kChainPrimes; k++) {
+    const Integer power = Integer::power(chain_prime(k), shape_.exponents[k]);
+    prime_powers_[k] = power.words();
+    shape_.bits[k] = (power - 1).bits();
+    degree = degree * power;
+  }
+  degree_ = degree.words();
+  degree_bits_ = (degree - 1).bits();
+  if (shape_.exponents == whole_degree(*tower_, true))
+    fixed_basis_ = encode_basis(*tower_, tower_->plan->torsion[0].basis);
+  if (shape_.exponents == whole_degree(*tower_, false))
+    fixed_basis_ = encode_basis(*tower_, tower_->odd_basis);
+  if (is_about_compression(shape_.kind)) format_.emplace(*tower_, shape_.exponents[0] > 0 ? 3 : 2);
+
+  // Multiplications for each bit of the degree, and for the inversions, in the units of host/cost.h.
+  const double size = tower_->bits / 512.0;
+  cost_ = ((shape_.kind == ChainKind::kWalk ? 160 : 250) * degree_bits_ + 4 * tower_->bits) * size * size;
+}
+
+std::unique_ptr<Started> ChainTask::start_items(size_t first, std::span<Result> results,
+                                                const RandomSource& /*random*/) {
+  return std::make_unique<StartedChains>(*this, first, results);
+}
+
+Status ChainTask::start(size_t item, ChainJob& job) const {
+  job.shape = shape_;
+  Status status;
+  if (shape_.kind == ChainKind::kDecompress) {
+    job.shape.bits = {static_cast<uint16_t>(format_->scalar_bits())};
+    status = format_->decode(entry_of(request_.curves, item), job);
+  } else {
+    status = load_basis(item, job);
+    if (status.ok()) status = load_scalar(item, job);
+    if (status.ok()) status = load_points(item, job);
+  }
+  if (status.ok()) job.outcome = ChainOutcome::kWaiting;
+  return status;
+}
+
+// The field's own basis needs no check, and its components are known, which makes the split-prime form the
+// faster.
+Status ChainTask::load_basis(size_t item, ChainJob& job) const {
+  const auto bytes = entry_of(request_.curves, item);
+  job.shape.is_fixed = bytes.empty() || std::ranges::equal(bytes, fixed_basis_);
+  job.shape.is_split = job.shape.is_fixed || request_.split_prime;
+  if (job.shape.is_fixed) return {};
+  const size_t size = 2 * tower_->bytes();
+  if (bytes.size() != 3 * size)
+    return {Code::kWrongLength,
+            "the basis has " + std::to_string(bytes.size()) + " bytes, not " + std::to_string(3 * size)};
+  for (size_t i = 0; i < 3; i++) {
+    if (!decode_element(*tower_, bytes.subspan(i * size, size), false, job.basis[i]))
+      return {Code::kNonCanonicalElement, "point " + std::to_string(i + 1) + " of the basis is not below p"};
+  }
+  return {};
+}
+
+Status ChainTask::load_scalar(size_t item, ChainJob& job) const {
+  Number& scalar = job.scalars.back();
+  if (Status status = decode_scalar(entry_of(request_.secrets, item), degree_, scalar); !status.ok())
+    return status;
+  if (!job.shape.is_split) {
+    job.scalars[0] = scalar;
+    job.shape.bits = {static_cast<uint16_t>(degree_bits_)};
+  }
+  for (int k = 0; k < kChainPrimes && job.shape.is_split; k++) {
+    if (shape_.exponents[k] > 0)
+      job.scalars[k] = prime_powers_[k] == degree_ ? scalar : residue(scalar, degree_bits_, prime_powers_[k]);
+  }
+  return {};
+}
+
+Status ChainTask::load_points(size_t item, ChainJob& job) const {
+  const auto bytes = entry_of(request_.points, item);
+  const size_t size = 2 * tower_->bytes();
+  const size_t fewest = shape_.kind == ChainKind::kDual ? 1 : 0;
+  if (bytes.size() % size != 0 || bytes.size() < fewest * size || bytes.size() > kMaxChainPoints * size) {
+    return {Code::kWrongLength, "the points have " + std::to_string(bytes.size()) + " bytes; give from " +
+                                    std::to_string(fewest) + " to " + std::to_string(kMaxChainPoints) +
+                                    ", of " + std::to_string(size) + " bytes each"};
+  }
+  job.shape.points = bytes.size() / size;
+  for (size_t i = 0; i < job.shape.points; i++) {
+    if (!decode_element(*tower_, bytes.subspan(i * size, size), true, job.points[i]))
+      return {Code::kNonCanonicalElement, "point " + std::to_string(i + 1) + " is not below p"};
+  }
+  return {};
+}
+
+Result ChainTask::finish(const ChainJob& job) const {
+  Result result{status_of(job)};
+  if (!result.status.ok()) return result;
+  if (shape_.kind == ChainKind::kCompress) {
+    result.status = format_->encode(job, result.curve);
+  } else if (shape_.kind == ChainKind::kDecompress) {
+    for (const Element& x : job.basis) append_element(*tower_, x, result.points);
+  } else {
+    append_element(*tower_, job.coefficient, result.curve);
+    append_element(*tower_, job.j_invariant, result.j_invariant);
+    for (int i = 0; i < job.shape.points; i++) append_element(*tower_, job.points[i], result.points);
+  }
+  return result;
+}
+
+}  // namespace warpside

@@ -1,0 +1,136 @@
+#include "host/chains/encoding.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cstring>
+#include <utility>
+
+#include "kernels/common/ct.h"
+
+namespace warpside {
+namespace {
+
+using Mask = ct::Mask<uint32_t>;
+
+// Returns where a < b.
+Mask subtract(Number& difference, const Number& a, const Number& b) {
+  uint64_t word = 0;
+  for (size_t i = 0; i < a.size(); i++) {
+    word = uint64_t{a[i]} - b[i] - (word >> 63);
+    difference[i] = static_cast<uint32_t>(word);
+  }
+  return {static_cast<uint32_t>(ct::has_bit(word, 63).bits)};
+}
+
+Mask is_below(const Number& a, const Number& b) {
+  Number difference;
+  return subtract(difference, a, b);
+}
+
+// The caller is told whether its input was well formed.
+bool holds(Mask mask) { return ct::declassify(mask).bits != 0; }
+
+bool take(std::string_view& text, char symbol) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  const bool found = text.starts_with(symbol);
+  text.remove_prefix(found ? 1 : 0);
+  return found;
+}
+
+// Zero if there is none.
+int take_number(std::string_view& text) {
+  take(text, ' ');
+  uint16_t number = 0;
+  text.remove_prefix(std::from_chars(text.data(), text.data() + text.size(), number).ptr - text.data());
+  return number;
+}
+
+}  // namespace
+
+Status parse_degree(const TowerData& tower, std::string_view text, DegreeExponents& exponents) {
+  const auto refusal = [&](const std::string& fault) {
+    return Status{Code::kBadRequest, "the degree " + fault + "; it must be a divisor of " +
+                                         degree_text(whole_degree(tower, true)) + "*" +
+                                         degree_text(whole_degree(tower, false)) + ", written likewise"};
+  };
+  exponents = {};
+  do {
+    int base = take_number(text);
+    const int times = take(text, '^') ? take_number(text) : 1;
+    if (base < 2 || times < 1) return refusal("is not a product of powers");
+    for (int k = 0; k < kChainPrimes; k++) {
+      for (; base % chain_prime(k) == 0 && exponents[k] + times <= tower.plan->torsion[k].exponent;
+           base /= chain_prime(k))
+        exponents[k] += times;
+    }
+    if (base != 1) return refusal("does not divide p + 1");
+  } while (take(text, '*'));
+  return text.empty() ? Status{} : refusal("is not a product of powers");
+}
+
+DegreeExponents whole_degree(const TowerData& tower, bool even) {
+  DegreeExponents exponents{};
+  for (int k = 0; k < kChainPrimes; k++)
+    exponents[k] = (k == 0) == even ? tower.plan->torsion[k].exponent : 0;
+  return exponents;
+}
+
+std::string degree_text(const DegreeExponents& exponents) {
+  std::string text;
+  for (int k = 0; k < kChainPrimes; k++) {
+    if (exponents[k] > 0)
+      text += (text.empty() ? "" : "*") + std::to_string(chain_prime(k)) + "^" + std::to_string(exponents[k]);
+  }
+  return text;
+}
+
+Status decode_scalar(std::span<const uint8_t> bytes, const Number& bound, Number& scalar) {
+  if (bytes.empty() || bytes.size() > sizeof scalar)
+    return {Code::kWrongLength, "a scalar has from 1 to " + std::to_string(sizeof scalar) + " bytes"};
+  scalar = {};
+  std::memcpy(scalar.data(), bytes.data(), bytes.size());
+  if (!holds(is_below(scalar, bound))) return {Code::kOutsideKeySpace, "the scalar is not below the degree"};
+  return {};
+}
+
+Number residue(const Number& scalar, int bits, const Number& modulus) {
+  Number rest{};
+  for (int bit = bits - 1; bit >= 0; bit--) {
+    uint32_t carry = scalar[bit / 32] >> (bit % 32) & 1;
+    for (uint32_t& word : rest) carry = std::exchange(word, word << 1 | carry) >> 31;
+    Number less;
+    const Mask stays = subtract(less, rest, modulus);
+    ct::blend(rest, ~stays.bits, less);
+  }
+  return rest;
+}
+
+bool decode_element(const TowerData& tower, std::span<const uint8_t> bytes, bool may_be_identity,
+                    Element& element) {
+  Number p{};
+  std::ranges::copy(tower.modulus, p.begin());
+  uint32_t clear_bits = 0;
+  for (const uint8_t byte : bytes) clear_bits |= byte ^ 0xff;
+  const Mask is_identity = may_be_identity ? ct::is_zero(clear_bits) : Mask::none();
+  element = {};
+  for (size_t part = 0; part < 2; part++)
+    std::memcpy(element[part].data(), &bytes[part * tower.bytes()], tower.bytes());
+  const Mask is_canonical = is_below(element[0], p) & is_below(element[1], p);
+  element[0][tower.modulus.size() - 1] |= is_identity.bits;
+  return holds(is_canonical | is_identity);
+}
+
+void append_element(const TowerData& tower, const Element& element, SecretBytes& bytes) {
+  for (const Number& part : element) {
+    const auto* first = reinterpret_cast<const uint8_t*>(part.data());
+    bytes.insert(bytes.end(), first, first + tower.bytes());
+  }
+}
+
+Bytes encode_basis(const TowerData& tower, const BasisElements& basis) {
+  SecretBytes bytes;
+  for (const Element& x : basis) append_element(tower, x, bytes);
+  return {bytes.begin(), bytes.end()};
+}
+
+}  // namespace warpside

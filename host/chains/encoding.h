@@ -1,0 +1,38 @@
+// Degrees, scalars and elements of F_p^2, as callers give them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "params/tower.h"
+#include "warpside/bytes.h"
+#include "warpside/status.h"
+
+namespace warpside {
+
+using DegreeExponents = std::array<uint16_t, kChainPrimes>;
+
+// From a product such as 3^73*5^45, which must exceed 1 and divide p + 1.
+Status parse_degree(const TowerData& tower, std::string_view text, DegreeExponents& exponents);
+// The largest degree that is a power of 2, or that is odd.
+DegreeExponents whole_degree(const TowerData& tower, bool even);
+std::string degree_text(const DegreeExponents& exponents);
+
+// The rest take constant time, but for saying whether the input was well formed.
+
+// Little-endian, and below the bound.
+Status decode_scalar(std::span<const uint8_t> bytes, const Number& bound, Number& scalar);
+// A scalar of `bits` bits, modulo a public number of under 768.
+Number residue(const Number& scalar, int bits, const Number& modulus);
+
+// Requires 2 * tower.bytes() bytes. Returns whether both parts are below p, or else, if that is allowed,
+// whether it is the identity, of which every bit is set.
+bool decode_element(const TowerData& tower, std::span<const uint8_t> bytes, bool may_be_identity,
+                    Element& element);
+void append_element(const TowerData& tower, const Element& element, SecretBytes& bytes);
+Bytes encode_basis(const TowerData& tower, const BasisElements& basis);
+
+}  // namespace warpside

@@ -1,0 +1,83 @@
+// What the scheduler knows of a request, whether its items are group actions or isogeny chains.
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "kernels/chain/job.h"
+#include "kernels/isogeny/job.h"
+#include "warpside/request.h"
+
+namespace warpside {
+
+using RandomSource = std::function<bool(std::span<uint8_t>)>;
+
+// Jobs of one kind can share a batch. Validation is a kind of its own, since it is far shorter than an
+// action.
+struct Kind {
+  std::string_view name;  // of the set or the field
+  const Plan* plan;
+  bool validates;
+  const TowerData* tower = nullptr;  // in place of the plan
+
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 mistakes the implied comparison with 0.
+  std::strong_ordering operator<=>(const Kind&) const = default;
+};
+
+// The jobs of one call to a device. Only one list is in use.
+struct RoundJobs {
+  std::vector<Job*> actions{};
+  std::vector<ChainJob*> chains{};
+
+  [[nodiscard]] size_t size() const { return actions.size() + chains.size(); }
+};
+
+// The jobs of some items of a call. They wipe themselves.
+class Started {
+ public:
+  // Costs are those of host/cost.h.
+  struct Left {
+    size_t running = 0;
+    double running_cost = 0;
+    double cost = 0;  // with what the jobs that have failed will never do
+  };
+
+  virtual ~Started() = default;
+  virtual void add_running(RoundJobs& round) = 0;
+  [[nodiscard]] virtual Left left() const = 0;
+  // Writes the results, once none is running.
+  virtual void finish() = 0;
+};
+
+class Work {
+ public:
+  explicit Work(Request request) : request_(std::move(request)) {}
+  Work(Work&&) = default;
+  virtual ~Work() = default;
+
+  [[nodiscard]] const Request& request() const { return request_; }
+  [[nodiscard]] virtual Kind kind_of_items() const = 0;
+  // On average.
+  [[nodiscard]] virtual double cost_of_item() const = 0;
+
+  // Whether many items share one curve, whose verdict is not yet known. Until it is, `start_items` starts
+  // only a job that finds it, which has this cost.
+  [[nodiscard]] virtual bool must_check_shared_curve() const { return false; }
+  [[nodiscard]] virtual double cost_of_check() const { return 0; }
+
+  // The items from `first` on, one for each result. An item that is refused gets its result at once.
+  // Different items may be started and finished at the same time.
+  virtual std::unique_ptr<Started> start_items(size_t first, std::span<Result> results,
+                                               const RandomSource& random) = 0;
+
+ protected:
+  Request request_;
+};
+
+}  // namespace warpside

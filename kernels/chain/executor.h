@@ -1,0 +1,119 @@
+// Runs a pack of chains, all of one shape, to the end. This is the entry point of every back end.
+#pragma once
+
+#include "kernels/chain/compression.h"
+
+namespace warpside {
+
+template <class F>
+class ChainExecutor {
+ public:
+  // `trail` has room for the shape's trail_size() elements.
+  WARPSIDE_OUTLINE static void run(const TowerPlan& plan, const uint32_t* tables, const Jobs<F>& jobs,
+                                   typename F::Sum* trail) {
+    ChainExecutor executor(plan, jobs, trail);
+    const ChainKind kind = executor.shape_.kind;
+    if (kind == ChainKind::kWalk || kind == ChainKind::kDual) executor.map_points();
+    if constexpr (F::Field::kCompresses) {
+      if (kind == ChainKind::kCompress) executor.compress(tables);
+      if (kind == ChainKind::kDecompress) executor.decompress();
+    }
+    executor.faults_.store(jobs);
+  }
+
+ private:
+  WARPSIDE_INLINE ChainExecutor(const TowerPlan& plan, const Jobs<F>& jobs, typename F::Sum* trail)
+      : plan_(plan), jobs_(jobs), shape_(jobs.items[0]->shape), walk_(plan, shape_, trail) {}
+
+  // No scalar is read before this has judged the basis. Lanes with a fault go on, and keep nothing.
+  WARPSIDE_OUTLINE void prepare() {
+    if (!shape_.is_fixed) {
+      for (int i = 0; i < 3; i++)
+        basis_[i] = load_point<F>(jobs_, [i](ChainJob& job) -> Element& { return job.basis[i]; });
+      walk_.curve = Domain<F>::affine(curve_through(basis_));
+      return check_basis(walk_.curve, basis_, shape_.exponents, faults_, walk_.lows);
+    }
+    walk_.curve = {Curve<F>::from_edwards(whole<F>(2), whole<F>(1)), true};  // A = 6
+    for (int k = 0; k < kChainPrimes; k++) walk_.lows[k] = point_at<F>(plan_.torsion[k].low);
+  }
+
+  WARPSIDE_OUTLINE void map_points() {
+    prepare();
+    if (!F::any_vartime(faults_.none())) return;
+    const int count = shape_.points;
+    for (int i = 0; i < count; i++)
+      points_[i] = load_point<F>(jobs_, [i](ChainJob& job) -> Element& { return job.points[i]; });
+
+    const bool is_dual = shape_.kind == ChainKind::kDual;
+    if (shape_.exponents[0] > 0 && F::any_vartime(faults_.none() & ~walk_.lows[0].x.is_zero())) {
+      const Relocation<F> relocation(walk_.lows[0], faults_);
+      relocation.apply(walk_.curve);
+      for (Point<F>& p : basis_) relocation.apply(p);
+      for (int k = 2; k < kChainPrimes; k++) {
+        if (shape_.exponents[k] > 0) relocation.apply(walk_.lows[k]);
+      }
+      for (int i = 0; i < count && !is_dual; i++) relocation.apply(points_[i]);
+      walk_and_map();
+      for (int i = 0; i < count && is_dual; i++) relocation.undo(points_[i]);
+    } else {
+      walk_and_map();
+    }
+
+    const Curve<F>& curve = walk_.curve;
+    points_[count] = {curve.coefficient(), curve.e};
+    points_[count + 1] = j_invariant(curve);
+    store_points<kMaxChainPoints + 2>(
+        jobs_, points_.data(), count + 2, [count](ChainJob& job, int k) -> Element& {
+          return k < count ? job.points[k] : k == count ? job.coefficient : job.j_invariant;
+        });
+  }
+
+  WARPSIDE_OUTLINE void walk_and_map() {
+    const bool is_dual = shape_.kind == ChainKind::kDual;
+    walk_.run(basis_, jobs_, points_.data(), is_dual ? 0 : shape_.points);
+    for (int i = 0; i < shape_.points && is_dual; i++) walk_.pull_back(points_[i]);
+  }
+
+  // 16 (a^2 + 14ad + d^2)^3 / (ad (a - d)^4)
+  WARPSIDE_OUTLINE static Point<F> j_invariant(const Curve<F>& curve) {
+    const F sixteen = whole<F>(16);
+    const F product = curve.a * curve.d;
+    const F gap = square(curve.e);
+    const F base(gap + sixteen * product);
+    return {sixteen * base * square(base), product * square(gap)};
+  }
+
+  // The torsion that a walk of this shape leaves to be compressed.
+  [[nodiscard]] WARPSIDE_INLINE int other_prime() const { return shape_.exponents[0] > 0 ? 3 : 2; }
+
+  WARPSIDE_OUTLINE void compress(const uint32_t* tables) {
+    prepare();
+    walk_.run(basis_, jobs_, nullptr, 0);
+    const F coefficient = walk_.curve.coefficient() * inverse(walk_.curve.e);
+    const F encoded = coefficient.times(F::Base::encoded_one());
+    encoded.re.store(jobs_, [](ChainJob& job, int i, uint32_t word) { job.coefficient[0][i] = word; });
+    encoded.im.store(jobs_, [](ChainJob& job, int i, uint32_t word) { job.coefficient[1][i] = word; });
+    Compression<F>(plan_, tables, other_prime(), walk_, coefficient, faults_).run(jobs_);
+  }
+
+  WARPSIDE_OUTLINE void decompress() {
+    const int prime = other_prime();
+    const Point<F> given = load_point<F>(jobs_, [](ChainJob& job) -> Element& { return job.coefficient; });
+    const auto curve = Domain<F>::affine(Curve<F>::from_montgomery(given.x, given.z));
+    basis_ = warpside::decompress(plan_, prime, curve, exact(given.x), jobs_, shape_.bits[0], faults_);
+    std::array<uint16_t, kChainPrimes> order{};
+    order[prime - 2] = plan_.torsion[prime - 2].exponent;
+    check_basis(curve, basis_, order, faults_, walk_.lows);
+    store_points<3>(jobs_, basis_.data(), 3, [](ChainJob& job, int k) -> Element& { return job.basis[k]; });
+  }
+
+  const TowerPlan& plan_;
+  const Jobs<F>& jobs_;
+  const ChainShape shape_;
+  Walk<F> walk_;
+  Faults<F> faults_;
+  Basis<F> basis_;
+  std::array<Point<F>, kMaxChainPoints + 2> points_;
+};
+
+}  // namespace warpside

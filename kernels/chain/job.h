@@ -1,0 +1,68 @@
+// One isogeny chain over F_p^2, from its input to its result. It has the same layout on every back end.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+
+#include "params/tower.h"
+
+namespace warpside {
+
+inline constexpr int kMaxChainPoints = 6;
+inline constexpr int kMaxLogSteps = 128;
+inline constexpr uint32_t kMaxCounter = 255;
+
+enum class ChainKind : uint8_t { kWalk, kDual, kCompress, kDecompress };
+
+// Zero is a finished job.
+enum class ChainOutcome : uint8_t {
+  kDone,
+  kSingular,
+  kWrongOrder,
+  kDependent,
+  kNoModel,
+  kOutOfCandidates,
+  kWaiting
+};
+
+// What the lanes of a pack have in common. It is public.
+struct ChainShape {
+  ChainKind kind;
+  bool is_fixed;  // It starts from the field's own curve and bases.
+  bool is_split;  // Each prime has its own scalar and its own kernel point.
+  uint8_t points;
+  std::array<uint16_t, kChainPrimes> exponents;  // of the degree
+  std::array<uint16_t, kChainPrimes> bits;       // of each scalar
+
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 mistakes the implied comparison with 0.
+  std::strong_ordering operator<=>(const ChainShape&) const = default;
+
+  // The elements that the dual needs of a walk: see small_isogeny.h.
+  [[nodiscard]] constexpr int trail_size() const {
+    if (kind != ChainKind::kDual && kind != ChainKind::kCompress) return 0;
+    return 3 * ((exponents[0] + 1) / 2) + 2 * exponents[1] + 4 * exponents[2] + 6 * exponents[3];
+  }
+};
+
+struct ChainJob {
+  ChainShape shape;
+  ChainOutcome outcome;
+  BasisElements basis;  // public; the result of a decompression
+
+  // Secret. A walk has one scalar, or one for each prime. A point that is the identity has every bit set.
+  std::array<Number, 6> scalars;
+  std::array<Element, kMaxChainPoints> points;
+  Element coefficient;
+  Element j_invariant;
+
+  // Public parts of a compressed basis. The counters pick the points U and V of the codomain.
+  // Compressing finds the digits of the logarithms of the pairings of (P, U), (Q, U), (P, V) and (Q, V).
+  // Decompressing makes point k as [scalars[2k]](U + [scalars[2k + 1]]V), with U and V exchanged if
+  // bit k of `swaps` is set.
+  std::array<uint8_t, 2> counters;
+  uint8_t swaps;
+  std::array<std::array<uint8_t, kMaxLogSteps>, 4> logarithms;
+};
+
+}  // namespace warpside

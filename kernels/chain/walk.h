@@ -1,0 +1,130 @@
+// An isogeny of smooth degree as a chain of small ones: Algorithm 1 of LeGrow, Koziel and Azarderakhsh,
+// "Multiprime Strategies for Serial Evaluation of eSIDH-Like Isogenies".
+//
+// A walk has up to four legs, each with a kernel point and a strategy: one for the power of 2, and then
+// either one for all odd primes together, or in the split-prime form one for each.
+#pragma once
+
+#include "kernels/chain/basis.h"
+#include "kernels/chain/small_isogeny.h"
+#include "kernels/isogeny/strategy.h"
+
+namespace warpside {
+
+template <class F>
+class Walk {
+  using Small = SmallIsogeny<F>;
+
+ public:
+  // `trail` has room for shape.trail_size() elements.
+  WARPSIDE_INLINE Walk(const TowerPlan& plan, const ChainShape& shape, typename F::Sum* trail)
+      : plan_(plan), shape_(shape), trail_(trail), keeps_trail_(shape.trail_size() > 0) {}
+
+  Domain<F> curve;
+  // The multiple of Q of each prime order. For 5 and 7, its images are the dual's kernels.
+  std::array<Point<F>, kChainPrimes> lows;
+
+  // Replaces the curve and `count` points by their images. A fixed walk does not read the basis.
+  WARPSIDE_OUTLINE void run(const Basis<F>& basis, const Jobs<F>& jobs, Point<F>* points, int count) {
+    carried_ = points;
+    carried_count_ = count;
+    // The kernel points wait on the stack, the last leg's at the bottom.
+    if (shape_.is_split) {
+      for (int k = kChainPrimes - 1; k >= 0; k--) push_component(basis, jobs, k);
+    } else {
+      stack_[live_++] = three_point_ladder(curve, basis, jobs, 0, shape_.bits[0]);
+      if (shape_.exponents[0] > 0 && shape_.exponents[1] + shape_.exponents[2] + shape_.exponents[3] > 0) {
+        stack_[live_++] = stack_[0];
+        multiply_by_powers(curve, stack_[1], [&](int k) { return k > 0 ? shape_.exponents[k] : 0; });
+      }
+    }
+    run_leg(plan_.torsion[0].steps);
+    if (!shape_.is_split) run_leg(plan_.odd_steps);
+    for (int k = 1; k < kChainPrimes && shape_.is_split; k++) run_leg(plan_.torsion[k].steps);
+  }
+
+  // Applies the dual of the whole walk.
+  WARPSIDE_OUTLINE void pull_back(Point<F>& p) const {
+    const typename F::Sum* dual = trail_;
+    for (int i = taken_count_ - 1; i >= 0; i--) {
+      dual -= elements_of_map(taken_[i]);
+      Small::apply_dual(dual, p, taken_[i]);
+    }
+  }
+
+ private:
+  // The part of the kernel whose order is a power of prime k.
+  WARPSIDE_OUTLINE void push_component(const Basis<F>& given, const Jobs<F>& jobs, int k) {
+    if (shape_.exponents[k] == 0) return;
+    const Torsion& torsion = plan_.torsion[k];
+    Basis<F> basis;
+    for (int i = 0; i < 3; i++) basis[i] = shape_.is_fixed ? point_at<F>(torsion.basis[i]) : given[i];
+    Point<F>& kernel = stack_[live_++];
+    kernel = three_point_ladder(curve, basis, jobs, k, shape_.bits[k]);
+    multiply_by_powers(curve, kernel, [&](int other) {
+      if (shape_.is_fixed) return other == k ? torsion.exponent - shape_.exponents[k] : 0;
+      return other == k ? 0 : shape_.exponents[other];
+    });
+  }
+
+  // Runs as many steps of each prime as the degree has, under what is left of the strategy without the
+  // others. An odd power of 2 starts with a step of degree 2.
+  WARPSIDE_OUTLINE void run_leg(const Steps& all) {
+    Steps steps;
+    steps.size = 0;
+    std::array<uint16_t, kChainPrimes> left = shape_.exponents;
+    int depth = 0;
+    for (int i = 0; i < all.size; i++) {
+      depth = smaller(depth, all.depths[i]);
+      const int k = all.degrees[i] == 4 ? 0 : all.degrees[i] / 2;
+      if (left[k] == 0) continue;
+      const int degree = k == 0 && left[k] % 2 == 1 ? 2 : all.degrees[i];
+      left[k] -= degree == 4 ? 2 : 1;
+      steps.degrees[steps.size] = degree;
+      steps.depths[steps.size++] = depth;
+      depth = kMaxChainSteps;
+    }
+    traverse(
+        steps.depths.data(), 0, steps.size,
+        [&](int /*first*/, int middle, int end) {
+          stack_[live_] = stack_[live_ - 1];
+          for (int i = middle; i < end; i++) multiply_by(curve, stack_[live_], steps.degrees[i]);
+          live_++;
+        },
+        [&](int i) { take(steps.degrees[i]); });
+  }
+
+  WARPSIDE_OUTLINE void take(int degree) {
+    const Point<F>& kernel = stack_[--live_];
+    std::array<typename F::Sum, elements_of_map(7)> map;
+    Small::take(map.data(), curve, kernel, degree);
+    curve.is_affine = false;
+    for (int i = 0; i < live_; i++) Small::apply(map.data(), stack_[i], degree);
+    for (int i = 0; i < carried_count_; i++) Small::apply(map.data(), carried_[i], degree);
+    if (!keeps_trail_) return;
+
+    for (int k = 2; k < kChainPrimes; k++) {
+      if (shape_.exponents[k] > 0) Small::apply(map.data(), lows[k], degree);
+    }
+    if (degree <= 4) {
+      Small::describe_dual(trail_, kernel, degree);
+    } else {
+      Small::describe(trail_, curve, lows[degree / 2], degree);
+    }
+    trail_ += elements_of_map(degree);
+    taken_[taken_count_++] = degree;
+  }
+
+  const TowerPlan& plan_;
+  const ChainShape& shape_;
+  typename F::Sum* trail_;  // past its last element
+  bool keeps_trail_;
+  Point<F>* carried_ = nullptr;
+  int carried_count_ = 0;
+  int live_ = 0;
+  std::array<Point<F>, kMaxImages + kChainPrimes> stack_;
+  int taken_count_ = 0;
+  std::array<uint8_t, 2 * kMaxChainSteps> taken_;
+};
+
+}  // namespace warpside
