@@ -28,12 +28,13 @@ def overload(build: Build, seconds: int = 300) -> str:
             memory.append(int(Path(f"/proc/{process}/statm").read_text().split()[1]) / 256)
         stage = running.result()
 
+    useful = stage["items_per_second"]
     rows = [
         ["Peak rate, in a closed loop", f"{figure(peak)} a second"],
         [f"Offered for {seconds} s, with deadlines of 1 s", f"{stage['sent'] / seconds:,.0f} a second"],
         [
             "Right answers in time",
-            f"{figure(stage['items_per_second'])} a second, or {stage['items_per_second'] / peak:.0%} of the peak",
+            f"{figure(useful)} a second, or {useful / peak:.0%} of the peak",
         ],
         ["Late; failed; wrong", f"{stage['late']}; {stage['failed']}; {stage['wrong']}"],
         [

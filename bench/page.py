@@ -10,6 +10,7 @@ from pathlib import Path
 import figures
 import gpu_model
 import peers
+import walks
 from overload import overload
 from program import Build
 
@@ -17,7 +18,9 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "docs/performance.md", ROOT / "README.md"]
 
 
-def blocks(build: Build, avx_csidh: str | None, cudasim: Path | None) -> dict[str, Callable[[], str]]:
+def blocks(
+    build: Build, avx_csidh: str | None, sidh: Path | None, cudasim: Path | None
+) -> dict[str, Callable[[], str]]:
     found: dict[str, Callable[[], str]] = {
         "derive": lambda: peers.against_highctidh(build, "derive", figures.BACKENDS),
         "validate": lambda: peers.against_highctidh(build, "validate", ["avx512"]),
@@ -30,7 +33,12 @@ def blocks(build: Build, avx_csidh: str | None, cudasim: Path | None) -> dict[st
         "fields": lambda: figures.fields(build),
         "velu": lambda: figures.velu(build),
         "timing": lambda: figures.fixed_against_random(build),
+        "chains": lambda: walks.every_field(build),
+        "compression": lambda: walks.compression(build),
+        "chain-interfaces": lambda: walks.interfaces(build),
     }
+    if sidh:
+        found["pqcrypto-sidh"] = lambda: walks.against_pqcrypto_sidh(build, sidh)
     if avx_csidh:
         found["avx-csidh"] = lambda: peers.against_avx_csidh(build, avx_csidh)
     if (build.folder / "bin/gpu_rates").exists():
@@ -49,10 +57,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the build folder")
     parser.add_argument("--avx-csidh", metavar="PROGRAM", help="AVX-CSIDH's ht_csidh, to measure it too")
+    parser.add_argument(
+        "--pqcrypto-sidh", type=Path, metavar="FOLDER", help="a build of it, to measure it too"
+    )
     parser.add_argument("--cudasim", type=Path, help="the simulator, to count a GPU's actions too")
     parser.add_argument("--only", nargs="+", metavar="NAME", help="the blocks to measure (default: all)")
     options = parser.parse_args()
-    available = blocks(Build(options.build), options.avx_csidh, options.cudasim)
+    available = blocks(Build(options.build), options.avx_csidh, options.pqcrypto_sidh, options.cudasim)
     if unknown := set(options.only or []) - set(available):
         parser.error(f"cannot measure {', '.join(sorted(unknown))}; the blocks are {', '.join(available)}")
 

@@ -1,0 +1,128 @@
+"""Times isogeny chains through the command, whose start and whose hex are thus included."""
+
+import random
+import re
+import subprocess
+import time
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from peers import medians
+from program import Build, one_core, table
+
+FIELDS = ("p434", "p436", "p443", "p503", "p610", "p751", "p765")
+COMPRESSING = ("p434", "p503", "p610", "p751")
+
+
+@dataclass(frozen=True)
+class Walks:
+    """Of a field's even degree for side 0, and of its odd one for side 1."""
+
+    build: Build
+    field: str
+    side: int
+
+    def torsion(self, side: int) -> list[str]:
+        """The degree, and the fixed basis."""
+        rows = [line.split() for line in self.build.run("fields", "--bases").splitlines()]
+        return [row[1:] for row in rows if row[0] == self.field][side]
+
+    def arguments(self, command: str) -> list[str]:
+        return [command, "--field", self.field, "--degree", self.torsion(self.side)[0]]
+
+    def label(self) -> list[str]:
+        return [f"`{self.field}`", "odd" if self.side else "even"]
+
+    def scalars(self, jobs: int) -> list[str]:
+        return [hex(random.getrandbits(215)) for _ in range(jobs)]
+
+    def first(self, jobs: int) -> list[str]:
+        """From the fixed curve, with three points."""
+        points = self.torsion(1 - self.side)[1]
+        return [f"- {scalar} {points}" for scalar in self.scalars(jobs)]
+
+    def second(self, jobs: int) -> list[str]:
+        """From given bases, with no points."""
+        other = Walks(self.build, self.field, 1 - self.side)
+        ends = self.build.run(*other.arguments("chain"), stdin="\n".join(other.first(min(jobs, 64))))
+        bases = ends.split()[1::2]
+        return [f"{bases[i % len(bases)]} {scalar}" for i, scalar in enumerate(self.scalars(jobs))]
+
+    def milliseconds(self, command: str, lines: list[str], backend: str = "avx512", *options: str) -> float:
+        """For each job, on one thread."""
+        arguments = [*self.arguments(command), "--backend", backend, "--threads", 1, *options]
+        return self.build.command_milliseconds(lines, *arguments) / len(lines)
+
+
+def sidh_milliseconds(program: Path) -> list[float]:
+    """It runs four steps 1,010 times each, and prints their cycles: the fixed walks, then the given ones."""
+    with one_core():
+        start = time.perf_counter()
+        report = subprocess.run([program], stdout=subprocess.PIPE, text=True, check=True).stdout
+        each_turn = 1000 * (time.perf_counter() - start) / 1010
+    cycles = [int(count) for count in re.findall(r"(\d+) cycles", report)]
+    return [each_turn * count / sum(cycles) for count in cycles]
+
+
+def against_pqcrypto_sidh(build: Build, folder: Path) -> str:
+    rows = []
+    for field in ("p434", "p751"):
+        theirs = sidh_milliseconds(folder / f"sidh{field[1:]}/test_SIDH")
+        for side in (0, 1):
+            walks = Walks(build, field, side)
+            ours = medians(
+                [partial(walks.milliseconds, "chain", jobs(8192)) for jobs in (walks.first, walks.second)]
+            )
+            pairs = zip(theirs[side::2], ours, strict=True)
+            rows.append([*walks.label(), *(cell for t, o in pairs for cell in (t, o, f"{t / o:.1f}"))])
+    head = [cell for name in ("Fixed", "Given") for cell in (f"{name}: theirs, ms", "Ours, ms", "Ratio")]
+    return table(["Field", "Degree", *head], rows)
+
+
+def every_field(build: Build) -> str:
+    rows = []
+    for walks in (Walks(build, field, side) for field in FIELDS for side in (0, 1)):
+        fixed, given = walks.first(512), walks.second(512)
+        runs = [
+            partial(walks.milliseconds, "chain", fixed),
+            partial(walks.milliseconds, "dual", fixed),
+            partial(walks.milliseconds, "chain", given),
+            partial(walks.milliseconds, "chain", given, "avx512", "--split-prime"),
+            partial(walks.milliseconds, "chain", given[:128], "avx2"),
+            partial(walks.milliseconds, "chain", given[:64], "portable"),
+        ]
+        rows.append([*walks.label(), *medians(runs)])
+    head = ["Fixed", "Its dual", "Given", "Given, split-prime", "Given, `avx2`", "Given, `portable`"]
+    return table(["Field", "Degree", *head], rows)
+
+
+def compression(build: Build) -> str:
+    rows = []
+    for walks in (Walks(build, field, side) for field in COMPRESSING for side in (0, 1)):
+        row: list[object] = [*walks.label()]
+        for backend, jobs in (("portable", 128), ("avx512", 512)):
+            scalars = walks.scalars(jobs)
+            compressed = build.run(*walks.arguments("compress"), stdin="\n".join(scalars)).split()
+            runs = {"chain": walks.first(jobs), "compress": scalars, "decompress": compressed}
+            plain, both, back = medians([partial(walks.milliseconds, *run, backend) for run in runs.items()])
+            row += [both, f"{both / plain - 1:.0%}", back]
+        rows.append(row)
+    head = [
+        cell for name in ("portable", "avx512") for cell in (f"`{name}`: compress", "Added", "Decompress")
+    ]
+    return table(["Field", "Degree", *head], rows)
+
+
+def interfaces(build: Build) -> str:
+    walks = Walks(build, "p434", 0)
+    arguments, rows = walks.arguments("chain"), []
+    with build.server() as server:
+        for jobs in (1, 8, 100, 10_000):
+            lines = walks.second(jobs)
+            times = [
+                min(build.command_milliseconds(lines, *arguments, *where) for _ in range(3))
+                for where in ([], ["--server", server])
+            ]
+            rows.append([f"{jobs:,}", *times])
+    return table(["Jobs", "In process, ms", "Through gRPC, ms"], rows)
