@@ -28,6 +28,7 @@ struct Call {
   template <std::derived_from<Work> Task>
   Call(Task work, Evaluator::Callback answer)
       : owned(std::make_unique<Task>(std::move(work))),
+        task(*owned),
         results(task.request().items()),
         done(std::move(answer)) {}
 
@@ -43,7 +44,7 @@ struct Call {
   }
 
   std::unique_ptr<Work> owned;
-  Work& task = *owned;
+  Work& task;
   // The worker that holds an item writes its result.
   std::vector<Result> results;
   // Tells the workers that no result will be read.

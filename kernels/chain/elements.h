@@ -15,16 +15,9 @@ namespace warpside {
 template <class F>
 using Jobs = Pack<typename F::Word, ChainJob>;
 
-// 2^Exponent mod p, by doubling, in stages that are short enough for clang's limit on a constant expression.
-template <class Field, int Exponent>
-constexpr std::array<uint32_t, Field::kWords> power_of_two() {
-  constexpr int kStage = 256;
-  std::array<uint32_t, Field::kWords> x{1};
-  if constexpr (Exponent > kStage) {
-    constexpr auto kEarlier = power_of_two<Field, Exponent - kStage>();
-    x = kEarlier;
-  }
-  for (int step = 0; step < Exponent && step < kStage; step++) {
+template <class Field>
+constexpr std::array<uint32_t, Field::kWords> doubled(std::array<uint32_t, Field::kWords> x, int times) {
+  while (times-- > 0) {
     auto less = x;
     uint64_t carry = 0;
     int64_t borrow = 0;
@@ -39,6 +32,14 @@ constexpr std::array<uint32_t, Field::kWords> power_of_two() {
   return x;
 }
 
+// 2^Exponent mod p, in stages that are short enough for clang's limit on a constant expression.
+template <class Field, int Exponent>
+inline constexpr std::array<uint32_t, Field::kWords> kPowerOfTwo = [] {
+  constexpr int kStage = 128;
+  if constexpr (Exponent > kStage) return doubled<Field>(kPowerOfTwo<Field, Exponent - kStage>, kStage);
+  return doubled<Field>({1}, Exponent);
+}();
+
 // The same words in every lane.
 template <class Base>
 WARPSIDE_OUTLINE Base from_words(const uint32_t* words) {
@@ -52,7 +53,7 @@ WARPSIDE_OUTLINE Base from_words(const uint32_t* words) {
 template <class Base, int Times, int Shift = 0>
 WARPSIDE_OUTLINE Base constant() {
   using B = typename Base::Backend;
-  constexpr auto kWords = power_of_two<typename B::Field, (Times + 1) * B::kLimbBits * B::kLimbs + Shift>();
+  constexpr auto kWords = kPowerOfTwo<typename B::Field, (Times + 1) * B::kLimbBits * B::kLimbs + Shift>;
   const auto words = kWords;
   return from_words<Base>(words.data());
 }
