@@ -2,9 +2,9 @@
 #pragma once
 
 #include <array>
-#include <map>
 #include <mutex>
 #include <span>
+#include <unordered_map>
 
 #include "kernels/common/costs.h"
 #include "kernels/fp_cpu/counting.h"
@@ -41,7 +41,7 @@ class ShapedPlans {
   };
 
   std::mutex mutex_;
-  std::map<const Plan*, Entry> entries_;
+  std::unordered_map<const Plan*, Entry> entries_;
 };
 
 }  // namespace warpside

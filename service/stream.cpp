@@ -27,6 +27,18 @@ class Streams::Stream final : public Reactor, public std::enable_shared_from_thi
     });
   }
 
+  // The connection closes with its last stream, and a client that is still writing then drops what it has
+  // not read. So the end comes a few of these calls after the last answer.
+  void wind_down(const grpc::Status& status) {
+    proceed([&] {
+      if (!ending_) {
+        ending_ = status;
+        pauses_ = 5;
+      }
+      if (unsent_items_ == 0 && pauses_ > 0) pauses_--;
+    });
+  }
+
   void start() {
     proceed([] {});
   }
@@ -43,7 +55,8 @@ class Streams::Stream final : public Reactor, public std::enable_shared_from_thi
     change();
     const bool reads = !ending_ && !is_reading_ && unsent_items_ < owner_.window_;
     const Answer* writes = !is_writing_ && !answers_.empty() ? &answers_.front() : nullptr;
-    const bool finishes = ending_ && unsent_items_ == 0 && !std::exchange(has_finished_, true);
+    const bool finishes =
+        ending_ && unsent_items_ == 0 && pauses_ == 0 && !std::exchange(has_finished_, true);
     is_reading_ = is_reading_ || reads;
     is_writing_ = is_writing_ || writes != nullptr;
     // These never run a reaction on this thread, so the lock may be held. That keeps a read from
@@ -115,6 +128,7 @@ class Streams::Stream final : public Reactor, public std::enable_shared_from_thi
   std::mutex mutex_;
   std::deque<Answer> answers_;
   size_t unsent_items_ = 0;
+  int pauses_ = 0;
   bool is_reading_ = false;
   bool is_writing_ = false;
   bool has_finished_ = false;
@@ -148,7 +162,7 @@ void Streams::drain() {
   drains_ = true;
   const Open open = open_;
   lock.unlock();
-  for (const auto& [name, stream] : open) stream->close(stopping());
+  for (const auto& [name, stream] : open) stream->wind_down(stopping());
 }
 
 void Streams::forget(Open::iterator place) {

@@ -15,7 +15,7 @@ endfunction()
 
 # valgrind cannot run AVX-512.
 if(WARPSIDE_SANITIZE)
-  add_constant_time_check(TRUE "" avx512 all "MemorySanitizer: use-of-uninitialized-value")
+  add_constant_time_check(TRUE "" avx512 all "use-of-uninitialized-value.*BranchesOnDummies")
 else()
   find_program(WARPSIDE_VALGRIND valgrind REQUIRED)
   set(valgrind "${WARPSIDE_VALGRIND}" --quiet --error-exitcode=99 --max-stackframe=4000000)

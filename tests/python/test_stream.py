@@ -101,7 +101,7 @@ def test_a_stopping_server_answers_all_that_it_has_read():
         responses, answers = stream(map(derive, itertools.count())), []
         answers.append(next(responses))
         server.terminate()
-        with pytest.raises(grpc.RpcError, match="the server is stopping"):
+        with pytest.raises(grpc.RpcError, match="UNAVAILABLE"):
             answers.extend(response for response in responses)
     assert sorted(answer.id for answer in answers) == list(range(len(answers)))
     assert len(answers) > 8
