@@ -6,7 +6,9 @@
 
 #include "kernels/common/attributes.h"
 
-#ifdef __x86_64__
+// MemorySanitizer reports any secret that enters assembly or these intrinsics. valgrind checks them.
+#if defined(__x86_64__) && !defined(WARPSIDE_MSAN)
+#define WARPSIDE_CARRY_FLAG
 #include <immintrin.h>
 #endif
 
@@ -16,7 +18,7 @@ __extension__ using Wide = unsigned __int128;
 
 // a + b + carry, and a - b - borrow. Each replaces its last operand, which is 0 or 1.
 WARPSIDE_INLINE uint64_t add(uint64_t a, uint64_t b, uint8_t& carry) {
-#ifdef __x86_64__
+#ifdef WARPSIDE_CARRY_FLAG
   unsigned long long sum = 0;
   carry = _addcarry_u64(carry, a, b, &sum);
 #else
@@ -27,7 +29,7 @@ WARPSIDE_INLINE uint64_t add(uint64_t a, uint64_t b, uint8_t& carry) {
 }
 
 WARPSIDE_INLINE uint64_t subtract(uint64_t a, uint64_t b, uint8_t& borrow) {
-#ifdef __x86_64__
+#ifdef WARPSIDE_CARRY_FLAG
   unsigned long long difference = 0;
   borrow = _subborrow_u64(borrow, a, b, &difference);
 #else
@@ -41,7 +43,7 @@ WARPSIDE_INLINE uint64_t subtract(uint64_t a, uint64_t b, uint8_t& borrow) {
 class Column {
  public:
   WARPSIDE_INLINE void add_product(uint64_t a, const uint64_t& b) {
-#ifdef __x86_64__
+#ifdef WARPSIDE_CARRY_FLAG
     asm("mulq %[b]; addq %%rax, %[low]; adcq %%rdx, %[middle]; adcq $0, %[high]"
         : [low] "+&r"(low_), [middle] "+&r"(middle_), [high] "+&r"(high_), "+a"(a)
         : [b] "m"(b)

@@ -36,8 +36,9 @@ class Portable {
     carry::Column column;
     WARPSIDE_UNROLL
     for (int k = 0; k < 2 * kLimbs; k++) {
+      const int end = (k + 1) / 2;
       WARPSIDE_UNROLL
-      for (int i = first_of(k); i < (k + 1) / 2; i++) column.add_product(a[i], a[k - i]);
+      for (int i = first_of(k); i < end; i++) column.add_product(a[i], a[k - i]);
       t[k] = column.next();
       diagonal[k] = static_cast<Word>(carry::Wide{a[k / 2]} * a[k / 2] >> (64 * (k % 2)));
     }
