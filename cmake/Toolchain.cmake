@@ -20,6 +20,8 @@ if(WARPSIDE_SANITIZE)
   add_compile_options(
     "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${WARPSIDE_SANITIZE};-fno-sanitize-recover=all;-g1>")
   add_link_options("-fsanitize=${WARPSIDE_SANITIZE}")
+  # As its manual says, GCC gives this warning falsely for instrumented code.
+  add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-maybe-uninitialized>")
 endif()
 if(WARPSIDE_SANITIZE STREQUAL "memory")
   add_compile_definitions(WARPSIDE_MSAN)
