@@ -6,6 +6,9 @@ warpside_add_vector_sources(kernel_bench ifma ifma_loops.cpp)
 warpside_add_vector_sources(kernel_bench avx2 avx2_loops.cpp)
 target_link_libraries(kernel_bench PRIVATE warpside benchmark::benchmark)
 
+add_executable(call_bench call_bench.cpp)
+target_link_libraries(call_bench PRIVATE warpside benchmark::benchmark_main)
+
 add_executable(timing_test timing_test.cpp)
 target_link_libraries(timing_test PRIVATE warpside CLI11::CLI11)
 

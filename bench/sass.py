@@ -23,7 +23,7 @@ def loops(lines: list[str]) -> list[list[str]]:
     """The body of each backward branch."""
     found = []
     for end, line in enumerate(lines):
-        if (target := re.search(r"BRA `\((\S+)\)", line)) and f"{target[1]}:" in lines[:end]:
+        if (target := re.search(r"BRA(?:\.U !?UP\d,)? `\((\S+)\)", line)) and f"{target[1]}:" in lines[:end]:
             found.append(lines[lines.index(f"{target[1]}:") : end + 1])
     return found
 
@@ -43,11 +43,12 @@ class Kernel:
 
 
 class Kernels:
-    """Those of one multiplier, `integer` or `fp64`, in a build."""
+    """Those of one multiplier, `integer` or `fp64`, in a build: for the group action, or for chains."""
 
-    def __init__(self, build: Path, multiplier: str) -> None:
+    def __init__(self, build: Path, multiplier: str, of_chains: bool = False) -> None:
         self.multiplier = multiplier
-        self.path = (build / f"host/CMakeFiles/warpside.dir/cuda/{multiplier}_kernels.cu.o").resolve()
+        source = f"{multiplier}_{'chains' if of_chains else 'kernels'}.cu"
+        self.path = (build / f"host/CMakeFiles/warpside.dir/cuda/{source}.o").resolve()
         self.architectures = sorted(map(int, re.findall(r"sm_(\d+)", tool("cuobjdump", "-lelf", self.path))))
 
     def for_architecture(self, number: int) -> dict[int, Kernel]:
@@ -59,7 +60,7 @@ class Kernels:
         kernels = {
             int(bits): Kernel(int(registers), int(stack), {})
             for bits, registers, stack in re.findall(
-                r"advance_round\S*?\dP(\d+)E\S*\s+REG:(\d+) STACK:(\d+)", usage
+                r"(?:advance_round|run_chains)\S*?\dP(\d+)E\S*\s+REG:(\d+) STACK:(\d+)", usage
             )
         }
         parts = re.split(r"^\$\S*?\dP(\d+)E[^$\s]*\$(\S+):$", text, flags=re.MULTILINE)

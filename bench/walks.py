@@ -1,5 +1,6 @@
 """Times isogeny chains through the command, whose start and whose hex are thus included."""
 
+import json
 import random
 import re
 import subprocess
@@ -117,12 +118,14 @@ def compression(build: Build) -> str:
 def interfaces(build: Build) -> str:
     walks = Walks(build, "p434", 0)
     arguments, rows = walks.arguments("chain"), []
+    calls = json.loads(build.run("--benchmark_format=json", name="call_bench"))["benchmarks"]
     with build.server() as server:
-        for jobs in (1, 8, 100, 10_000):
+        for call in calls:
+            jobs = int(call["name"].split("/")[1])
             lines = walks.second(jobs)
             times = [
                 min(build.command_milliseconds(lines, *arguments, *where) for _ in range(3))
                 for where in ([], ["--server", server])
             ]
-            rows.append([f"{jobs:,}", *times])
-    return table(["Jobs", "In process, ms", "Through gRPC, ms"], rows)
+            rows.append([f"{jobs:,}", call["real_time"], *times])
+    return table(["Jobs", "Library, ms", "Command, ms", "Command through gRPC, ms"], rows)

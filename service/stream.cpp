@@ -44,6 +44,9 @@ class Streams::Stream final : public Reactor, public std::enable_shared_from_thi
   }
 
  private:
+  // gRPC reports a message that does not parse as the end of the stream. Only parsing overwrites this id.
+  static constexpr uint64_t kUntouched = 0x9e37'79b9'7f4a'7c15;
+
   struct Answer {
     v1::StreamResponse message;
     size_t items;
@@ -61,15 +64,17 @@ class Streams::Stream final : public Reactor, public std::enable_shared_from_thi
     is_writing_ = is_writing_ || writes != nullptr;
     // These never run a reaction on this thread, so the lock may be held. That keeps a read from
     // starting after another thread's Finish.
-    if (reads) StartRead(&incoming_);
+    if (reads) {
+      incoming_.set_id(kUntouched);
+      StartRead(&incoming_);
+    }
     if (writes != nullptr) StartWrite(&writes->message);
     if (finishes) Finish(*ending_);
   }
 
   void OnReadDone(bool ok) override {
     if (!ok) {
-      // gRPC reports a message that does not parse as the end of the stream, but leaves its beginning.
-      const bool is_malformed = incoming_.ByteSizeLong() > 0;
+      const bool is_malformed = incoming_.id() != kUntouched;
       wire::wipe_message(incoming_);
       return close(is_malformed ? grpc::Status(grpc::INVALID_ARGUMENT, "a message is no valid StreamRequest")
                                 : grpc::Status::OK);

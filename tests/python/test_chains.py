@@ -267,6 +267,17 @@ def test_on_a_simulated_gpu(cudasim, multiplier, name):
         check_public_exchanges(field)
 
 
+def test_the_chains_of_a_failed_gpu_run_again_on_another(cudasim):
+    case = KNOWN["walks"][0]
+    arguments = ["chain", "--field", case["field"], "--degree", case["degree"], "--backend", "cuda"]
+    arguments += ["--gpu-multiplier", "integer", "--gpu-block", 64]
+    line = f"{''.join(case['basis'])} {case['scalar']}\n"
+    faults = {"CUDASIM_DEVICES": "2", "CUDASIM_FAIL": "launch:1"}
+    assert warpside(*arguments, stdin=3 * line, under=cudasim, env=faults).lines == 3 * [case["j_invariant"]]
+    faults["CUDASIM_DEVICES"] = "1"
+    assert "CUDA failed" in warpside(*arguments, stdin=line, under=cudasim, env=faults, status=1).lines[0]
+
+
 @pytest.mark.parametrize("field", ["p434"], indirect=True)
 def test_whatever_decompresses_is_a_basis(field):
     """Half of these counters name points of the twist."""

@@ -13,6 +13,7 @@ from sass import Kernels, executed, in_pipe, loops, opcodes
 BRANCH = re.compile(r"\b(BRX|JMX)\b|\bBRA\S* +!?U?P|@!?U?P\d +(BRA|JMP|RET|EXIT|LD|ST|CALL)")
 ARCHITECTURES = [80, 86, 89, 90, 100, 120]
 PRODUCTS = r"::(multiply|square|karatsuba<.*>|montgomery_by_tiles|add_tile)$"
+COMPLEX_PRODUCTS = r">::(set_product|set_square|product|real_part|multiply_onto)$"
 SUMS = r"(>::(add|subtract|subtract_if_at_least<.>)|ptx::blend<.*>)$"
 # The instructions of a product, and those of them that multiply.
 BUDGETS = {
@@ -29,8 +30,8 @@ every_kernel = pytest.mark.parametrize(("multiplier", "bits"), BUDGETS)
 
 
 @cache
-def kernels(multiplier, architecture=90):
-    found = Kernels(BUILD, multiplier)
+def kernels(multiplier, architecture=90, of_chains=False):
+    found = Kernels(BUILD, multiplier, of_chains)
     if architecture not in found.architectures:
         pytest.skip(f"this build has no code for sm_{architecture}")
     return found.for_architecture(architecture)
@@ -71,17 +72,32 @@ def test_registers_leave_room_for_warps(multiplier, bits):
     assert warps_per_sm(kernels(multiplier)[bits]) >= (12 if bits == 512 else 8)
 
 
-@pytest.mark.parametrize("architecture", ARCHITECTURES)
-@every_kernel
-def test_primitives_branch_only_to_loop_over_rows(multiplier, bits, architecture):
-    kernel = kernels(multiplier, architecture)[bits]
+def check_branches(kernel, bits):
     for name, lines in matching(kernel, PRODUCTS).items():
-        assert count(BRANCH, lines) == len(loops(lines)) <= (0 if bits == 512 else 4), name
+        assert count(BRANCH, lines) == len(loops(lines)) <= (0 if bits <= 512 else 4), name
     sums = matching(kernel, SUMS)
     assert len(sums) >= 3
     for name, lines in sums.items():
         assert opcodes(lines).total() > 16
         assert count(BRANCH, lines) == 0, name
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+@every_kernel
+def test_primitives_branch_only_to_loop_over_rows(multiplier, bits, architecture):
+    check_branches(kernels(multiplier, architecture)[bits], bits)
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+@pytest.mark.parametrize("multiplier", ["integer", "fp64"])
+def test_so_do_those_of_chains(multiplier, architecture):
+    by_bits = kernels(multiplier, architecture, of_chains=True)
+    assert by_bits
+    for bits, kernel in by_bits.items():
+        check_branches(kernel, bits)
+        products = matching(kernel, COMPLEX_PRODUCTS)
+        assert len(products) >= 2
+        assert [name for name, lines in products.items() if count(BRANCH, lines)] == []
 
 
 def test_the_patterns_do_find_branches_and_spills():

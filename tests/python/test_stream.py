@@ -117,8 +117,13 @@ def test_an_old_stream_ends_and_loses_nothing():
     assert all(map(is_right, answers))
 
 
-def test_a_message_that_does_not_parse_ends_the_stream_with_the_cause():
-    messages = [derive(1).SerializeToString(), derive(2).SerializeToString().replace(b"ctidh", b"\xfftidh")]
+@pytest.mark.parametrize(
+    "malformed",
+    [derive(2).SerializeToString().replace(b"ctidh", b"\xfftidh"), b"\x07", b"\x08"],
+    ids=["in the middle", "from its first byte", "cut short"],
+)
+def test_a_message_that_does_not_parse_ends_the_stream_with_the_cause(malformed):
+    messages = [derive(1).SerializeToString(), malformed]
     with serving() as server, channel_to(server.address) as channel:
         responses = channel.stream_stream("/warpside.v1.Warpside/Stream")(iter(messages))
         assert is_right(proto.StreamResponse.FromString(next(responses)))
