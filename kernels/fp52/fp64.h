@@ -23,6 +23,7 @@ struct Fp64Halves : D {
 
   static constexpr uint64_t kHighBias = std::bit_cast<uint64_t>(0x1p104);
   static constexpr uint64_t kLowBias = 0 - std::bit_cast<uint64_t>(-0x1.8p52);
+  static constexpr bool kReadsLowBits = false;
 
   // The compilers share the first multiply-add between the halves.
   WARPSIDE_INLINE static Word add_high(Word sum, Factor a, Factor b) {

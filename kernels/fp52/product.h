@@ -3,6 +3,7 @@
 //   Word, Factor, factor_of(limb)   A limb in each lane, and the form in which it is multiplied.
 //   add_low, add_high(sum, a, b)    Add l or h to the sum, where a * b = h * 2^52 + l and |l| < 2^52.
 //   kLowBias, kHighBias             They also add these constants, modulo 2^64.
+//   kReadsLowBits                   Whether they ignore all but the low 52 bits of a and b.
 //   carry_of(column)                Divides a signed Word by 2^52, rounding down.
 //
 // Operands have limbs in [0, 2^52). A product is left as columns: signed 64-bit sums of weight
@@ -30,14 +31,19 @@ struct Product {
 
   WARPSIDE_INLINE static Word sign_of(Word column) { return ct::has_bit(column, 63).bits; }
 
-  // Carries column(0), ..., column(N - 1) into limbs. The last limb keeps the sign of the whole.
-  template <int N, class Column>
+  // The low limb of a column, fit only to be multiplied.
+  WARPSIDE_INLINE static Word operand_of(Word column) {
+    return M::kReadsLowBits ? column : column & kLimbMask;
+  }
+
+  // Carries column(0), ..., column(N - 1) into limbs, or operands. The last keeps the sign of the whole.
+  template <int N, bool AsOperands = false, class Column>
   WARPSIDE_INLINE static void carry_into(Word* limbs, Column column) {
     Word sum = column(0);
     WARPSIDE_UNROLL
     for (int i = 1; i < N; i++) {
       const Word next = column(i) + M::carry_of(sum);
-      limbs[i - 1] = sum & kLimbMask;
+      limbs[i - 1] = AsOperands ? operand_of(sum) : sum & kLimbMask;
       sum = next;
     }
     limbs[N - 1] = sum;

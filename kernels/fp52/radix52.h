@@ -100,8 +100,8 @@ class Radix52 {
     Limbs right;
     Columns t;
     product(t, a, c);
-    add(left, a, b);
-    add(right, c, d);
+    add_for_product(left, a, b);
+    add_for_product(right, c, d);
     real_part(re, t, b, d);
     multiply_onto(im, t, left, right);
   }
@@ -111,8 +111,9 @@ class Radix52 {
     Limbs difference;
     Columns t{};
     P::template add_schoolbook<kLimbs>(t.data(), a.data(), b.data());
-    P::template carry_into<kLimbs>(sum.data(), [&](int i) { return a[i] + b[i]; });
-    P::template carry_into<kLimbs>(difference.data(), [&](int i) { return a[i] + multiple<4>(i) - b[i]; });
+    P::template carry_into<kLimbs, true>(sum.data(), [&](int i) { return a[i] + b[i]; });
+    P::template carry_into<kLimbs, true>(difference.data(),
+                                         [&](int i) { return a[i] + multiple<4>(i) - b[i]; });
     WARPSIDE_UNROLL
     for (int k = 0; k < 2 * kLimbs; k++) t[k] += t[k];
     montgomery(im, t);
@@ -126,6 +127,10 @@ class Radix52 {
  private:
   using Factor = typename M::Factor;
   using Columns = std::array<Word, 2 * kLimbs>;
+
+  WARPSIDE_OUTLINE static void add_for_product(Limbs& __restrict out, const Limbs& a, const Limbs& b) {
+    P::template carry_into<kLimbs, true>(out.data(), [&](int i) { return a[i] + b[i]; });
+  }
 
   // Reduces ac - bd, which adding R p / 8 keeps positive, and replaces the product ac by -ac - bd.
   WARPSIDE_OUTLINE static void real_part(Limbs& out, Columns& ac, const Limbs& b, const Limbs& d) {
@@ -180,7 +185,7 @@ class Radix52 {
   // Finds the factors q that remove columns [0, kTile), and adds their rows of the lowest tile.
   WARPSIDE_INLINE static void clear_tile(Word* t, Factor* q) {
     constexpr auto kMinusInverse = fp52::in_every_lane<Factor>(minus_inverse<Field>() & fp52::kLimbMask);
-    const auto low_limb = [](Word column) { return M::factor_of(column & fp52::kLimbMask); };
+    const auto low_limb = [](Word column) { return M::factor_of(P::operand_of(column)); };
     P::template cancel_bias<kTile, kFolds, kFrom, kTo>(t);
     WARPSIDE_UNROLL
     for (int i = 0; i < kTile; i++) {

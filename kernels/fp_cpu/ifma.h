@@ -19,6 +19,7 @@ struct IfmaMultiplier {
   using Limbs = std::array<Word, N>;
   static constexpr uint64_t kLowBias = 0;
   static constexpr uint64_t kHighBias = 0;
+  static constexpr bool kReadsLowBits = true;
   static constexpr int kScratchBytes = 1 << 20;
 
   WARPSIDE_INLINE static Factor factor_of(Word limb) { return limb; }

@@ -14,7 +14,7 @@ BRANCH = re.compile(r"\b(BRX|JMX)\b|\bBRA\S* +!?U?P|@!?U?P\d +(BRA|JMP|RET|EXIT|
 ARCHITECTURES = [80, 86, 89, 90, 100, 120]
 PRODUCTS = r"::(multiply|square|karatsuba<.*>|montgomery_by_tiles|add_tile)$"
 COMPLEX_PRODUCTS = r">::(set_product|set_square|product|real_part|multiply_onto)$"
-SUMS = r"(>::(add|subtract|subtract_if_at_least<.>)|ptx::blend<.*>)$"
+SUMS = r"(>::(add|add_for_product|subtract|subtract_if_at_least<.>)|ptx::blend<.*>)$"
 # The instructions of a product, and those of them that multiply.
 BUDGETS = {
     ("integer", 512): (690, 512),
