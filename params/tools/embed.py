@@ -139,10 +139,13 @@ constinit const Catalog kCatalog{{kFields, kSets}};
 """
 
 
-def write_if_changed(path: Path, text: str) -> None:
+def write_pair(output: Path, header_text: str, source_text: str) -> None:
     """Leaves the header alone when only a plan changed, so that no kernel is compiled again."""
-    if not path.exists() or path.read_text() != text:
-        path.write_text(text)
+    path = output.with_suffix(".h")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.exists() or path.read_text() != header_text:
+        path.write_text(header_text)
+    output.with_suffix(".cpp").write_text(source_text)
 
 
 def main() -> None:
@@ -156,10 +159,10 @@ def main() -> None:
     except DescriptionError as error:
         sys.exit(f"error: {error}")
     fields = list(dict.fromkeys(entry.space.field for entry, _ in sets))
-    header_path = options.output.with_suffix(".h")
-    header_path.parent.mkdir(parents=True, exist_ok=True)
-    write_if_changed(header_path, header(options.namespace, fields))
-    options.output.with_suffix(".cpp").write_text(source(options.namespace, header_path.name, fields, sets))
+    include = options.output.with_suffix(".h").name
+    write_pair(
+        options.output, header(options.namespace, fields), source(options.namespace, include, fields, sets)
+    )
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from embed import array, braces, write_if_changed
+from embed import array, braces, write_pair
 from fields import DescriptionError
 from pairing_tables import logarithm_rows, miller_lines
 from quadratic import Element, finite
@@ -66,6 +66,24 @@ def plan_and_tables(index: int, tower: Tower, strategies: dict[str, Strategy]) -
     ), tables
 
 
+def header(towers: list[Tower]) -> str:
+    return f"""// Written by params/tools/embed_towers.py.
+#pragma once
+
+#include "params/catalog.h"
+#include "params/tower.h"
+
+namespace warpside {{
+
+{"".join(map(field_type, towers))}
+using TowerFields = FieldList<{", ".join(tower.name.title() for tower in towers)}>;
+
+extern const std::span<const TowerData> kTowers;
+
+}}  // namespace warpside
+"""
+
+
 def source(include: str, towers: list[tuple[Tower, dict[str, Strategy]]]) -> str:
     definitions, rows = [], []
     for i, (tower, strategies) in enumerate(towers):
@@ -105,27 +123,7 @@ def main() -> None:
         planned = [(t, read_strategies(options.folder / f"tower-plans/{t.name}.json", t)) for t in towers]
     except DescriptionError as error:
         sys.exit(f"error: {error}")
-    header = options.output.with_suffix(".h")
-    header.parent.mkdir(parents=True, exist_ok=True)
-    write_if_changed(
-        header,
-        f"""// Written by params/tools/embed_towers.py.
-#pragma once
-
-#include "params/catalog.h"
-#include "params/tower.h"
-
-namespace warpside {{
-
-{"".join(map(field_type, towers))}
-using TowerFields = FieldList<{", ".join(tower.name.title() for tower in towers)}>;
-
-extern const std::span<const TowerData> kTowers;
-
-}}  // namespace warpside
-""",
-    )
-    options.output.with_suffix(".cpp").write_text(source(header.name, planned))
+    write_pair(options.output, header(towers), source(options.output.with_suffix(".h").name, planned))
 
 
 if __name__ == "__main__":
