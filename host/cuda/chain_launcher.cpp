@@ -29,10 +29,14 @@ T* ChainLauncher::Buffer::room_for(size_t count) {
 
 size_t ChainLauncher::run(const CudaChainKernel& kernel, int block, const TowerData& tower,
                           std::span<ChainJob* const> jobs) {
+  const TowerPlan* before = std::exchange(uploaded_, nullptr);  // in case what follows throws
   auto* plan = plan_.room_for<TowerPlan>(1);
   auto* tables = tables_.room_for<uint32_t>(tower.tables.size());
-  stream_.upload(plan, tower.plan, 1);
-  stream_.upload(tables, tower.tables.data(), tower.tables.size());
+  if (before != tower.plan) {
+    stream_.upload(plan, tower.plan, 1);
+    stream_.upload(tables, tower.tables.data(), tower.tables.size());
+  }
+  uploaded_ = tower.plan;
   ChainLaunch common{.plan = plan, .tables = tables};
   for (const ChainJob* job : jobs)
     common.trail_size = std::max<size_t>(common.trail_size, job->shape.trail_size());

@@ -39,6 +39,7 @@ class ChainLauncher {
   cuda::PinnedArray<ChainJob> staged_;
   size_t staged_capacity_ = 0;
   bool is_wiped_ = true;
+  const TowerPlan* uploaded_ = nullptr;  // the field that the next two hold
   Buffer plan_;
   Buffer tables_;
   Buffer jobs_;
