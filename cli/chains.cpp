@@ -41,7 +41,7 @@ bool evaluate_chain_lines(const JobOptions& job, const ChainOptions& options) {
                        .degree = options.degree,
                        .split_prime = options.split_prime};
   // An empty call finds what is wrong with the options before any line is read.
-  require(connection.evaluator->run(common).status);
+  require(connection.run(common).status);
 
   Pipeline::Columns columns{&Result::points};
   if (job.operation == Operation::kCompress) columns = {&Result::curve};

@@ -99,7 +99,7 @@ bool evaluate_lines(const JobOptions& options) {
   const SetInfo& set = named_set(connection.sets, options.set);
   const Request common = common_request(options);
   // An empty call finds what is wrong with the options before any line is read.
-  const Response empty = connection.evaluator->run(
+  const Response empty = connection.run(
       {.set = set.name, .operation = common.operation, .bounds = common.bounds, .held_key = common.held_key});
   require(empty.status);
 

@@ -1,6 +1,8 @@
 #include "cli/connection.h"
 
+#include <algorithm>
 #include <stdexcept>
+#include <thread>
 #include <utility>
 
 namespace warpside::cli {
@@ -19,8 +21,29 @@ Connection::Connection(const Target& target) {
     auto client = connect(target);
     info = client->info();
     sets = client->sets();
+    patience_ = target.patience;
     evaluator = std::move(client);
   }
+}
+
+bool Connection::is_worth_retrying(Code code) {
+  if (code != Code::kUnavailable) {
+    unavailable_since_.reset();
+    return code == Code::kQueueFull;
+  }
+  const auto now = std::chrono::steady_clock::now();
+  if (!unavailable_since_) unavailable_since_ = now;
+  return now - *unavailable_since_ < patience_;
+}
+
+Response Connection::insist(const Request& request, Response first_response) {
+  Response response = std::move(first_response);
+  for (std::chrono::milliseconds pause(10); is_worth_retrying(response.status.code);) {
+    std::this_thread::sleep_for(pause);
+    pause = std::min(2 * pause, std::chrono::milliseconds(1000));
+    response = evaluator->run(request);
+  }
+  return response;
 }
 
 const SetInfo& named_set(const std::vector<SetInfo>& sets, const std::string& name) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,18 +18,32 @@ struct Target {
   EngineOptions engine;
   TlsOptions tls;
   std::string server_name;
+  std::chrono::seconds patience{30};
 };
 
 // To the target's server. Throws std::runtime_error.
 std::unique_ptr<Client> connect(const Target& target);
 
-struct Connection {
+class Connection {
+ public:
   // Throws std::runtime_error.
   explicit Connection(const Target& target);
+
+  // These send a request again while the server is busy, and within the target's patience while it is
+  // gone. They are for one thread at a time.
+  Response run(const Request& request) { return insist(request, evaluator->run(request)); }
+  Response insist(const Request& request, Response first_response);
 
   std::unique_ptr<Evaluator> evaluator;
   EngineInfo info;
   std::vector<SetInfo> sets;
+
+ private:
+  bool is_worth_retrying(Code code);
+
+  std::chrono::seconds patience_{0};
+  // It spans calls, so that a server that is gone for good is waited for only once.
+  std::optional<std::chrono::steady_clock::time_point> unavailable_since_;
 };
 
 // Throws std::runtime_error, with the names that exist, if there is no such set.

@@ -14,8 +14,8 @@
 namespace warpside::cli {
 namespace {
 
-Result only_result(Evaluator& evaluator, Request request) {
-  Response response = evaluator.run(std::move(request));
+Result only_result(Connection& connection, const Request& request) {
+  Response response = connection.run(request);
   require(response.status);
   require(response.results[0].status);
   return std::move(response.results[0]);
@@ -60,7 +60,7 @@ SecretBytes decode(const SecretText& input, const std::string& format) {
 bool generate_key_file(const JobOptions& job, const KeyFileOptions& options) {
   Connection connection(job.target);
   const Result pair = only_result(
-      *connection.evaluator,
+      connection,
       {.set = named_set(connection.sets, job.set).name, .operation = Operation::kGenerate, .count = 1});
   return save(job, options, pair.private_key, pair.curve);
 }
@@ -70,7 +70,7 @@ bool import_key(const JobOptions& job, const KeyFileOptions& options) {
   const std::string& set = named_set(connection.sets, job.set).name;
   const SecretBytes key = decode(read_all(STDIN_FILENO, "standard input", 4096), options.format);
   const Result found =
-      only_result(*connection.evaluator, {.set = set, .operation = Operation::kPublicKey, .secrets = {key}});
+      only_result(connection, {.set = set, .operation = Operation::kPublicKey, .secrets = {key}});
   return save(job, options, key, found.curve);
 }
 

@@ -84,6 +84,9 @@ class CommandLine {
 
   CLI::Option* add_target_options(CLI::App& command) {
     CLI::Option* server = add_server_options(command, job_.target);
+    add_time_option<std::chrono::seconds>(command, "--patience-s", job_.target.patience, 86'400,
+                                          "How long to wait for a lost server (default: 30)")
+        ->needs(server);
     for (CLI::Option* option : add_engine_options(command, job_.target.engine)) server->excludes(option);
     return server;
   }
@@ -270,6 +273,7 @@ class CommandLine {
       return bench(job_, bench_);
     });
     CLI::Option* server = add_job_options(command);
+    command.remove_option(command.get_option("--patience-s"));  // A timing with an outage in it is worthless.
     command.add_option("--operation", bench_.operation_name, "What to time")
         ->check(CLI::IsMember(operations()))
         ->capture_default_str();

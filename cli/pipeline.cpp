@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <chrono>
 #include <memory>
 #include <utility>
 
@@ -30,7 +29,7 @@ void append_result(SecretText& text, const Pipeline::Columns& columns, const Res
 }  // namespace
 
 Pipeline::Pipeline(Connection& connection, Progress& progress, Columns columns, Bytes held_public_key)
-    : evaluator_(*connection.evaluator),
+    : connection_(connection),
       progress_(progress),
       columns_(std::move(columns)),
       held_public_key_(std::move(held_public_key)),
@@ -40,14 +39,10 @@ Pipeline::Pipeline(Connection& connection, Progress& progress, Columns columns, 
 
 Pipeline::~Pipeline() { stop_printer(); }
 
-std::future<Response> Pipeline::submit(const Chunk& chunk) {
+std::future<Response> Pipeline::submit(const Request& request) {
   auto promise = std::make_shared<std::promise<Response>>();
   auto response = promise->get_future();
-  if (std::find(chunk.complaints.begin(), chunk.complaints.end(), "") == chunk.complaints.end()) {
-    promise->set_value({});
-  } else {
-    evaluator_.submit(chunk.request, [promise](Response done) { promise->set_value(std::move(done)); });
-  }
+  connection_.evaluator->submit(request, [promise](Response done) { promise->set_value(std::move(done)); });
   return response;
 }
 
@@ -56,7 +51,8 @@ void Pipeline::push(Chunk chunk) {
   changed_.wait(lock, [&] { return failure_ || lines_in_flight_ + chunk.complaints.size() <= window_; });
   if (failure_) std::rethrow_exception(failure_);
   lines_in_flight_ += chunk.complaints.size();
-  auto response = submit(chunk);
+  const bool has_items = std::ranges::find(chunk.complaints, "") != chunk.complaints.end();
+  auto response = has_items ? submit(chunk.request) : std::future<Response>();
   in_flight_.push_back({std::move(chunk), std::move(response)});
   changed_.notify_all();
 }
@@ -118,13 +114,8 @@ void Pipeline::print_in_order() {
 }
 
 void Pipeline::print(InFlight& call) {
-  Response response = call.response.get();
-  // Other clients have filled the server's queue. That is no fault of these lines.
-  for (std::chrono::milliseconds pause(10); response.status.code == Code::kQueueFull;) {
-    std::this_thread::sleep_for(pause);
-    pause = std::min(2 * pause, std::chrono::milliseconds(1000));
-    response = submit(call.chunk).get();
-  }
+  Response response;
+  if (call.response.valid()) response = connection_.insist(call.chunk.request, call.response.get());
   if (response.status.ok() && response.held_public_key != held_public_key_)
     response.status = {Code::kKeyRefused, "the held key has been rotated since the command started"};
 

@@ -46,15 +46,15 @@ class Pipeline {
  private:
   struct InFlight {
     Chunk chunk;
-    std::future<Response> response;
+    std::future<Response> response;  // none if every line has a complaint
   };
 
-  std::future<Response> submit(const Chunk& chunk);
+  std::future<Response> submit(const Request& request);
   void print_in_order();
   void print(InFlight& call);
   void stop_printer();
 
-  Evaluator& evaluator_;
+  Connection& connection_;
   Progress& progress_;
   const Columns columns_;
   const Bytes held_public_key_;

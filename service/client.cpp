@@ -3,6 +3,7 @@
 #include <grpcpp/create_channel.h>
 
 #include <array>
+#include <atomic>
 #include <chrono>
 #include <functional>
 #include <optional>
@@ -27,8 +28,14 @@ struct Call {
   virtual ~Call() = default;
   virtual void answer() = 0;
 
+  void withdraw() {
+    is_withdrawn = true;
+    context.TryCancel();
+  }
+
   grpc::ClientContext context;
   grpc::Status status;
+  std::atomic<bool> is_withdrawn = false;
   std::array<std::optional<std::stop_callback<std::function<void()>>>, 2> on_stop;
 };
 
@@ -37,6 +44,9 @@ struct CallOf final : Call {
   void answer() override {
     Response response = wire::take_response(out);
     response.status = wire::from_grpc(status);
+    // gRPC cancels a call that reaches a server just as it stops (grpc/grpc#41785).
+    if (response.status.code == Code::kCancelled && !is_withdrawn)
+      response.status = {Code::kUnavailable, "the server is stopping"};
     if (status.ok() && response.results.size() != items) {
       response = {{Code::kUnavailable, "the server answered with the wrong number of results"}};
     }
@@ -81,8 +91,8 @@ struct Client::Impl {
       call->context.set_deadline(std::chrono::system_clock::now() +
                                  (request.deadline - std::chrono::steady_clock::now()));
     }
-    call->on_stop[0].emplace(request.stop, [call] { call->context.TryCancel(); });
-    call->on_stop[1].emplace(closing.get_token(), [call] { call->context.TryCancel(); });
+    call->on_stop[0].emplace(request.stop, [call] { call->withdraw(); });
+    call->on_stop[1].emplace(closing.get_token(), [call] { call->withdraw(); });
     // The reader lives in the call's arena, so its owner must let go before the call can end.
     auto* reader =
         ((*std::get<std::unique_ptr<Service>>(stubs)).*method)(&call->context, in, &completions).release();
@@ -93,13 +103,15 @@ struct Client::Impl {
   template <class Service, class In, class Out>
   Out ask(grpc::Status (Service::*method)(grpc::ClientContext*, const In&, Out*),
           const std::string& complaint) const {
-    grpc::ClientContext context;
-    context.set_deadline(std::chrono::system_clock::now() + std::chrono::seconds(30));
+    const auto deadline = std::chrono::system_clock::now() + std::chrono::seconds(30);
     Out out;
-    if (const grpc::Status status =
-            ((*std::get<std::unique_ptr<Service>>(stubs)).*method)(&context, {}, &out);
-        !status.ok())
-      throw std::runtime_error(complaint + ": " + status.error_message());
+    grpc::Status status = grpc::Status::CANCELLED;
+    while (status.error_code() == grpc::CANCELLED) {  // by a replica that is stopping
+      grpc::ClientContext context;
+      context.set_deadline(deadline);
+      status = ((*std::get<std::unique_ptr<Service>>(stubs)).*method)(&context, {}, &out);
+    }
+    if (!status.ok()) throw std::runtime_error(complaint + ": " + status.error_message());
     return out;
   }
 
@@ -122,6 +134,10 @@ Client::Client(const std::string& address, const TlsOptions& tls, const std::str
   // A proxy named in the environment would see the keys.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   arguments.SetLoadBalancingPolicyName("round_robin");
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 2000);
+  // These find a replica that has vanished without closing its connection.
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 20'000);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   // Clients in one process would otherwise share a connection, and so a turn in the server's queue.
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   const Address where = Address::parse(address);

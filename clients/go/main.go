@@ -19,6 +19,13 @@ import (
 	pb "warpside/gen/warpside/v1"
 )
 
+// Spreads calls over the replicas, and repeats those that meet a busy or a stopping one.
+const serviceConfig = `{
+	"loadBalancingConfig": [{"round_robin": {}}],
+	"methodConfig": [{"name": [{"service": "warpside.v1.Warpside"}], "retryPolicy": {
+		"maxAttempts": 5, "initialBackoff": "0.05s", "maxBackoff": "2s", "backoffMultiplier": 3,
+		"retryableStatusCodes": ["UNAVAILABLE", "CANCELLED", "RESOURCE_EXHAUSTED"]}}]}`
+
 func must[T any](value T, err error) T {
 	if err != nil {
 		log.Fatal(err)
@@ -41,7 +48,7 @@ func connect(target, cert, key, ca string) *grpc.ClientConn {
 	config := &tls.Config{Certificates: []tls.Certificate{must(tls.LoadX509KeyPair(cert, key))}, RootCAs: authorities}
 	return must(grpc.Dial(target,
 		grpc.WithTransportCredentials(credentials.NewTLS(config)),
-		grpc.WithDefaultServiceConfig(`{"loadBalancingConfig": [{"round_robin": {}}]}`),
+		grpc.WithDefaultServiceConfig(serviceConfig),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(9<<20))))
 }
 

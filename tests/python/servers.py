@@ -1,4 +1,4 @@
-"""Real servers on loopback, and certificates for them."""
+"""Servers on loopback, and certificates for them."""
 
 import http.client
 import json
@@ -6,12 +6,14 @@ import signal
 import subprocess
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from warpside import Tls
+from warpside.v1 import warpside_pb2 as proto
 
 
 def eventually(condition, seconds=120):
@@ -86,6 +88,26 @@ def running(command, env=None):
             server.process.kill()
             server.reader.join()
     assert server.process.returncode in (0, -signal.SIGKILL), server.lines
+
+
+@contextmanager
+def impostor(methods):
+    """The address of a server whose methods are these functions of a request and its context."""
+    handlers = {
+        name: grpc.unary_unary_rpc_method_handler(
+            method, getattr(proto, name + "Request").FromString, lambda answer: answer.SerializeToString()
+        )
+        for name, method in methods.items()
+    }
+    server = grpc.server(
+        ThreadPoolExecutor(1), [grpc.method_handlers_generic_handler("warpside.v1.Warpside", handlers)]
+    )
+    port = server.add_insecure_port("127.0.0.1:0")
+    server.start()
+    try:
+        yield f"127.0.0.1:{port}"
+    finally:
+        server.stop(None)
 
 
 class Authority:

@@ -4,7 +4,6 @@ import asyncio
 import hashlib
 import re
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from google.protobuf import descriptor_pb2
@@ -77,17 +76,6 @@ def test_bad_calls(call):
         call("derive", SET, KEYS, PEERS[:2])
     with pytest.raises(TypeError, match="must be bytes"):
         call("validate", SET, CASES[0]["peer"])
-
-
-def test_it_gives_up_on_a_dead_server_but_waits_for_a_late_one(tmp_path):
-    target = f"unix:{tmp_path}/socket"
-    for limit in ({"patience": 0.2}, {"timeout": 0.2}):
-        with Client(target, **limit) as client, pytest.raises(CallError, match=r"UNAVAILABLE|DEADLINE"):
-            client.sets()
-    with Client(target) as client, ThreadPoolExecutor() as pool:
-        waiting = pool.submit(client.validate, SET, PEERS[0])
-        with serving(listen=target):
-            assert waiting.result() == [True]
 
 
 def test_the_move_from_highctidh_in_the_manual_runs(server):

@@ -1,7 +1,5 @@
 """Stopping, cancellation and failing devices, under load."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import grpc
 import pytest
 
@@ -97,36 +95,6 @@ def test_a_server_whose_last_device_fails_is_not_live(cudasim):
                 client.validate(SET, bytes(64))
         eventually(lambda: not server.is_healthy("live"))
         assert not server.is_healthy()
-
-
-@pytest.mark.parametrize("ending", ["kill", "terminate"])
-def test_losing_one_of_three_replicas_costs_no_call(ending):
-    with (
-        serving("--threads", 1) as first,
-        serving("--threads", 1) as second,
-        serving("--threads", 1) as third,
-    ):
-        target = "ipv4:" + ",".join(server.address for server in (first, second, third))
-
-        def call_until_after_the_end():
-            for _ in iter(lambda: second.process.poll() is None, False):
-                assert list(client.derive(SET, column(CASES, "private"), column(CASES, "peer"))) == column(
-                    CASES, "shared"
-                )
-            assert client.validate(SET, column(CASES, "peer")) == [True] * 8
-
-        with Client(target) as client, ThreadPoolExecutor(12) as pool:
-            callers = [pool.submit(call_until_after_the_end) for _ in range(12)]
-            try:
-                eventually(
-                    lambda: all(
-                        server.metric("warpside_calls_total") > 5 for server in (first, second, third)
-                    )
-                )
-            finally:
-                second.process.kill() if ending == "kill" else second.terminate()
-            for caller in callers:
-                caller.result()
 
 
 def test_calls_outlive_their_connections():

@@ -6,11 +6,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
-import grpc
 import pytest
 
 from conftest import CASES, import_key, serving, warpside
-from servers import eventually
+from servers import eventually, impostor
 from warpside.v1 import warpside_pb2 as proto
 
 OPERATIONS = ["derive", "keygen", "pubkey", "validate", "act", "act-public-vartime"]
@@ -74,19 +73,8 @@ def test_a_lying_server_is_caught(operation):
             results=[ok | {"private_key": bytes(74), "public_key": b"1" * 64}]
         ),
     }
-    handlers = {
-        name: grpc.unary_unary_rpc_method_handler(lambda *_, a=answer: a.SerializeToString())
-        for name, answer in answers.items()
-    }
-    liar = grpc.server(
-        ThreadPoolExecutor(1), [grpc.method_handlers_generic_handler("warpside.v1.Warpside", handlers)]
-    )
-    port = liar.add_insecure_port("127.0.0.1:0")
-    liar.start()
-    try:
-        assert load(f"127.0.0.1:{port}", f"ctidh-511:{operation}", "--rate", 500, status=1)[0]["wrong"] > 0
-    finally:
-        liar.stop(None)
+    with impostor({name: lambda *_, answer=answer: answer for name, answer in answers.items()}) as address:
+        assert load(address, f"ctidh-511:{operation}", "--rate", 500, status=1)[0]["wrong"] > 0
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,9 @@ from ._values import CallError
 
 Options = list[tuple[str, int | str]]
 
+# gRPC cancels a call that reaches a server just as it stops (grpc/grpc#41785).
+SERVER_IS_GONE = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
+
 
 @dataclass(frozen=True)
 class Tls:
@@ -81,9 +84,7 @@ class Attempts:
             self._unavailable_since, is_worthwhile = None, True
         else:
             self._unavailable_since = self._unavailable_since or now
-            is_worthwhile = (
-                code == grpc.StatusCode.UNAVAILABLE and now - self._unavailable_since < self._patience
-            )
+            is_worthwhile = code in SERVER_IS_GONE and now - self._unavailable_since < self._patience
         if not is_worthwhile or (self._deadline is not None and now + pause >= self._deadline):
             raise CallError(code, message or "")
         return pause

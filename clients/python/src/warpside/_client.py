@@ -10,7 +10,7 @@ import grpc
 
 from . import _work as work
 from ._channel import Attempts, Options, Tls, settings
-from ._values import HeldKey, KeyPair, ParameterSet, Results
+from ._values import CallError, HeldKey, KeyPair, ParameterSet, Results
 from ._work import OneOrMany, Vectors, Work
 from .v1 import warpside_pb2 as proto
 
@@ -37,6 +37,7 @@ class _Connection:
             raise ValueError("the concurrency must be at least 1")
         self._timeout, self._patience, self._concurrency = timeout, patience, concurrency
         self._server: proto.ListSetsResponse | None = None
+        self._is_closed = False
         self._open(target, *settings(target, tls, insecure_no_tls))
 
     def _open(self, target: str, credentials: grpc.ChannelCredentials | None, options: Options) -> None:
@@ -44,6 +45,10 @@ class _Connection:
 
     def _deadline(self) -> float | None:
         return None if self._timeout is None else time.monotonic() + self._timeout
+
+    def _require_open(self) -> None:
+        if self._is_closed:
+            raise CallError(grpc.StatusCode.CANCELLED, "the client is closed")
 
 
 class Client(_Connection):
@@ -63,11 +68,13 @@ class Client(_Connection):
         self.close()
 
     def close(self) -> None:
+        self._is_closed = True
         self._channel.close()
 
     def _call(self, method: str, request: Any, deadline: float | None) -> Any:
         attempts = Attempts(deadline, self._patience)
         while True:
+            self._require_open()
             try:
                 return self._channel.unary_unary(*work.endpoint(method))(request, timeout=attempts.timeout())
             except grpc.RpcError as error:
@@ -144,11 +151,13 @@ class AsyncClient(_Connection):
         await self.close()
 
     async def close(self) -> None:
+        self._is_closed = True
         await self._channel.close(None)
 
     async def _call(self, method: str, request: Any, deadline: float | None) -> Any:
         attempts = Attempts(deadline, self._patience)
         while True:
+            self._require_open()
             try:
                 return await self._channel.unary_unary(*work.endpoint(method))(
                     request, timeout=attempts.timeout()
