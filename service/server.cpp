@@ -66,7 +66,6 @@ class Server::Impl {
     streams_.drain();
     auto last_work = std::chrono::steady_clock::now();
     while (shutdown.wait_for(50ms) != std::future_status::ready) {
-      streams_.drain();
       if (dispatcher_.is_computing()) last_work = std::chrono::steady_clock::now();
       if (std::chrono::steady_clock::now() - last_work > kTimeToRead)
         grpc_server_cancel_all_calls(server_->c_server());

@@ -1,5 +1,7 @@
 #include "service/stream.h"
 
+#include <grpcpp/alarm.h>
+
 #include <algorithm>
 #include <deque>
 #include <optional>
@@ -27,23 +29,12 @@ class Streams::Stream final : public Reactor, public std::enable_shared_from_thi
     });
   }
 
-  // The connection closes with its last stream, and a client that is still writing then drops what it has
-  // not read. So the end comes a few of these calls after the last answer.
-  void wind_down(const grpc::Status& status) {
-    proceed([&] {
-      if (!ending_) {
-        ending_ = status;
-        pauses_ = 5;
-      }
-      if (unsent_items_ == 0 && pauses_ > 0) pauses_--;
-    });
-  }
-
   void start() {
     proceed([] {});
   }
 
  private:
+  static constexpr std::chrono::milliseconds kLinger{250};
   // gRPC reports a message that does not parse as the end of the stream. Only parsing overwrites this id.
   static constexpr uint64_t kUntouched = 0x9e37'79b9'7f4a'7c15;
 
@@ -58,8 +49,7 @@ class Streams::Stream final : public Reactor, public std::enable_shared_from_thi
     change();
     const bool reads = !ending_ && !is_reading_ && unsent_items_ < owner_.window_;
     const Answer* writes = !is_writing_ && !answers_.empty() ? &answers_.front() : nullptr;
-    const bool finishes =
-        ending_ && unsent_items_ == 0 && pauses_ == 0 && !std::exchange(has_finished_, true);
+    const bool finishes = ending_ && unsent_items_ == 0 && !std::exchange(has_finished_, true);
     is_reading_ = is_reading_ || reads;
     is_writing_ = is_writing_ || writes != nullptr;
     // These never run a reaction on this thread, so the lock may be held. That keeps a read from
@@ -69,7 +59,15 @@ class Streams::Stream final : public Reactor, public std::enable_shared_from_thi
       StartRead(&incoming_);
     }
     if (writes != nullptr) StartWrite(&writes->message);
-    if (finishes) Finish(*ending_);
+    if (finishes) finish(*ending_);
+  }
+
+  // The connection of an old stream or a stopping server closes with its last stream, and a client that is
+  // still writing then drops the answers that it has not read. So it is given a moment to read them.
+  void finish(const grpc::Status& status) {
+    if (status.error_code() != grpc::UNAVAILABLE) return Finish(status);
+    linger_.Set(std::chrono::system_clock::now() + kLinger,
+                [this, status](bool /*has_expired*/) { shared_from_this()->Finish(status); });
   }
 
   void OnReadDone(bool ok) override {
@@ -133,11 +131,11 @@ class Streams::Stream final : public Reactor, public std::enable_shared_from_thi
   std::mutex mutex_;
   std::deque<Answer> answers_;
   size_t unsent_items_ = 0;
-  int pauses_ = 0;
   bool is_reading_ = false;
   bool is_writing_ = false;
   bool has_finished_ = false;
   std::optional<grpc::Status> ending_;
+  grpc::Alarm linger_;
 };
 
 namespace {
@@ -167,7 +165,7 @@ void Streams::drain() {
   drains_ = true;
   const Open open = open_;
   lock.unlock();
-  for (const auto& [name, stream] : open) stream->wind_down(stopping());
+  for (const auto& [name, stream] : open) stream->close(stopping());
 }
 
 void Streams::forget(Open::iterator place) {

@@ -27,8 +27,7 @@ class Streams {
 
   Reactor* open(Caller caller, std::chrono::steady_clock::time_point deadline);
 
-  // Each stream answers what it has read, and then ends as UNAVAILABLE. Call this every 50 ms until they are
-  // gone.
+  // Each stream answers what it has read, and then ends as UNAVAILABLE. So do later ones.
   void drain();
 
   [[nodiscard]] size_t size() const;

@@ -51,13 +51,13 @@ def test_sigterm_goes_unready_and_finishes_what_was_accepted():
 
 def test_cancelled_calls_cost_their_neighbours_nothing():
     with serving("--threads", 1, "--max-wait-s", 0) as server, channel_to(server.address) as channel:
-        calls = [start_derive(channel, 1) for _ in range(60)]
-        calls[0].result()
+        calls = [start_derive(channel, copies) for copies in [1, 100] * 30]
+        eventually(lambda: server.metric("warpside_queued_items") > 8000)
         for call in calls[1::2]:
             call.cancel()
         assert all(is_right(call, 1) for call in calls[::2])
-        eventually(lambda: server.metric("warpside_calls_total") == 60)
-        assert server.metric('warpside_calls_total{method="DeriveSharedSecrets",outcome="cancelled"}') > 0
+        cancelled = 'warpside_calls_total{method="DeriveSharedSecrets",outcome="cancelled"}'
+        eventually(lambda: server.metric(cancelled) and not server.metric("warpside_queued_items"))
 
 
 def test_a_gpu_fails_under_load_and_no_answer_is_lost(cudasim):

@@ -1,22 +1,34 @@
 """The load command."""
 
 import json
-import signal
 import time
-from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
+import grpc
 import pytest
 
 from conftest import CASES, import_key, serving, warpside
-from servers import eventually, impostor
+from servers import impostor
 from warpside.v1 import warpside_pb2 as proto
 
 OPERATIONS = ["derive", "keygen", "pubkey", "validate", "act", "act-public-vartime"]
+SETS = proto.ListSetsResponse(sets=[{"name": "ctidh-511", "primes": 74}], batch_items=1)
 
 
 def load(address, mix, *options, status=0):
-    arguments = ["load", "--server", address, "--params", mix, "--seconds", 1, "--json", *options]
+    arguments = [
+        "load",
+        "--server",
+        address,
+        "--params",
+        mix,
+        "--seconds",
+        1,
+        "--timeout-ms",
+        0,
+        "--json",
+        *options,
+    ]
     return json.loads(warpside(*arguments, status=status).lines[0])["stages"]
 
 
@@ -24,9 +36,7 @@ def test_a_mix_in_a_closed_loop_with_a_held_key(tmp_path):
     import_key(tmp_path / "main.key", CASES[0], "anonymous")
     mix = ",".join(f"ctidh-511:{name}={weight}" for weight, name in enumerate(OPERATIONS, 20))
     with serving("--keys", tmp_path) as server:
-        (stage,) = load(
-            server.address, mix, "--concurrency", 150, "--call-size", 2, "--key", "main", "--timeout-ms", 0
-        )
+        (stage,) = load(server.address, mix, "--concurrency", 150, "--call-size", 2, "--key", "main")
         assert stage["right"] == stage["sent"] == server.metric("warpside_calls_total") >= 150
         assert (
             sum('outcome="ok"' in line and line[-2:] != " 0" for line in server.metrics_text().splitlines())
@@ -35,18 +45,22 @@ def test_a_mix_in_a_closed_loop_with_a_held_key(tmp_path):
     assert sorted(stage["latency_ms"].values()) == list(stage["latency_ms"].values())
 
 
-def test_an_open_loop_keeps_its_schedule_and_counts_a_stall(tmp_path):
-    with serving() as server, ThreadPoolExecutor() as pool:
-        running = pool.submit(
-            load, server.address, "ctidh-511:validate", "--rate", "400,50", "--plot", tmp_path / "a.svg"
-        )
-        eventually(lambda: server.metric("warpside_calls_total") or running.done())
-        server.process.send_signal(signal.SIGSTOP)
-        time.sleep(1)
-        server.process.send_signal(signal.SIGCONT)
-        stalled, _ = running.result()
-    assert 300 < stalled["sent"] == stalled["right"] < 500
-    assert stalled["latency_ms"]["p90"] > 300
+def test_an_open_loop_keeps_its_schedule_and_counts_a_stall():
+    """The server has one thread, which refuses every call, the first of them after the whole stage."""
+    pauses = iter([2])
+
+    def validate(_, context):
+        time.sleep(next(pauses, 0))
+        context.abort(grpc.StatusCode.RESOURCE_EXHAUSTED, "full")
+
+    with impostor({"ListSets": lambda *_: SETS, "ValidatePublicKeys": validate}) as address:
+        (stalled,) = load(address, "ctidh-511:validate", "--rate", 400)
+    assert 250 < stalled["sent"] == stalled["refused"] < 550
+    assert stalled["refusal_ms"]["p50"] > 1000
+
+
+def test_the_plot_has_three_percentiles_of_each_stage(server, tmp_path):
+    load(server.address, "ctidh-511:validate", "--rate", "100,50", "--plot", tmp_path / "a.svg")
     assert len(ElementTree.parse(tmp_path / "a.svg").findall("{*}circle")) == 6
 
 
@@ -66,7 +80,7 @@ def test_refusals_are_counted_apart():
 def test_a_lying_server_is_caught(operation):
     ok = {"status": {"code": proto.ITEM_CODE_OK}}
     answers = {
-        "ListSets": proto.ListSetsResponse(sets=[{"name": "ctidh-511", "primes": 74}], batch_items=1),
+        "ListSets": SETS,
         "DeriveSharedSecrets": proto.DeriveSharedSecretsResponse(results=[ok | {"shared_secret": bytes(64)}]),
         "ValidatePublicKeys": proto.ValidatePublicKeysResponse(results=[ok]),
         "GenerateKeyPairs": proto.GenerateKeyPairsResponse(

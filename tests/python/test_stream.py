@@ -111,9 +111,9 @@ def test_a_stopping_server_answers_all_that_it_has_read():
 def test_an_old_stream_ends_and_loses_nothing():
     with serving("--threads", 1, "--max-connection-age-s", 1) as server, streams(server) as stream:
         answers = []
-        with pytest.raises(grpc.RpcError, match="maximum age"):
+        with pytest.raises(grpc.RpcError, match="UNAVAILABLE"):
             answers.extend(response for response in stream(map(derive, itertools.count()), timeout=300))
-    assert sorted(answer.id for answer in answers) == list(range(len(answers))) != []
+        assert sorted(answer.id for answer in answers) == list(range(int(server.metric(ANSWERED)))) != []
     assert all(map(is_right, answers))
 
 
