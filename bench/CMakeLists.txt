@@ -2,7 +2,7 @@ find_package(benchmark REQUIRED)
 find_package(CLI11 REQUIRED)
 
 add_executable(kernel_bench kernel_bench.cpp portable_loops.cpp)
-warpside_add_vector_sources(kernel_bench ifma ifma_loops.cpp)
+warpside_add_vector_sources(kernel_bench ifma ifma_lone_loops.cpp ifma_loops.cpp)
 warpside_add_vector_sources(kernel_bench avx2 avx2_loops.cpp)
 target_link_libraries(kernel_bench PRIVATE warpside benchmark::benchmark)
 

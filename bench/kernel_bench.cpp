@@ -60,6 +60,7 @@ int main(int argc, char** argv) {
   if (why_unavailable(Backend::kAvx512).empty())
     bench::add_primitive("instruction/ifma", bench::ifma_at_peak);
   bench::add_backend("avx512", Backend::kAvx512, bench::kIfmaLoops);
+  bench::add_backend("avx512-lone", Backend::kAvx512, bench::kIfmaLoneLoops);
   bench::add_backend("avx2", Backend::kAvx2, bench::kAvx2Loops);
 #endif
   bench::add_backend("portable", Backend::kPortable, bench::kPortableLoops);

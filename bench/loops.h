@@ -21,6 +21,7 @@ struct Loops {
 extern const std::span<const Loops> kPortableLoops;
 extern const std::span<const Loops> kAvx2Loops;
 extern const std::span<const Loops> kIfmaLoops;
+extern const std::span<const Loops> kIfmaLoneLoops;
 
 // `times` IFMA instructions that wait for nothing.
 void ifma_at_peak(int times);

@@ -26,6 +26,15 @@ const CpuKernels* kernels_if_supported(Backend backend) {
   return backend == Backend::kPortable ? &kPortableKernels : nullptr;
 }
 
+// What serves the jobs of thin packs.
+CpuDevice::Kernels lone_kernels([[maybe_unused]] const CpuKernels& wide) {
+#ifdef __x86_64__
+  if (&wide == &kIfmaKernels) return {kIfmaLoneKernels, {}};
+  if (&wide == &kAvx2Kernels) return {kPortableKernels.plain, kPortableChains};
+#endif
+  return {};
+}
+
 int usable_cpus() {
   cpu_set_t cpus;
   if (sched_getaffinity(0, sizeof cpus, &cpus) == 0) return CPU_COUNT(&cpus);
@@ -44,8 +53,8 @@ Crew hire_cpu_crew(const EngineOptions& options) {
             cpu_profile(kernels, options)};
   const auto plans = std::make_shared<ShapedPlans>();
   const CpuDevice::Kernels wide{kernels.plain, kernels.chains};
-  const auto lone = kernels.loses_alone ? CpuDevice::Kernels{kPortableKernels.plain, kPortableChains}
-                                        : CpuDevice::Kernels{};
+  const CpuDevice::Kernels lone = lone_kernels(kernels);
+  for (const CpuKernel& kernel : lone.actions) crew.profile.most_alone.push_back(kernel.jobs_in_time_of_pack);
   for (int i = 0; i < threads; i++) crew.devices.push_back(std::make_unique<CpuDevice>(wide, lone, plans));
   return crew;
 }

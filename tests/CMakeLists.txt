@@ -8,7 +8,7 @@ set(test_gpus ${WARPSIDE_GPUS})
 list(FILTER test_gpus INCLUDE REGEX "^90$")
 
 add_library(warpside_rigs STATIC support/direct.cpp support/portable_rig.cpp support/rig.cpp)
-warpside_add_vector_sources(warpside_rigs ifma support/ifma_rig.cpp)
+warpside_add_vector_sources(warpside_rigs ifma support/ifma_lone_rig.cpp support/ifma_rig.cpp)
 warpside_add_vector_sources(warpside_rigs avx2 support/avx2_rig.cpp)
 target_link_libraries(warpside_rigs PUBLIC warpside warpside_toy_params)
 if(WARPSIDE_CUDA)

@@ -14,6 +14,6 @@ constexpr auto kCounting = make_kernels<CountingAvx2>(Fields{});
 
 }  // namespace
 
-constinit const CpuKernels kAvx2Kernels{"avx2", 120e-9, true, kPlain, kCounting, kAvx2Chains};
+constinit const CpuKernels kAvx2Kernels{"avx2", 120e-9, kPlain, kCounting, kAvx2Chains};
 
 }  // namespace warpside

@@ -24,9 +24,14 @@ size_t CpuDevice::advance(const Plan& plan, std::span<Job* const> jobs) {
   std::vector<Job> idle(kernel.lanes);
   std::vector<Job*> pack(kernel.lanes);
   const std::vector<PackRange> packs = cut_packs(jobs, kernel.lanes);
+  const CpuKernel* lone = lone_.actions.empty() ? nullptr : &lone_.actions[plan.field];
   for (const auto [first, count] : packs) {
     for (size_t i = 0; i < pack.size(); i++) pack[i] = i < count ? sorted[first + i].second : &idle[i];
-    (count == 1 && !lone_.actions.empty() ? lone_.actions[plan.field] : kernel).advance(shaped, pack.data());
+    if (lone != nullptr && count <= lone->jobs_in_time_of_pack) {
+      for (size_t i = 0; i < count; i++) lone->advance(shaped, &pack[i]);
+    } else {
+      kernel.advance(shaped, pack.data());
+    }
   }
   return packs.size();
 }

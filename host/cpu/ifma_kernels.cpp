@@ -14,6 +14,6 @@ constexpr auto kCounting = make_kernels<CountingIfma>(Fields{});
 
 }  // namespace
 
-constinit const CpuKernels kIfmaKernels{"avx512", 55e-9, false, kPlain, kCounting, kIfmaChains};
+constinit const CpuKernels kIfmaKernels{"avx512", 55e-9, kPlain, kCounting, kIfmaChains};
 
 }  // namespace warpside

@@ -15,6 +15,8 @@ struct CpuKernel {
   // Advances `lanes` distinct jobs by a round.
   void (*advance)(const Plan& plan, Job* const* jobs);
   CostModel costs;
+  // For a kernel of one lane: up to so many jobs take it less time than their pack takes a wider one.
+  size_t jobs_in_time_of_pack;
 };
 
 struct CpuChainKernel {
@@ -33,7 +35,6 @@ extern const std::span<const CpuChainKernel> kIfmaChains;
 struct CpuKernels {
   std::string_view name;
   double seconds_per_product;  // of a pack at 512 bits, roughly
-  bool loses_alone;            // whether the portable kernels are faster for a pack of one job
   // By field. The counting kernels do the same work, and add it to this thread's tally.
   std::span<const CpuKernel> plain;
   std::span<const CpuKernel> counting;
@@ -44,5 +45,6 @@ extern const CpuKernels kPortableKernels;
 // These exist only on x86-64.
 extern const CpuKernels kAvx2Kernels;
 extern const CpuKernels kIfmaKernels;
+extern const std::span<const CpuKernel> kIfmaLoneKernels;
 
 }  // namespace warpside

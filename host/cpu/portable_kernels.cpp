@@ -14,6 +14,6 @@ constexpr auto kCounting = make_kernels<CountingPortable>(Fields{});
 
 }  // namespace
 
-constinit const CpuKernels kPortableKernels{"portable", 65e-9, false, kPlain, kCounting, kPortableChains};
+constinit const CpuKernels kPortableKernels{"portable", 65e-9, kPlain, kCounting, kPortableChains};
 
 }  // namespace warpside

@@ -5,9 +5,10 @@
 
 namespace warpside {
 
-Pace::Pace(const Profile& profile)
+Pace::Pace(const Profile& profile, const Kind& kind)
     : profile_(profile),
-      latency_{profile.seconds_per_cost},
+      most_alone_(profile.most_alone_of(kind)),
+      latency_{profile.seconds_per_cost / static_cast<double>(std::max<size_t>(most_alone_, 1))},
       throughput_{profile.seconds_per_cost / static_cast<double>(profile.width)} {}
 
 // A geometric mean of recent samples. One stall must not make a device look so slow that it is never
@@ -21,7 +22,8 @@ void Pace::learn(const Effort& effort) {
   if (effort.cost <= 0) return;
   const double each = effort.cost / static_cast<double>(effort.jobs);
   const double latency = effort.elapsed.count() / each;
-  if (effort.crowd <= profile_.width || latency < latency_.value) latency_.add(latency);
+  const bool is_like_lone = effort.crowd <= (most_alone_ > 0 ? 1 : profile_.width);
+  if (is_like_lone || latency < latency_.value) latency_.add(latency);
   if (effort.crowd >= profile_.width) {
     const size_t jobs = profile_.merges ? effort.jobs : profile_.in_whole_packs(effort.jobs);
     throughput_.add(effort.busy.count() / (each * static_cast<double>(jobs)));

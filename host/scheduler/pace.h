@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 #include "host/scheduler/call.h"
 
@@ -14,8 +15,13 @@ struct Profile {
   size_t most;   // jobs in a batch
   // Whether all its batches of a kind share each round. Otherwise they take turns.
   bool merges;
-  double seconds_per_cost;  // a guess, for a lone job
+  double seconds_per_cost;  // a guess, for `width` jobs
+  // By field: up to so many jobs run one by one, and in less time than a pack. Empty if none do.
+  std::vector<size_t> most_alone{};
 
+  [[nodiscard]] size_t most_alone_of(const Kind& kind) const {
+    return most_alone.empty() || kind.plan == nullptr ? 0 : most_alone[kind.plan->field];
+  }
   [[nodiscard]] size_t in_whole_packs(size_t jobs) const { return (jobs + lanes - 1) / lanes * lanes; }
 };
 
@@ -30,7 +36,7 @@ struct Effort {
 
 class Pace {
  public:
-  explicit Pace(const Profile& profile);
+  Pace(const Profile& profile, const Kind& kind);
 
   void learn(const Effort& effort);
   [[nodiscard]] bool is_measured() const { return latency_.samples + throughput_.samples > 0; }
@@ -50,7 +56,8 @@ class Pace {
   };
 
   Profile profile_;
-  Estimate latency_;     // of a job on a device that is not full
+  size_t most_alone_;
+  Estimate latency_;     // of a lone job
   Estimate throughput_;  // of all jobs on one that is
 };
 

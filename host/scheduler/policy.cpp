@@ -26,7 +26,7 @@ void Policy::retire(size_t worker) {
 }
 
 Pace& Policy::pace(size_t worker, const Kind& kind) {
-  return paces_.try_emplace({workers_[worker].crew, kind}, profile(worker)).first->second;
+  return paces_.try_emplace({workers_[worker].crew, kind}, profile(worker), kind).first->second;
 }
 
 Policy::Outlook Policy::outlook(size_t worker, const Kind& kind) const {
@@ -76,6 +76,17 @@ size_t Policy::jobs_of_others_within(size_t worker, const Demand& demand, Second
   return jobs;
 }
 
+// Idle workers share out a line that is so short that each one's part, run job by job, takes about half the
+// time of a pack or less. Returns this worker's part, or zero.
+size_t Policy::part_among_idle(size_t worker, const Demand& line) const {
+  if (!workers_[worker].loads.empty()) return 0;
+  const auto idle = static_cast<size_t>(std::ranges::count_if(workers_, [&](const Worker& other) {
+    return other.crew == workers_[worker].crew && other.is_working && other.loads.empty();
+  }));
+  const size_t part = (line.jobs + idle - 1) / idle;
+  return part <= (profile(worker).most_alone_of(line.kind) + 1) / 2 ? part : 0;
+}
+
 // A pack is this worker's if jobs are still left when the others have done all that they can do sooner.
 Range Policy::share(size_t worker, const Demand& line) {
   const size_t lanes = profile(worker).lanes;
@@ -87,6 +98,7 @@ Range Policy::share(size_t worker, const Demand& line) {
   };
   const size_t skip = done_before(0);
   if (skip >= line.jobs) return {};
+  if (const size_t part = part_among_idle(worker, line); part > 0) return {0, std::min(part, most)};
 
   size_t packs = 1;
   for (size_t too_many = (most + lanes - 1) / lanes + 1; packs + 1 < too_many;) {

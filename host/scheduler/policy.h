@@ -76,6 +76,7 @@ class Policy {
   Pace& pace(size_t worker, const Kind& kind);
   [[nodiscard]] Outlook outlook(size_t worker, const Kind& kind) const;
   [[nodiscard]] size_t room(size_t worker, const Demand& line) const;
+  [[nodiscard]] size_t part_among_idle(size_t worker, const Demand& line) const;
   Seconds time_for(size_t worker, const Demand& demand);
   size_t jobs_within(size_t worker, const Demand& demand, Seconds time);
   size_t jobs_of_others_within(size_t worker, const Demand& demand, Seconds time);

@@ -48,7 +48,7 @@ struct Fp : Sum<B> {
   // The element n / R, for n < p. Curves and points are projective, so the factor cancels, and
   // nothing is ever converted to or from Montgomery form.
   WARPSIDE_INLINE static Fp from_representative(const Integer& n) {
-    Fp x;
+    Fp x{};
     WARPSIDE_UNROLL
     for (int i = 0; i < B::kLimbs; i++) x.limbs[i] = limb_of<Word, B::kLimbBits, 32>(n, i);
     return x;

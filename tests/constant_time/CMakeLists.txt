@@ -15,7 +15,9 @@ endfunction()
 
 # valgrind cannot run AVX-512.
 if(WARPSIDE_SANITIZE)
-  add_constant_time_check(TRUE "" avx512 all "use-of-uninitialized-value.*BranchesOnDummies")
+  foreach(backend avx512 avx512-lone)
+    add_constant_time_check(TRUE "" ${backend} all "use-of-uninitialized-value.*BranchesOnDummies")
+  endforeach()
 else()
   find_program(WARPSIDE_VALGRIND valgrind REQUIRED)
   set(valgrind "${WARPSIDE_VALGRIND}" --quiet --error-exitcode=99 --max-stackframe=4000000)

@@ -1,7 +1,7 @@
 // Runs the product's code with keys and randomness marked as undefined, so that valgrind, cudasim or
 // MemorySanitizer reports every branch and address that depends on them.
 //
-//   constant_time portable|avx2|avx512|cuda|cuda-fp64 all|quick|planted
+//   constant_time portable|avx2|avx512|avx512-lone|cuda|cuda-fp64 all|quick|planted
 //
 // Every variant runs whole on a toy field, and real sets of every field for part of a round. `all` adds
 // the remaining sets and whole real exchanges, for which a simulated GPU is too slow. `planted` must be
@@ -176,8 +176,7 @@ void check_chains(Device& device, const TowerData& tower, bool at_full_length) {
     run(Operation::kCompress, degree, {}, {}, false);
 }
 
-void check(Backend backend, GpuMultiplier multiplier, const std::string& mode) {
-  const testing::Rig& rig = testing::rig_of(backend, multiplier);
+void check(Backend backend, const testing::Rig& rig, const std::string& mode) {
   const auto toy_device =
       rig.make_device(mode == "planted" ? testing::Kernels::kToyWithLeak : testing::Kernels::kToy);
   Checker on_toys(toy::kCatalog, *toy_device);
@@ -190,7 +189,7 @@ void check(Backend backend, GpuMultiplier multiplier, const std::string& mode) {
   on_toys.act(*find_set(toy::kCatalog, "csidh-63"));
 
   const auto device = rig.make_device(testing::Kernels::kProduction);
-  for (const TowerData& tower : kTowers) {
+  for (const TowerData& tower : kTowers.first(rig.tower_probes.size())) {
     const bool is_small = tower.name == "p434" || tower.name == "p443";
     if (mode == "all" || is_small || tower.plan->torsion[3].exponent > 0)
       check_chains(*device, tower, is_small);
@@ -224,17 +223,19 @@ int main(int argc, char** argv) try {
   using warpside::Backend;
   using warpside::GpuMultiplier;
   constexpr int kSkipped = 77;
-  warpside::require(argc == 3, "usage: constant_time portable|avx2|avx512|cuda|cuda-fp64 all|quick|planted");
+  warpside::require(argc == 3,
+                    "usage: constant_time portable|avx2|avx512|avx512-lone|cuda|cuda-fp64 all|quick|planted");
   const std::string name = argv[1];
-  const Backend backend = name.starts_with("cuda") ? Backend::kCuda
-                          : name == "avx512"       ? Backend::kAvx512
-                          : name == "avx2"         ? Backend::kAvx2
-                                                   : Backend::kPortable;
+  const Backend backend = name.starts_with("cuda")     ? Backend::kCuda
+                          : name.starts_with("avx512") ? Backend::kAvx512
+                          : name == "avx2"             ? Backend::kAvx2
+                                                       : Backend::kPortable;
   if (const std::string reason = warpside::why_unavailable(backend); !reason.empty()) {
     std::printf("skipped: %s\n", reason.c_str());
     return kSkipped;
   }
-  warpside::check(backend, name == "cuda-fp64" ? GpuMultiplier::kFp64 : GpuMultiplier::kInteger, argv[2]);
+  const GpuMultiplier multiplier = name == "cuda-fp64" ? GpuMultiplier::kFp64 : GpuMultiplier::kInteger;
+  warpside::check(backend, warpside::testing::rig_of(backend, multiplier, name == "avx512-lone"), argv[2]);
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "constant_time: %s\n", error.what());

@@ -83,6 +83,37 @@ TEST(SchedulerTest, ABurstSharesThePackOfItsFirstCall) {
   EXPECT_LT(worst_latency(calls), 1.1 * kPack);
 }
 
+TEST(SchedulerTest, IdleThreadsShareOutAShortCallButNotALongerOne) {
+  Simulation simulation({ifma_like(8), h100_like()});
+  const auto& one_each = simulation.send(0, {.items = 8});
+  const auto& two_each = simulation.send(1, {.items = 15});
+  simulation.run();
+  EXPECT_NEAR(one_each.latency(), kPack / 4, 1e-6);
+  EXPECT_NEAR(two_each.latency(), kPack / 2, 1e-6);
+
+  Simulation fresh({ifma_like(8)});
+  fresh.send(0, {.items = 24});
+  fresh.run();
+  double busy = 0;
+  for (size_t worker = 0; worker < 8; worker++) busy += fresh.device(worker).busy;
+  EXPECT_LE(busy, 5 * kPack + 1e-6) << "one by one, they would take as long as six packs";
+}
+
+TEST(SchedulerTest, PacksDoNotMakeALoneCallLookHopeless) {
+  Simulation simulation({ifma_like(1)});
+  for (int i = 0; i < 10; i++) simulation.send(i, {.items = 8});
+  const auto& lone = simulation.send(10, {.timeout = 0.4 * kPack});
+  simulation.run();
+  EXPECT_EQ(lone.status.code, Code::kOk);
+}
+
+TEST(SchedulerTest, RunningJobsAloneCostsNoThroughputUnderLoad) {
+  Simulation simulation({ifma_like(4)});
+  const Outcomes calls = send_steadily(simulation, 0.95 * 4 * kCpuRate, 5, {});
+  simulation.run();
+  EXPECT_LT(worst_latency(calls), 8 * kPack);
+}
+
 TEST(SchedulerTest, ATrickleOfCallsStillFillsPacks) {
   Simulation simulation({cpu_like(1)});
   const Outcomes calls = send_steadily(simulation, 0.95 * kCpuRate, 5, {});

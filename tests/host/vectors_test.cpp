@@ -22,7 +22,8 @@ struct VectorsTest : BackendTest<T> {
     return response.results;
   }
 
-  void check_exchanges(const std::string& set, const std::vector<Case>& exchanges) {
+  void check_exchanges(const std::string& set, std::vector<Case> exchanges) {
+    for (size_t i = 0; T::kNeedsFullPacks && exchanges.size() < 8; i++) exchanges.push_back(exchanges[i]);
     Request request = derive_request(set, exchanges);
     const auto shared = run(request);
     const auto public_keys =

@@ -19,7 +19,8 @@ TYPED_TEST_SUITE(FieldTest, Backends, BackendNames);
 std::vector<Int> stressing_values(const Int& p, int random_count) {
   std::vector<Int> values{0, 1, 2, p - 1, p - 2, p / 2, p / 2 + 1};
   const auto bits = static_cast<int>(mpz_sizeinbase(p.get_mpz_t(), 2));
-  for (const int edge : {32, 51, 52, 64, bits / 104 * 52, bits / 32 * 32, bits / 52 * 52, bits - 1}) {
+  for (const int edge :
+       {32, 50, 51, 52, 64, bits / 50 * 50, bits / 104 * 52, bits / 32 * 32, bits / 52 * 52, bits - 1}) {
     const Int power = Int(1) << edge;
     values.insert(values.end(), {power % p, (power - 1) % p, p - power % p});
   }
@@ -72,6 +73,7 @@ TYPED_TEST(FieldTest, ArithmeticEqualsGmp) {
 }
 
 TYPED_TEST(FieldTest, ComplexArithmeticEqualsGmp) {
+  if (TypeParam::kIsLone) GTEST_SKIP() << "a lone chain runs in a pack";
   for (const TowerData& tower : kTowers) {
     Words modulus{};
     std::ranges::copy(tower.modulus, modulus.begin());

@@ -31,15 +31,21 @@ def test_the_same_program_runs_without_avx2():
 
 
 @on_x86
-@pytest.mark.parametrize(("extension", "lanes"), [("Ifma", 8), ("Avx2", 4)])
-@pytest.mark.parametrize("part", ["kernels", "chains"])
-def test_no_vector_code_can_stand_in_for_shared_code(extension, lanes, part):
+@pytest.mark.parametrize(
+    ("source", "own"),
+    [
+        *((f"ifma_{part}", r"Ifma|__vector\(8\)") for part in ("kernels", "chains")),
+        *((f"avx2_{part}", r"Avx2|__vector\(4\)") for part in ("kernels", "chains")),
+        ("ifma_lone_kernels", "IfmaLone|unsigned long long"),
+    ],
+)
+def test_no_vector_code_can_stand_in_for_shared_code(source, own):
     """The linker keeps any one copy of an inline function, so those in this object must be its own."""
-    path = BUILD / f"host/CMakeFiles/warpside.dir/cpu/{extension.lower()}_{part}.cpp.o"
+    path = BUILD / f"host/CMakeFiles/warpside.dir/cpu/{source}.cpp.o"
     symbols = subprocess.run(["nm", "--demangle", path], capture_output=True, text=True, check=True).stdout
     functions = re.findall(r" W (.*)", symbols)
     assert len(functions) > 50
-    assert [name for name in functions if not re.search(rf"{extension}|__vector\({lanes}\)", name)] == []
+    assert [name for name in functions if not re.search(own, name)] == []
 
 
 @pytest.mark.skipif(

@@ -18,15 +18,23 @@ template <Backend Which, GpuMultiplier Multiplier = GpuMultiplier::kInteger>
 struct On {
   static constexpr Backend kBackend = Which;
   static constexpr GpuMultiplier kMultiplier = Multiplier;
+  static constexpr bool kIsLone = false;
+  // Whether other kernels take over when its packs are thin.
+  static constexpr bool kNeedsFullPacks = Which == Backend::kAvx2 || Which == Backend::kAvx512;
+};
+
+struct OnIfmaAlone : On<Backend::kAvx512> {
+  static constexpr bool kIsLone = true;
+  static constexpr bool kNeedsFullPacks = false;
 };
 
 using Backends = ::testing::Types<On<Backend::kPortable>, On<Backend::kAvx2>, On<Backend::kAvx512>,
-                                  On<Backend::kCuda>, On<Backend::kCuda, GpuMultiplier::kFp64>>;
+                                  OnIfmaAlone, On<Backend::kCuda>, On<Backend::kCuda, GpuMultiplier::kFp64>>;
 
 struct BackendNames {
   template <class T>
   static std::string GetName(int index) {
-    return std::array{"Portable", "Avx2", "Ifma", "Gpu", "GpuFp64"}.at(index);
+    return std::array{"Portable", "Avx2", "Ifma", "Lone", "Gpu", "GpuFp64"}.at(index);
   }
 };
 
@@ -48,9 +56,13 @@ class BackendTest : public ::testing::Test {
   }
 
   [[nodiscard]] EngineOptions options() const {
-    return {.backend = T::kBackend, .gpu_block = 64, .gpu_multiplier = T::kMultiplier};
+    return {.backend = T::kBackend,
+            .threads = T::kNeedsFullPacks ? 1 : 0,
+            .max_batch = T::kIsLone ? 1 : 0,
+            .gpu_block = 64,
+            .gpu_multiplier = T::kMultiplier};
   }
-  [[nodiscard]] const Rig& rig() const { return rig_of(T::kBackend, T::kMultiplier); }
+  [[nodiscard]] Rig rig() const { return rig_of(T::kBackend, T::kMultiplier, T::kIsLone); }
 
   // The toy fields, then the real ones.
   [[nodiscard]] std::vector<Bench> benches() const {

@@ -55,7 +55,7 @@ class CudaRig {
 
  public:
   template <const std::span<const CudaKernel>& Production, const std::span<const CudaChainKernel>& Chains>
-  static constexpr Rig rig() {
+  static Rig rig() {
     return {kProductionProbes, kToyProbes, kTowerProbes, [](Kernels kernels) -> std::unique_ptr<Device> {
               const std::span<const CudaKernel> toy = kernels == Kernels::kToy ? kToy : kToyWithLeak;
               const Multiplier only{"", kernels == Kernels::kProduction ? Production : toy, Chains};

@@ -7,25 +7,24 @@
 namespace warpside::testing {
 namespace {
 
-template <const CpuRigParts& Parts, const CpuKernels& Production>
-const Rig& cpu_rig() {
-  static const Rig rig{
-      Parts.production_probes, Parts.toy_probes, Parts.tower_probes,
-      [](Kernels kernels) -> std::unique_ptr<Device> {
-        if (kernels == Kernels::kProduction)
-          return std::make_unique<CpuDevice>(Production.plain, Production.chains);
-        return std::make_unique<CpuDevice>(kernels == Kernels::kToy ? Parts.toy : Parts.toy_with_leak);
-      }};
-  return rig;
+Rig cpu_rig(const CpuRigParts& parts, CpuDevice::Kernels production) {
+  return {parts.production_probes, parts.toy_probes, parts.tower_probes,
+          [&parts, production](Kernels kernels) {
+            if (kernels == Kernels::kProduction)
+              return std::make_unique<CpuDevice>(production.actions, production.chains);
+            return std::make_unique<CpuDevice>(kernels == Kernels::kToy ? parts.toy : parts.toy_with_leak);
+          }};
 }
 
 }  // namespace
 
-const Rig& rig_of(Backend backend, [[maybe_unused]] GpuMultiplier multiplier) {
-  if (backend == Backend::kPortable) return cpu_rig<kPortableParts, kPortableKernels>();
+Rig rig_of(Backend backend, [[maybe_unused]] GpuMultiplier multiplier, [[maybe_unused]] bool is_lone) {
+  if (backend == Backend::kPortable)
+    return cpu_rig(kPortableParts, {kPortableKernels.plain, kPortableChains});
 #ifdef __x86_64__
-  if (backend == Backend::kAvx512) return cpu_rig<kIfmaParts, kIfmaKernels>();
-  if (backend == Backend::kAvx2) return cpu_rig<kAvx2Parts, kAvx2Kernels>();
+  if (is_lone) return cpu_rig(kIfmaLoneParts, {kIfmaLoneKernels, {}});
+  if (backend == Backend::kAvx512) return cpu_rig(kIfmaParts, {kIfmaKernels.plain, kIfmaChains});
+  if (backend == Backend::kAvx2) return cpu_rig(kAvx2Parts, {kAvx2Kernels.plain, kAvx2Chains});
 #endif
 #ifdef WARPSIDE_CUDA
   if (backend == Backend::kCuda) return multiplier == GpuMultiplier::kFp64 ? kFp64Rig : kIntegerRig;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -25,11 +26,11 @@ struct Rig {
   std::span<const ProbeKernel> production_probes;
   std::span<const ProbeKernel> toy_probes;
   std::span<const ProbeKernel> tower_probes;
-  std::unique_ptr<Device> (*make_device)(Kernels kernels);
+  std::function<std::unique_ptr<Device>(Kernels kernels)> make_device;
 };
 
-// Requires that the back end is available.
-const Rig& rig_of(Backend backend, GpuMultiplier multiplier);
+// Requires that the back end is available. `is_lone` picks what AVX-512 runs thin packs on.
+Rig rig_of(Backend backend, GpuMultiplier multiplier, bool is_lone);
 
 // The parts of rig_of. Those of back ends that this build lacks do not exist.
 struct CpuRigParts {
@@ -41,6 +42,7 @@ struct CpuRigParts {
 };
 extern const CpuRigParts kPortableParts;
 extern const CpuRigParts kIfmaParts;
+extern const CpuRigParts kIfmaLoneParts;
 extern const CpuRigParts kAvx2Parts;
 extern const Rig kIntegerRig;
 extern const Rig kFp64Rig;

@@ -21,6 +21,12 @@ Time::duration ticks(double seconds) { return std::chrono::round<Time::duration>
 
 SimulatedCrew cpu_like(size_t threads) { return {{{8, 8, 64, false, 55e-9}, threads}, 0.024}; }
 
+SimulatedCrew ifma_like(size_t threads) {
+  SimulatedCrew crew = cpu_like(threads);
+  crew.told.most_alone.assign(kCatalog.fields.size(), 4);
+  return crew;
+}
+
 SimulatedCrew h100_like() { return {{{32, 132 * 64, 132 * 256, true, 1.3e-6}, 2}, 0.5}; }
 
 size_t Simulation::Pretender::advance(const Plan& plan, std::span<Job* const> jobs) {
@@ -29,6 +35,8 @@ size_t Simulation::Pretender::advance(const Plan& plan, std::span<Job* const> jo
   const double size = kCatalog.fields[plan.field].bits / 511.0;
   const double crowding = static_cast<double>(packs * crew.told.lanes) / static_cast<double>(crew.told.width);
   last_round = crew.seconds / kRoundsInAction * size * size * size * std::max(1.0, crowding);
+  if (const size_t most = crew.told.most_alone_of({"", &plan, false}); jobs.size() <= most)
+    last_round *= static_cast<double>(jobs.size()) / static_cast<double>(most);
   busy += last_round;
   if (std::exchange(has_straggler, false)) jobs[0]->total_debt *= 4;
   for (Job* job : jobs) {

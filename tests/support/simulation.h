@@ -13,10 +13,12 @@ namespace warpside::testing {
 
 struct SimulatedCrew {
   CrewProfile told;  // to the scheduler
-  double seconds;    // that a lone ctidh-512 action really takes
+  double seconds;    // that a pack of ctidh-512 actions really takes
 };
 
 SimulatedCrew cpu_like(size_t threads);
+// The same, but a lone job takes a quarter of the time of a pack.
+SimulatedCrew ifma_like(size_t threads);
 SimulatedCrew h100_like();
 
 class Simulation {

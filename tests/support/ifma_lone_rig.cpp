@@ -1,0 +1,8 @@
+#include "kernels/fp_cpu/ifma_lone.h"
+#include "tests/support/cpu_rig.h"
+
+namespace warpside::testing {
+
+constinit const CpuRigParts kIfmaLoneParts = CpuRig<IfmaLone, FieldList<>>::kParts;
+
+}  // namespace warpside::testing
