@@ -32,12 +32,17 @@ constexpr std::array<uint32_t, Field::kWords> doubled(std::array<uint32_t, Field
   return x;
 }
 
-// 2^Exponent mod p, in stages that are short enough for clang's limit on a constant expression.
+// 2^Exponent mod p, in stages that are short enough for clang's limit on a constant expression, and that
+// all exponents share.
 template <class Field, int Exponent>
 inline constexpr std::array<uint32_t, Field::kWords> kPowerOfTwo = [] {
   constexpr int kStage = 128;
-  if constexpr (Exponent > kStage) return doubled<Field>(kPowerOfTwo<Field, Exponent - kStage>, kStage);
-  return doubled<Field>({1}, Exponent);
+  constexpr int kEarlier = (Exponent - 1) / kStage * kStage;
+  if constexpr (kEarlier > 0) {
+    return doubled<Field>(kPowerOfTwo<Field, kEarlier>, Exponent - kEarlier);
+  } else {
+    return doubled<Field>({1}, Exponent);
+  }
 }();
 
 // The same words in every lane.
