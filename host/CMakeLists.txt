@@ -12,7 +12,8 @@ set_target_properties(warpside PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR}.${P
 # In a shared library, the kernels would otherwise call their own field primitives through a table.
 target_compile_options(warpside PRIVATE
   $<$<COMPILE_LANGUAGE:CXX>:-fvisibility-inlines-hidden -fno-semantic-interposition>)
-warpside_add_vector_sources(warpside ifma cpu/ifma_chains.cpp cpu/ifma_kernels.cpp cpu/ifma_lone_kernels.cpp)
+warpside_add_vector_sources(warpside ifma
+  cpu/ifma_chains.cpp cpu/ifma_kernels.cpp cpu/ifma_lone_chains.cpp cpu/ifma_lone_kernels.cpp)
 warpside_add_vector_sources(warpside avx2 cpu/avx2_chains.cpp cpu/avx2_kernels.cpp)
 target_include_directories(warpside PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_compile_features(warpside PUBLIC cxx_std_20)
@@ -32,6 +33,6 @@ endif()
 # The kernels touch nothing but their own jobs, and run thirty times slower under ThreadSanitizer.
 if(WARPSIDE_SANITIZE STREQUAL "thread")
   set_property(SOURCE cpu/portable_kernels.cpp cpu/avx2_kernels.cpp cpu/ifma_kernels.cpp cpu/ifma_lone_kernels.cpp
-                      cpu/portable_chains.cpp cpu/avx2_chains.cpp cpu/ifma_chains.cpp
+                      cpu/portable_chains.cpp cpu/avx2_chains.cpp cpu/ifma_chains.cpp cpu/ifma_lone_chains.cpp
                APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)
 endif()

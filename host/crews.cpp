@@ -29,7 +29,7 @@ const CpuKernels* kernels_if_supported(Backend backend) {
 // What serves the jobs of thin packs.
 CpuDevice::Kernels lone_kernels([[maybe_unused]] const CpuKernels& wide) {
 #ifdef __x86_64__
-  if (&wide == &kIfmaKernels) return {kIfmaLoneKernels, {}};
+  if (&wide == &kIfmaKernels) return {kIfmaLoneKernels, kIfmaLoneChains};
   if (&wide == &kAvx2Kernels) return {kPortableKernels.plain, kPortableChains};
 #endif
   return {};

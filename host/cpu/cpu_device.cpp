@@ -9,6 +9,16 @@
 #include "warpside/bytes.h"
 
 namespace warpside {
+namespace {
+
+// Calls run(kernel, first lane): once with the wide kernel, or for each job of a thin pack with the lone one.
+template <class Kernel, class Run>
+void run_pack(const Kernel& wide, std::span<const Kernel> lone, int field, size_t jobs, Run run) {
+  if (lone.empty() || jobs > lone[field].jobs_in_time_of_pack) return run(wide, 0);
+  for (size_t lane = 0; lane < jobs; lane++) run(lone[field], lane);
+}
+
+}  // namespace
 
 CpuDevice::CpuDevice(Kernels kernels, Kernels lone, std::shared_ptr<ShapedPlans> plans)
     : kernels_(kernels), lone_(lone), plans_(std::move(plans)) {}
@@ -24,14 +34,10 @@ size_t CpuDevice::advance(const Plan& plan, std::span<Job* const> jobs) {
   std::vector<Job> idle(kernel.lanes);
   std::vector<Job*> pack(kernel.lanes);
   const std::vector<PackRange> packs = cut_packs(jobs, kernel.lanes);
-  const CpuKernel* lone = lone_.actions.empty() ? nullptr : &lone_.actions[plan.field];
   for (const auto [first, count] : packs) {
     for (size_t i = 0; i < pack.size(); i++) pack[i] = i < count ? sorted[first + i].second : &idle[i];
-    if (lone != nullptr && count <= lone->jobs_in_time_of_pack) {
-      for (size_t i = 0; i < count; i++) lone->advance(shaped, &pack[i]);
-    } else {
-      kernel.advance(shaped, pack.data());
-    }
+    run_pack(kernel, lone_.actions, plan.field, count,
+             [&](const CpuKernel& chosen, size_t lane) { chosen.advance(shaped, &pack[lane]); });
   }
   return packs.size();
 }
@@ -47,13 +53,13 @@ size_t CpuDevice::run_chains(const TowerData& tower, std::span<ChainJob* const> 
   SecretVector<ChainJob> copies(wide.lanes);  // Spare lanes repeat the first job.
   std::vector<ChainJob*> pack(wide.lanes);
   for (const auto [first, count] : packs) {
-    const CpuChainKernel& kernel =
-        count == 1 && !lone_.chains.empty() ? lone_.chains[tower.plan->field] : wide;
     for (size_t i = 0; i < pack.size(); i++)
       pack[i] = i < count ? sorted[first + i] : &(copies[i] = *sorted[first]);
     trail.resize(
-        std::max(trail.size(), pack[0]->shape.trail_size() * kernel.element_bytes / sizeof(Block) + 1));
-    kernel.run(tower, pack.data(), trail.data());
+        std::max(trail.size(), pack[0]->shape.trail_size() * wide.element_bytes / sizeof(Block) + 1));
+    run_pack(wide, lone_.chains, tower.plan->field, count, [&](const CpuChainKernel& kernel, size_t lane) {
+      kernel.run(tower, &pack[lane], trail.data());
+    });
   }
   return packs.size();
 }

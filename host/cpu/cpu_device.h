@@ -17,8 +17,8 @@ class CpuDevice final : public Device {
     std::span<const CpuChainKernel> chains;
   };
 
-  // The jobs of a thin pack go to the `lone` kernels, if there are any, which must have one lane and as much
-  // scratch. Devices of one back end may share their plans.
+  // The jobs of a thin pack go to the `lone` kernels, if there are any, which must have one lane, as much
+  // scratch and elements no larger. Devices of one back end may share their plans.
   CpuDevice(Kernels kernels, Kernels lone, std::shared_ptr<ShapedPlans> plans);
   explicit CpuDevice(std::span<const CpuKernel> actions, std::span<const CpuChainKernel> chains = {})
       : CpuDevice({actions, chains}, {{}, {}}, std::make_shared<ShapedPlans>()) {}

@@ -10,12 +10,18 @@
 
 namespace warpside {
 
+// For a back end of one lane: up to so many jobs take it less time than their pack takes a wider one.
+template <class B>
+constexpr size_t jobs_in_time_of_pack() {
+  if constexpr (requires { B::kJobsInTimeOfPack; }) return B::kJobsInTimeOfPack;
+  return 1;
+}
+
 struct CpuKernel {
   int lanes;
   // Advances `lanes` distinct jobs by a round.
   void (*advance)(const Plan& plan, Job* const* jobs);
   CostModel costs;
-  // For a kernel of one lane: up to so many jobs take it less time than their pack takes a wider one.
   size_t jobs_in_time_of_pack;
 };
 
@@ -25,12 +31,14 @@ struct CpuChainKernel {
   // Runs `lanes` distinct jobs of one shape. The trail has room for that shape's elements, aligned to 64
   // bytes.
   void (*run)(const TowerData& tower, ChainJob* const* jobs, void* trail);
+  size_t jobs_in_time_of_pack;
 };
 
 // By field. Each exists where its CpuKernels do.
 extern const std::span<const CpuChainKernel> kPortableChains;
 extern const std::span<const CpuChainKernel> kAvx2Chains;
 extern const std::span<const CpuChainKernel> kIfmaChains;
+extern const std::span<const CpuChainKernel> kIfmaLoneChains;
 
 struct CpuKernels {
   std::string_view name;

@@ -18,8 +18,8 @@ void run_chain_pack(const TowerData& tower, ChainJob* const* jobs, void* trail) 
 
 template <template <class> class B, class... Field>
 constexpr std::array<CpuChainKernel, sizeof...(Field)> make_chain_kernels(FieldList<Field...> /*fields*/) {
-  return {
-      CpuChainKernel{kLanes<typename B<Field>::Word>, sizeof(Sum2<B<Field>>), &run_chain_pack<B<Field>>}...};
+  return {CpuChainKernel{kLanes<typename B<Field>::Word>, sizeof(Sum2<B<Field>>), &run_chain_pack<B<Field>>,
+                         jobs_in_time_of_pack<B<Field>>()}...};
 }
 
 }  // namespace warpside

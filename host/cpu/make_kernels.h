@@ -16,12 +16,6 @@ void advance_pack(const Plan& plan, Job* const* jobs) {
   Executor<Fp<B>, Failures>::advance(plan, pack);
 }
 
-template <class B>
-constexpr size_t jobs_in_time_of_pack() {
-  if constexpr (requires { B::kJobsInTimeOfPack; }) return B::kJobsInTimeOfPack;
-  return 1;
-}
-
 template <template <class> class B, class Failures = EvenFailures, class... Field>
 constexpr std::array<CpuKernel, sizeof...(Field)> make_kernels(FieldList<Field...> /*fields*/) {
   return {CpuKernel{kLanes<typename B<Field>::Word>,

@@ -189,7 +189,7 @@ void check(Backend backend, const testing::Rig& rig, const std::string& mode) {
   on_toys.act(*find_set(toy::kCatalog, "csidh-63"));
 
   const auto device = rig.make_device(testing::Kernels::kProduction);
-  for (const TowerData& tower : kTowers.first(rig.tower_probes.size())) {
+  for (const TowerData& tower : kTowers) {
     const bool is_small = tower.name == "p434" || tower.name == "p443";
     if (mode == "all" || is_small || tower.plan->torsion[3].exponent > 0)
       check_chains(*device, tower, is_small);

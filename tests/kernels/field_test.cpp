@@ -73,7 +73,6 @@ TYPED_TEST(FieldTest, ArithmeticEqualsGmp) {
 }
 
 TYPED_TEST(FieldTest, ComplexArithmeticEqualsGmp) {
-  if (TypeParam::kIsLone) GTEST_SKIP() << "a lone chain runs in a pack";
   for (const TowerData& tower : kTowers) {
     Words modulus{};
     std::ranges::copy(tower.modulus, modulus.begin());

@@ -14,7 +14,14 @@ from towers import read_tower
 KNOWN = json.loads((ROOT / "tests/data/chains.json").read_text())
 TOWERS = {path.stem: read_tower(path) for path in sorted((ROOT / "params/towers").glob("*.json"))}
 COMPRESSED_BYTES = {"p434": 196, "p503": 224, "p610": 273, "p751": 331}  # the paper's
-FLAGS = {"portable": [], "avx2": ["avx2", "fma"], "avx512": ["avx512ifma"]}
+IN_PACKS = ["--threads", 1]
+# What each needs of the CPU, and its options.
+KERNELS = {
+    "portable": (set(), ["--backend", "portable"]),
+    "avx2": ({"avx2", "fma"}, ["--backend", "avx2", *IN_PACKS]),
+    "avx512": ({"avx512ifma"}, ["--backend", "avx512", *IN_PACKS]),
+    "avx512-lone": ({"avx512ifma"}, ["--backend", "avx512", "--max-batch", 1]),
+}
 
 
 class Field:
@@ -27,11 +34,14 @@ class Field:
         self.identity = "ff" * 2 * self.tower.size
 
     def run(self, command, degree, rows, *options, status=0):
-        """Gives each line's values."""
-        stdin = "".join(" ".join(map(str, row)) + "\n" for row in rows)
+        """Gives each line's values. Copies keep a short input from the kernels for thin packs."""
+        rows = list(rows)
+        copies = 4 if IN_PACKS[0] in self.options and len(rows) < 8 else 1
+        stdin = "".join((" ".join(map(str, row)) + "\n") * copies for row in rows)
         arguments = [command, "--field", self.name, "--degree", degree, *self.options, *options]
         lines = warpside(*arguments, stdin=stdin, status=status, under=self.under).lines
-        return [line if line.startswith("error") else line.split() for line in lines]
+        assert all(lines[copy::copies] == lines[::copies] for copy in range(copies))
+        return [line if line.startswith("error") else line.split() for line in lines[::copies]]
 
     def elements(self, text):
         data, size = bytes.fromhex(text), self.tower.size
@@ -51,13 +61,14 @@ def value_of(degree):
     return eval(degree.replace("^", "**"))
 
 
-@pytest.fixture(params=[*FLAGS, "server"])
+@pytest.fixture(params=[*KERNELS, "server"])
 def options(request):
     if request.param == "server":
         return ["--server", request.getfixturevalue("server").address]
-    if missing := set(FLAGS[request.param]) - set(Path("/proc/cpuinfo").read_text().split()):
+    needs, options = KERNELS[request.param]
+    if missing := needs - set(Path("/proc/cpuinfo").read_text().split()):
         pytest.skip(f"this CPU lacks {missing}")
-    return ["--backend", request.param]
+    return options
 
 
 @pytest.fixture(params=TOWERS)

@@ -36,7 +36,7 @@ def test_the_same_program_runs_without_avx2():
     [
         *((f"ifma_{part}", r"Ifma|__vector\(8\)") for part in ("kernels", "chains")),
         *((f"avx2_{part}", r"Avx2|__vector\(4\)") for part in ("kernels", "chains")),
-        ("ifma_lone_kernels", "IfmaLone|unsigned long long"),
+        *((f"ifma_lone_{part}", "IfmaLone|fp50|unsigned long long") for part in ("kernels", "chains")),
     ],
 )
 def test_no_vector_code_can_stand_in_for_shared_code(source, own):

@@ -11,7 +11,7 @@
 
 namespace warpside::testing {
 
-template <template <class> class B, class Towers = TowerFields>
+template <template <class> class B>
 class CpuRig {
   template <class F>
   static void run(const Plan& plan, const ProbeSpec& spec, std::span<Probe> probes) {
@@ -36,7 +36,7 @@ class CpuRig {
     return {ProbeKernel{B<Field>::kLimbBits * B<Field>::kLimbs, 0, &run<Fp2<B<Field>>>}...};
   }
 
-  static constexpr auto kTowerProbes = complex_probes(Towers{});
+  static constexpr auto kTowerProbes = complex_probes(TowerFields{});
   static constexpr auto kProductionProbes = probes(Fields{});
   static constexpr auto kToyProbes = probes(toy::Fields{});
   static constexpr auto kToy = make_kernels<B>(toy::Fields{});

@@ -3,6 +3,6 @@
 
 namespace warpside::testing {
 
-constinit const CpuRigParts kIfmaLoneParts = CpuRig<IfmaLone, FieldList<>>::kParts;
+constinit const CpuRigParts kIfmaLoneParts = CpuRig<IfmaLone>::kParts;
 
 }  // namespace warpside::testing

@@ -22,7 +22,7 @@ Rig rig_of(Backend backend, [[maybe_unused]] GpuMultiplier multiplier, [[maybe_u
   if (backend == Backend::kPortable)
     return cpu_rig(kPortableParts, {kPortableKernels.plain, kPortableChains});
 #ifdef __x86_64__
-  if (is_lone) return cpu_rig(kIfmaLoneParts, {kIfmaLoneKernels, {}});
+  if (is_lone) return cpu_rig(kIfmaLoneParts, {kIfmaLoneKernels, kIfmaLoneChains});
   if (backend == Backend::kAvx512) return cpu_rig(kIfmaParts, {kIfmaKernels.plain, kIfmaChains});
   if (backend == Backend::kAvx2) return cpu_rig(kAvx2Parts, {kAvx2Kernels.plain, kAvx2Chains});
 #endif

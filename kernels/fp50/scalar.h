@@ -1,4 +1,5 @@
-// Integers on limbs of 50 bits, one limb at a time: the constants of ifma_lone.h, and its exact reduction.
+// Integers on limbs of 50 bits, one limb at a time: the constants of fp_cpu/ifma_lone.h, and its exact
+// reduction.
 #pragma once
 
 #include <array>
@@ -9,12 +10,15 @@
 
 namespace warpside::fp50 {
 
+// Not uint64_t, so that the linker cannot hand the portable back end a helper compiled for AVX-512.
+using Word = unsigned long long;
+
 inline constexpr int kLimbBits = 50;
 inline constexpr uint64_t kLimbMask = (uint64_t{1} << kLimbBits) - 1;
 
 // Integer has Count limbs, and then zeros.
 template <class Field, class Integer, int Count>
-struct Arithmetic {
+struct Scalar {
   static constexpr auto kModulus = modulus_limbs<Field, kLimbBits, Count>();
 
   // (x + qp) / 2^50, for the q below 2^50 that makes it whole. The limbs of x need not be carried.
@@ -51,7 +55,7 @@ struct Arithmetic {
   }
 
   // Entry i is congruent to 2^(50 (i - Count)), and is at most p.
-  static consteval std::array<Integer, Count> inverse_weights() {
+  static consteval std::array<Integer, Count> weights_over_r() {
     std::array<Integer, Count> weights{};
     Integer x{};
     x[0] = 1;
@@ -59,12 +63,12 @@ struct Arithmetic {
     return weights;
   }
 
-  // A multiple of p whose last limb is from `top` to 2 top + 4, and whose others are from `least` to
-  // least + 2^50. Requires least <= 2^51.
+  // A multiple of p whose last limb is from `top` to 2 top + 16, and whose others are from `least` to
+  // least + 2^50. Requires least <= 2^52.
   static consteval Integer multiple_with_large_limbs(uint64_t least, uint64_t top) {
     Integer x{};
     for (int i = 0; i < Count; i++) x[i] = kModulus[i];
-    while (x[Count - 1] < top + 3) x = doubled(x);
+    while (x[Count - 1] < top + 8) x = doubled(x);
     for (int i = 0; i + 1 < Count; i++) {
       for (; static_cast<int64_t>(x[i] - least) < 0; x[i + 1]--) x[i] += kLimbMask + 1;
     }
