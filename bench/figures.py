@@ -29,7 +29,7 @@ def fields(build: Build) -> str:
     operations = ("multiply", "square", "add", "dot8", "character")
     rows = [
         [f"`{backend}`", bits, *(times[f"field/{backend}/p{bits}/{name}"] for name in operations)]
-        for backend in BACKENDS
+        for backend in ("avx512", "avx512-lone", "avx2", "portable")
         for bits in (512, 1024, 2048)
     ]
     return table(
@@ -149,10 +149,11 @@ def scaling(build: Build) -> str:
 
 def fixed_against_random(build: Build) -> str:
     rows = []
-    for backend, lanes, samples in (("avx512", 8, 30_000), ("avx2", 4, 5_000), ("portable", 1, 5_000)):
+    runs = [("avx512", 8, 30_000), ("avx512", 1, 30_000), ("avx2", 4, 5_000), ("portable", 1, 5_000)]
+    for backend, lanes, samples in runs:
         options = ["--backend", backend, "--params", "ctidh-512", "--samples", samples]
         with one_core():
             report = build.run(*options, "--jobs", lanes, name="timing_test")
         everything, fastest, _ = (line.split(": ")[1] for line in report.splitlines())
-        rows.append([f"`{backend}`", f"{samples:,}", everything, fastest.split(", ")[-1]])
-    return table(["Back end", "Samples", "All of them", "The fastest nine tenths"], rows)
+        rows.append([f"`{backend}`", lanes, f"{samples:,}", everything, fastest.split(", ")[-1]])
+    return table(["Back end", "Jobs", "Samples", "All of them", "The fastest nine tenths"], rows)

@@ -19,7 +19,7 @@ PAGES = [ROOT / "docs/performance.md", ROOT / "README.md"]
 
 
 def blocks(
-    build: Build, avx_csidh: str | None, sidh: Path | None, cudasim: Path | None
+    build: Build, avx_csidh: Path | None, sidh: Path | None, cudasim: Path | None
 ) -> dict[str, Callable[[], str]]:
     found: dict[str, Callable[[], str]] = {
         "derive": lambda: peers.against_highctidh(build, "derive", figures.BACKENDS),
@@ -56,7 +56,7 @@ def with_block(page: str, name: str, text: str) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the build folder")
-    parser.add_argument("--avx-csidh", metavar="PROGRAM", help="AVX-CSIDH's ht_csidh, to measure it too")
+    parser.add_argument("--avx-csidh", type=Path, metavar="FOLDER", help="a build of it, to measure it too")
     parser.add_argument(
         "--pqcrypto-sidh", type=Path, metavar="FOLDER", help="a build of it, to measure it too"
     )

@@ -5,6 +5,7 @@ import subprocess
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 import highctidh
 
@@ -59,15 +60,17 @@ def against_highctidh(build: Build, operation: str, backends: Sequence[str], alo
     return table(["Set", "highctidh, ms", *head], rows)
 
 
-def against_avx_csidh(build: Build, program: str) -> str:
-    """Its benchmark `ht_csidh` runs 1,102 packs of eight actions, without validation."""
-    with one_core():
-        start = time.perf_counter()
-        subprocess.run([program], stdout=subprocess.DEVNULL, check=True)
-        theirs = 1000 * (time.perf_counter() - start) / (1102 * 8)
-    names = ["ctidh-511", "ctidh-512", "csidh-512", "simba-512"]
-    times = medians([partial(build.milliseconds, name, 256, "--threads", 1) for name in names])
-    return table(
-        ["AVX-CSIDH, ms", *(f"Ratio for `{name}`" for name in names)],
-        [[theirs, *(f"{theirs / t:.1f}" for t in times)]],
-    )
+def against_avx_csidh(build: Build, folder: Path) -> str:
+    """Its `ht_csidh` runs 1,102 packs of eight actions, and its `ll_csidh` 1,104 single ones."""
+    names, rows = ["ctidh-511", "ctidh-512", "csidh-512", "simba-512"], []
+    for label, program, actions, jobs, options in (
+        ("In batches", "ht_csidh", 1102 * 8, 256, []),
+        ("One by one", "ll_csidh", 1104, 16, ["--call-size", "1", "--concurrency", "1"]),
+    ):
+        with one_core():
+            start = time.perf_counter()
+            subprocess.run([folder / program], stdout=subprocess.DEVNULL, check=True)
+            theirs = 1000 * (time.perf_counter() - start) / actions
+        times = medians([partial(build.milliseconds, name, jobs, "--threads", 1, *options) for name in names])
+        rows.append([label, theirs, *(f"{theirs / t:.1f}" for t in times)])
+    return table(["", "AVX-CSIDH, ms", *(f"Ratio for `{name}`" for name in names)], rows)

@@ -72,13 +72,16 @@ def against_pqcrypto_sidh(build: Build, folder: Path) -> str:
         theirs = sidh_milliseconds(folder / f"sidh{field[1:]}/test_SIDH")
         for side in (0, 1):
             walks = Walks(build, field, side)
-            ours = medians(
-                [partial(walks.milliseconds, "chain", jobs(8192)) for jobs in (walks.first, walks.second)]
-            )
-            pairs = zip(theirs[side::2], ours, strict=True)
-            rows.append([*walks.label(), *(cell for t, o in pairs for cell in (t, o, f"{t / o:.1f}"))])
-    head = [cell for name in ("Fixed", "Given") for cell in (f"{name}: theirs, ms", "Ours, ms", "Ratio")]
-    return table(["Field", "Degree", *head], rows)
+            for name, lines, peer in zip(
+                ("fixed", "given"), (walks.first, walks.second), theirs[side::2], strict=True
+            ):
+                batched = partial(walks.milliseconds, "chain", lines(8192))
+                alone = partial(walks.milliseconds, "chain", lines(1024), "avx512", "--max-batch", "1")
+                cells = [cell for ours in medians([batched, alone]) for cell in (ours, f"{peer / ours:.1f}")]
+                rows.append([*walks.label(), name, peer, *cells])
+    return table(
+        ["Field", "Degree", "Basis", "Theirs, ms", "In batches, ms", "Ratio", "One by one, ms", "Ratio"], rows
+    )
 
 
 def every_field(build: Build) -> str:

@@ -33,10 +33,13 @@ bool Connection::is_worth_retrying(Code code) {
   }
   const auto now = std::chrono::steady_clock::now();
   if (!unavailable_since_) unavailable_since_ = now;
+  last_unavailable_ = now;
   return now - *unavailable_since_ < patience_;
 }
 
 Response Connection::insist(const Request& request, Response first_response) {
+  // After a long silence, a failure starts a new outage.
+  if (std::chrono::steady_clock::now() - last_unavailable_ > patience_) unavailable_since_.reset();
   Response response = std::move(first_response);
   for (std::chrono::milliseconds pause(10); is_worth_retrying(response.status.code);) {
     std::this_thread::sleep_for(pause);

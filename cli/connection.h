@@ -44,6 +44,7 @@ class Connection {
   std::chrono::seconds patience_{0};
   // It spans calls, so that a server that is gone for good is waited for only once.
   std::optional<std::chrono::steady_clock::time_point> unavailable_since_;
+  std::chrono::steady_clock::time_point last_unavailable_;
 };
 
 // Throws std::runtime_error, with the names that exist, if there is no such set.

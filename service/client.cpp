@@ -106,7 +106,8 @@ struct Client::Impl {
     const auto deadline = std::chrono::system_clock::now() + std::chrono::seconds(30);
     Out out;
     grpc::Status status = grpc::Status::CANCELLED;
-    while (status.error_code() == grpc::CANCELLED) {  // by a replica that is stopping
+    // Each replica that is stopping may cancel one try.
+    for (int tries = 0; tries < 10 && status.error_code() == grpc::CANCELLED; tries++) {
       grpc::ClientContext context;
       context.set_deadline(deadline);
       status = ((*std::get<std::unique_ptr<Service>>(stubs)).*method)(&context, {}, &out);

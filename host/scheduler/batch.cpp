@@ -8,7 +8,7 @@
 namespace warpside {
 
 Batch::Batch(const Assignment& assignment, const RandomSource& random)
-    : kind_(assignment.kind), load_{kind_, 0, 0} {
+    : must_stay_thin(assignment.must_stay_thin), kind_(assignment.kind), load_{kind_, 0, 0} {
   add(assignment, random);
 }
 

@@ -28,6 +28,7 @@ class Batch {
   [[nodiscard]] bool is_done() const { return parts_.empty(); }
   [[nodiscard]] const Load& load() const { return load_; }
 
+  const bool must_stay_thin;
   Seconds waited{};  // by its oldest item
   Effort effort;     // The worker adds the times.
   int rounds = 0;

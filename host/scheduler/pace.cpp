@@ -8,7 +8,7 @@ namespace warpside {
 Pace::Pace(const Profile& profile, const Kind& kind)
     : profile_(profile),
       most_alone_(profile.most_alone_of(kind)),
-      latency_{profile.seconds_per_cost / static_cast<double>(std::max<size_t>(most_alone_, 1))},
+      latency_{profile.seconds_per_cost},
       throughput_{profile.seconds_per_cost / static_cast<double>(profile.width)} {}
 
 // A geometric mean of recent samples. One stall must not make a device look so slow that it is never
@@ -21,9 +21,10 @@ void Pace::Estimate::add(double sample) {
 void Pace::learn(const Effort& effort) {
   if (effort.cost <= 0) return;
   const double each = effort.cost / static_cast<double>(effort.jobs);
-  const double latency = effort.elapsed.count() / each;
-  const bool is_like_lone = effort.crowd <= (most_alone_ > 0 ? 1 : profile_.width);
-  if (is_like_lone || latency < latency_.value) latency_.add(latency);
+  double latency = effort.elapsed.count() / each;
+  if (0 < effort.crowd && effort.crowd < most_alone_)
+    latency *= static_cast<double>(most_alone_) / static_cast<double>(effort.crowd);
+  if (effort.crowd <= profile_.width || latency < latency_.value) latency_.add(latency);
   if (effort.crowd >= profile_.width) {
     const size_t jobs = profile_.merges ? effort.jobs : profile_.in_whole_packs(effort.jobs);
     throughput_.add(effort.busy.count() / (each * static_cast<double>(jobs)));
@@ -41,6 +42,11 @@ size_t Pace::jobs_within(Seconds time, double cost, double backlog) const {
   if (seconds <= latency_.value * cost) return 0;
   const double total = std::max(static_cast<double>(profile_.width), seconds / throughput_.value / cost);
   return static_cast<size_t>(std::clamp(total - backlog / cost, 0.0, 1e12)) / profile_.lanes * profile_.lanes;
+}
+
+size_t Pace::jobs_alone_within(Seconds time, double cost) const {
+  const double share_of_pack = std::clamp(time.count() / (latency_.value * cost), 0.0, 1.0);
+  return static_cast<size_t>(share_of_pack * static_cast<double>(most_alone_));
 }
 
 }  // namespace warpside

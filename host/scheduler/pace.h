@@ -15,7 +15,7 @@ struct Profile {
   size_t most;   // jobs in a batch
   // Whether all its batches of a kind share each round. Otherwise they take turns.
   bool merges;
-  double seconds_per_cost;  // a guess, for `width` jobs
+  double seconds_per_cost;  // a guess, for one pack
   // By field: up to so many jobs run one by one, and in less time than a pack. Empty if none do.
   std::vector<size_t> most_alone{};
 
@@ -45,6 +45,8 @@ class Pace {
   [[nodiscard]] Seconds time_for(size_t jobs, double cost, double backlog) const;
   // The inverse: the most jobs, in whole packs, that take less than `time`.
   [[nodiscard]] size_t jobs_within(Seconds time, double cost, double backlog) const;
+  // The most jobs, fewer than a pack, that it runs one by one in less than `time`.
+  [[nodiscard]] size_t jobs_alone_within(Seconds time, double cost) const;
 
  private:
   // Seconds for a unit of cost.
@@ -57,7 +59,7 @@ class Pace {
 
   Profile profile_;
   size_t most_alone_;
-  Estimate latency_;     // of a lone job
+  Estimate latency_;     // of a pack on a device that is not full
   Estimate throughput_;  // of all jobs on one that is
 };
 

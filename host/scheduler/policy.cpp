@@ -68,6 +68,12 @@ size_t Policy::jobs_within(size_t worker, const Demand& demand, Seconds time) {
   return pace(worker, demand.kind).jobs_within(time / running.turns, demand.cost_of_job, running.backlog);
 }
 
+size_t Policy::jobs_alone_within(size_t worker, const Demand& demand, Seconds time) {
+  const Outlook running = outlook(worker, demand.kind);
+  if (!is_working(worker) || running.jobs > 0) return 0;
+  return pace(worker, demand.kind).jobs_alone_within(time / running.turns, demand.cost_of_job);
+}
+
 size_t Policy::jobs_of_others_within(size_t worker, const Demand& demand, Seconds time) {
   size_t jobs = 0;
   for (size_t other = 0; other < workers_.size() && jobs < demand.jobs; other++) {
@@ -111,6 +117,7 @@ Range Policy::share(size_t worker, const Demand& line) {
 size_t Policy::largest_batch(size_t worker, const Demand& line, Seconds time) {
   if (jobs_within(worker, line, time) > 0)
     return std::max(profile(worker).width, jobs_within(worker, line, kPlannedShare * time));
+  if (const size_t alone = jobs_alone_within(worker, line, time); alone > 0) return alone;
   return jobs_of_others_within(worker, {line.kind, 1, line.cost_of_job}, time) > 0 ? 0
                                                                                    : profile(worker).width;
 }
@@ -119,9 +126,11 @@ bool Policy::can_finish(const Demand& demand, Seconds time, bool with_loads) {
   size_t jobs = 0;
   for (size_t worker = 0; worker < workers_.size() && jobs < demand.jobs; worker++) {
     if (with_loads) {
-      jobs += jobs_within(worker, demand, time);
+      jobs += std::max(jobs_within(worker, demand, time), jobs_alone_within(worker, demand, time));
     } else if (is_working(worker)) {
-      jobs += pace(worker, demand.kind).jobs_within(time, demand.cost_of_job, 0);
+      const Pace& idle = pace(worker, demand.kind);
+      jobs += std::max(idle.jobs_within(time, demand.cost_of_job, 0),
+                       idle.jobs_alone_within(time, demand.cost_of_job));
     }
   }
   return jobs >= demand.jobs;

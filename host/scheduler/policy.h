@@ -53,7 +53,7 @@ class Policy {
   Range share(size_t worker, const Demand& line);
 
   // The most of these jobs that a call with `time` left can be among on this worker. It is zero if
-  // only another worker can be in time.
+  // only another worker can be in time, and less than a pack if only that is.
   size_t largest_batch(size_t worker, const Demand& line, Seconds time);
 
   // Whether all workers together would finish these jobs within `time`, with their loads or without.
@@ -79,6 +79,7 @@ class Policy {
   [[nodiscard]] size_t part_among_idle(size_t worker, const Demand& line) const;
   Seconds time_for(size_t worker, const Demand& demand);
   size_t jobs_within(size_t worker, const Demand& demand, Seconds time);
+  size_t jobs_alone_within(size_t worker, const Demand& demand, Seconds time);
   size_t jobs_of_others_within(size_t worker, const Demand& demand, Seconds time);
 
   std::vector<CrewProfile> crews_;

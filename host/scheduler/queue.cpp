@@ -150,9 +150,15 @@ Assignment Queue::assign(size_t worker, Time& next_due, Calls& ended) {
     const Demand demand{line->kind(), line->jobs(), line->cost() / static_cast<double>(line->jobs())};
     const Range share = policy_.share(worker, demand);
     if (share.count == 0) continue;
-    const auto largest_batch = [&](Seconds time) { return policy_.largest_batch(worker, demand, time); };
+    bool must_stay_thin = false;
+    const auto largest_batch = [&](Seconds time) {
+      const size_t largest = policy_.largest_batch(worker, demand, time);
+      must_stay_thin = must_stay_thin || (0 < largest && largest < profile(worker).lanes);
+      return largest;
+    };
     Assignment assignment = cut(*line, share, largest_batch, ended);
     if (assignment.slices.empty()) continue;
+    assignment.must_stay_thin = must_stay_thin;
 
     size_t jobs = 0;
     for (const Slice& slice : assignment.slices) jobs += slice.count;

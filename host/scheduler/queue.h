@@ -28,7 +28,8 @@ struct QueueOptions {
 struct Assignment {
   Kind kind{};
   std::vector<Slice> slices{};
-  Seconds waited{};  // by the oldest
+  Seconds waited{};             // by the oldest
+  bool must_stay_thin = false;  // A pack would be too slow for a deadline.
 };
 
 // What a worker has to say after a round.

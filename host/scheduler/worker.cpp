@@ -29,7 +29,7 @@ bool Worker::take_work(bool waits) {
   for (Held& batch : batches_) {
     const size_t jobs = batch.effort.jobs;
     const size_t spare = std::min(profile.in_whole_packs(jobs), profile.most) - jobs;
-    if (batch.rounds == 1 && spare > 0 && !profile.merges)
+    if (batch.rounds == 1 && spare > 0 && !profile.merges && !batch.must_stay_thin)
       batch.add(queue_.top_up(batch.kind(), spare), options_.random);
   }
   while (true) {

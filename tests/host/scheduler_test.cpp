@@ -107,6 +107,30 @@ TEST(SchedulerTest, PacksDoNotMakeALoneCallLookHopeless) {
   EXPECT_EQ(lone.status.code, Code::kOk);
 }
 
+TEST(SchedulerTest, LoneCallsDoNotMakeAPackLookQuick) {
+  for (const size_t items : {1, 3}) {
+    SimulatedCrew cpu = ifma_like(1);
+    cpu.seconds = 2 * kPack;
+    Simulation simulation({cpu});
+    for (int i = 0; i < 10; i++) simulation.send(i, {.items = items});
+    const auto& hopeless = simulation.send(10, {.items = 8, .timeout = 0.7 * kPack});
+    simulation.run();
+    EXPECT_EQ(hopeless.status.code, Code::kDeadlineExceeded) << items;
+    EXPECT_EQ(hopeless.latency(), 0) << items;
+  }
+}
+
+TEST(SchedulerTest, ACallThatIsInTimeOnlyAloneGetsNoCompany) {
+  Simulation simulation({ifma_like(1)});
+  simulation.send(0, {.items = 8});
+  const auto& urgent = simulation.send(1, {.timeout = 0.4 * kPack});
+  const auto& patient = simulation.send(1, {.items = 7});
+  simulation.run();
+  EXPECT_EQ(urgent.status.code, Code::kOk);
+  EXPECT_LT(urgent.latency(), 0.4 * kPack);
+  EXPECT_EQ(patient.status.code, Code::kOk);
+}
+
 TEST(SchedulerTest, RunningJobsAloneCostsNoThroughputUnderLoad) {
   Simulation simulation({ifma_like(4)});
   const Outcomes calls = send_steadily(simulation, 0.95 * 4 * kCpuRate, 5, {});
