@@ -1,5 +1,6 @@
 """Times isogeny chains through the command, whose start and whose hex are thus included."""
 
+import itertools
 import json
 import random
 import re
@@ -56,32 +57,31 @@ class Walks:
         return self.build.command_milliseconds(lines, *arguments) / len(lines)
 
 
-def sidh_milliseconds(program: Path) -> list[float]:
+def sidh_milliseconds(program: Path, step: int) -> float:
     """It runs four steps 1,010 times each, and prints their cycles: the fixed walks, then the given ones."""
-    with one_core():
-        start = time.perf_counter()
-        report = subprocess.run([program], stdout=subprocess.PIPE, text=True, check=True).stdout
-        each_turn = 1000 * (time.perf_counter() - start) / 1010
+    start = time.perf_counter()
+    report = subprocess.run([program], stdout=subprocess.PIPE, text=True, check=True).stdout
+    each_turn = 1000 * (time.perf_counter() - start) / 1010
     cycles = [int(count) for count in re.findall(r"(\d+) cycles", report)]
-    return [each_turn * count / sum(cycles) for count in cycles]
+    return each_turn * cycles[step] / sum(cycles)
 
 
 def against_pqcrypto_sidh(build: Build, folder: Path) -> str:
     rows = []
-    for field in ("p434", "p751"):
-        theirs = sidh_milliseconds(folder / f"sidh{field[1:]}/test_SIDH")
-        for side in (0, 1):
-            walks = Walks(build, field, side)
-            for name, lines, peer in zip(
-                ("fixed", "given"), (walks.first, walks.second), theirs[side::2], strict=True
-            ):
-                batched = partial(walks.milliseconds, "chain", lines(8192))
-                alone = partial(walks.milliseconds, "chain", lines(1024), "avx512", "--max-batch", "1")
-                cells = [cell for ours in medians([batched, alone]) for cell in (ours, f"{peer / ours:.1f}")]
-                rows.append([*walks.label(), name, peer, *cells])
-    return table(
-        ["Field", "Degree", "Basis", "Theirs, ms", "In batches, ms", "Ratio", "One by one, ms", "Ratio"], rows
-    )
+    for field, side, is_given in itertools.product(("p434", "p751"), (0, 1), (False, True)):
+        walks = Walks(build, field, side)
+        lines = walks.second(8192) if is_given else walks.first(8192)
+        theirs, *ours = medians(
+            [
+                partial(sidh_milliseconds, folder / f"sidh{field[1:]}/test_SIDH", 2 * is_given + side),
+                partial(walks.milliseconds, "chain", lines),
+                partial(walks.milliseconds, "chain", lines[:1024], "avx512", "--max-batch", "1"),
+            ]
+        )
+        cells = [cell for each in ours for cell in (each, f"{theirs / each:.1f}")]
+        rows.append([*walks.label(), "given" if is_given else "fixed", theirs, *cells])
+    head = ["Theirs, ms", "In batches, ms", "Ratio", "One by one, ms", "Ratio"]
+    return table(["Field", "Degree", "Basis", *head], rows)
 
 
 def every_field(build: Build) -> str:
