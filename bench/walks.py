@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from peers import medians
-from program import Build, one_core, table
+from program import Build, table
 
 FIELDS = ("p434", "p436", "p443", "p503", "p610", "p751", "p765")
 COMPRESSING = ("p434", "p503", "p610", "p751")

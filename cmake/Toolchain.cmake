@@ -75,16 +75,23 @@ function(warpside_add_vector_sources target extension)
   endif()
 endfunction()
 
-# Compiles the target's kernels once, to PTX for sm_80 and later, and from that to machine code for
-# those of the listed architectures that this nvcc knows. A driver compiles the PTX for any other card.
-function(warpside_set_gpu_code target)
+# Sets `result` to the flags that make machine code for those of the listed architectures that this nvcc knows.
+function(warpside_machine_code_flags result)
   execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --list-gpu-code OUTPUT_VARIABLE known)
-  set(flags --generate-code=arch=compute_80,code=compute_80)
+  set(flags)
   foreach(number IN LISTS ARGN)
     if(known MATCHES "sm_${number}\n")
       list(APPEND flags --generate-code=arch=compute_80,code=sm_${number})
     endif()
   endforeach()
+  set(${result} ${flags} PARENT_SCOPE)
+endfunction()
+
+# Compiles the target's kernels once, to PTX for sm_80 and later, and from that to machine code for the
+# listed architectures. A driver compiles the PTX for any other card.
+function(warpside_set_gpu_code target)
+  warpside_machine_code_flags(flags ${ARGN})
+  list(PREPEND flags --generate-code=arch=compute_80,code=compute_80)
   if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
     list(APPEND flags --compress-mode=size)
   endif()

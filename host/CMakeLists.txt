@@ -24,7 +24,16 @@ if(WARPSIDE_CUDA)
     cuda/chain_launcher.cpp cuda/fp64_chains.cu cuda/integer_chains.cu
     cuda/crew.cpp cuda/cuda_device.cpp cuda/fp64_kernels.cu cuda/integer_kernels.cu cuda/launcher.cpp
     cuda/local_memory.cu cuda/regroup.cu cuda/tuner.cpp)
-  warpside_set_gpu_code(warpside ${WARPSIDE_GPUS})
+  # Cards of sm_86 and sm_89 run the machine code of sm_80, so only the actions get their own.
+  set(for_all ${WARPSIDE_GPUS})
+  if(80 IN_LIST for_all)
+    set(for_actions ${for_all})
+    list(FILTER for_actions INCLUDE REGEX "^8[69]$")
+    list(FILTER for_all EXCLUDE REGEX "^8[69]$")
+    warpside_machine_code_flags(flags ${for_actions})
+    set_property(SOURCE cuda/fp64_kernels.cu cuda/integer_kernels.cu APPEND PROPERTY COMPILE_OPTIONS ${flags})
+  endif()
+  warpside_set_gpu_code(warpside ${for_all})
   target_link_libraries(warpside PRIVATE CUDA::cudart INTERFACE $<BUILD_INTERFACE:CUDA::cudart>)
 else()
   target_sources(warpside PRIVATE cuda/absent.cpp)

@@ -7,9 +7,15 @@ warpside_embed(warpside_toy_params "${CMAKE_CURRENT_SOURCE_DIR}/params" tests/to
 set(test_gpus ${WARPSIDE_GPUS})
 list(FILTER test_gpus INCLUDE REGEX "^90$")
 
-add_library(warpside_rigs STATIC support/direct.cpp support/portable_rig.cpp support/rig.cpp)
-warpside_add_vector_sources(warpside_rigs ifma support/ifma_lone_rig.cpp support/ifma_rig.cpp)
-warpside_add_vector_sources(warpside_rigs avx2 support/avx2_rig.cpp)
+add_library(warpside_rigs STATIC support/direct.cpp)
+if(NOT WARPSIDE_SANITIZE STREQUAL "thread")  # Only the host has threads.
+  target_sources(warpside_rigs PRIVATE support/portable_rig.cpp support/rig.cpp)
+  warpside_add_vector_sources(warpside_rigs ifma support/ifma_lone_rig.cpp support/ifma_rig.cpp)
+  warpside_add_vector_sources(warpside_rigs avx2 support/avx2_rig.cpp)
+  set(kernel_tests
+    kernels/action_test.cpp kernels/curve_test.cpp kernels/failure_test.cpp kernels/fault_test.cpp
+    kernels/field_test.cpp kernels/isogeny_test.cpp host/vectors_test.cpp)
+endif()
 target_link_libraries(warpside_rigs PUBLIC warpside warpside_toy_params)
 if(WARPSIDE_CUDA)
   target_sources(warpside_rigs PRIVATE support/fp64_rig.cu support/integer_rig.cu)
@@ -47,10 +53,8 @@ configure_file(data/vectors.json "${PROJECT_BINARY_DIR}/share/vectors.json" COPY
 
 add_executable(warpside_tests
   support/reference.cpp support/simulation.cpp support/vectors.cpp
-  kernels/action_test.cpp kernels/curve_test.cpp kernels/failure_test.cpp kernels/fault_test.cpp kernels/field_test.cpp
-  kernels/isogeny_test.cpp
-  host/engine_test.cpp host/keys_test.cpp host/queue_test.cpp host/scheduler_test.cpp
-  host/vectors_test.cpp host/wiping_test.cpp)
+  host/engine_test.cpp host/keys_test.cpp host/queue_test.cpp host/scheduler_test.cpp host/wiping_test.cpp
+  ${kernel_tests})
 target_link_libraries(warpside_tests PRIVATE
   warpside_rigs GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::gmpxx PkgConfig::sodium)
 if(WARPSIDE_CUDA)
@@ -98,6 +102,9 @@ if(WARPSIDE_SERVICE)
   add_python_test(programs commands service)
   add_python_test(operation access keys settings stream)
   add_python_test(chains chains)
+  if(WARPSIDE_SANITIZE)  # The server's variants run the widest kernels already.
+    set_property(TEST chains APPEND PROPERTY ENVIRONMENT "PYTEST_ADDOPTS=-k 'not avx2 and not avx512'")
+  endif()
   if(NOT WARPSIDE_SANITIZE)
     add_python_test(under_load faults load client retries)
     add_python_test(packages packages)

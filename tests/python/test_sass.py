@@ -88,7 +88,7 @@ def test_primitives_branch_only_to_loop_over_rows(multiplier, bits, architecture
     check_branches(kernels(multiplier, architecture)[bits], bits)
 
 
-@pytest.mark.parametrize("architecture", ARCHITECTURES)
+@pytest.mark.parametrize("architecture", [80, 90, 100, 120])
 @pytest.mark.parametrize("multiplier", ["integer", "fp64"])
 def test_so_do_those_of_chains(multiplier, architecture):
     by_bits = kernels(multiplier, architecture, of_chains=True)
