@@ -102,8 +102,8 @@ if(WARPSIDE_SERVICE)
   add_python_test(programs commands service)
   add_python_test(operation access keys settings stream)
   add_python_test(chains chains)
-  if(WARPSIDE_SANITIZE)  # The server's variants run the widest kernels already.
-    set_property(TEST chains APPEND PROPERTY ENVIRONMENT "PYTEST_ADDOPTS=-k 'not avx2 and not avx512'")
+  if(WARPSIDE_SANITIZE)  # Where there is AVX-512, the server's variants run its kernels already.
+    set_property(TEST chains APPEND PROPERTY ENVIRONMENT "PYTEST_ADDOPTS=-k 'not avx512'")
   endif()
   if(NOT WARPSIDE_SANITIZE)
     add_python_test(under_load faults load client retries)
