@@ -5,10 +5,10 @@
 #include <cstdio>
 #include <string>
 
-#include "host/cuda/runtime.h"
+#include "host/cuda/modulus.h"
 #include "kernels/common/fp.h"
 #include "kernels/fp_ptx/fp64.cuh"
-#include "kernels/fp_ptx/ptx.cuh"
+#include "kernels/fp_ptx/integer.cuh"
 #include "params/embedded.h"
 
 namespace warpside::bench {
@@ -19,7 +19,7 @@ constexpr int kUnroll = 32;
 constexpr int kBlock = 128;
 
 // The chains feed one another, so that ptxas can hoist no product out of the loop.
-__global__ void wide_products(uint32_t* sink, int loops) {
+__global__ void wide_products(uint32_t* sink, int loops, const void* /*modulus*/) {
   uint64_t sums[kChains];
   for (int k = 0; k < kChains; k++) sums[k] = threadIdx.x + k;
   for (int i = 0; i < loops; i++) {
@@ -34,7 +34,7 @@ __global__ void wide_products(uint32_t* sink, int loops) {
   *sink = static_cast<uint32_t>(sums[0] ^ sums[0] >> 32);
 }
 
-__global__ void fused_products(uint32_t* sink, int loops) {
+__global__ void fused_products(uint32_t* sink, int loops, const void* /*modulus*/) {
   double sums[kChains];
   for (int k = 0; k < kChains; k++) sums[k] = threadIdx.x + k;
   const double factor = 1.0 / (loops + 1);
@@ -48,7 +48,8 @@ __global__ void fused_products(uint32_t* sink, int loops) {
 }
 
 template <class F, bool Square>
-__global__ void field_products(uint32_t* sink, int loops) {
+__global__ void field_products(uint32_t* sink, int loops, const void* modulus) {
+  GpuInteger<typename F::Field>::Reduction::load(modulus);
   F x = F::encoded_one();
   x.limbs[0] ^= threadIdx.x;
   const F y = x;
@@ -69,12 +70,13 @@ class Meter {
       : effort_(effort), threads_(effort > 0 ? cuda::resident_threads(ordinal) : kBlock) {}
 
   // Billions of operations a second, for a kernel whose threads do `per_loop` of them in each loop.
-  double rate(void (*kernel)(uint32_t*, int), int loops_per_mille, int per_loop) const {
+  double rate(void (*kernel)(uint32_t*, int, const void*), int loops_per_mille, int per_loop,
+              const void* modulus = nullptr, size_t shared_bytes = 0) const {
     const int loops = 1 + loops_per_mille * effort_ / 1000;
     std::chrono::duration<double> time{};
     for (int run = 0; run < 2; run++) {  // The first one loads the kernel and raises the clock.
       const auto start = std::chrono::steady_clock::now();
-      kernel<<<threads_ / kBlock, kBlock, 0, stream_.get()>>>(sink_.get(), loops);
+      kernel<<<threads_ / kBlock, kBlock, shared_bytes, stream_.get()>>>(sink_.get(), loops, modulus);
       cuda::check(cudaGetLastError(), "launch a measurement");
       stream_.wait();
       time = std::chrono::steady_clock::now() - start;
@@ -82,13 +84,17 @@ class Meter {
     return 1e-9 * threads_ * loops * per_loop / time.count();
   }
 
-  // `needed` counts the instructions of that kind in a schoolbook product.
   template <class F>
-  void report_field(const char* multiplier, int needed, const char* kind, double rate_of_kind) const {
-    const double products = rate(field_products<F, false>, 3'000'000 / needed, 1);
-    const double squares = rate(field_products<F, true>, 3'000'000 / needed, 1);
-    std::printf("  %4d bits, %s: %.4g G multiplications a second (%.0f%% of the %s rate), %.4g G squarings\n",
-                F::Field::kBits, multiplier, products, 100 * products * needed / rate_of_kind, kind, squares);
+  void report_field(const char* multiplier) const {
+    using Field = typename F::Field;
+    constexpr ModulusLayout kLayout = GpuInteger<Field>::Reduction::kLayout;
+    const auto modulus = upload_modulus(lay_out_modulus(Field::kModulus, kLayout), kLayout, stream_);
+    const auto rate_of = [&](auto kernel) {
+      return rate(kernel, 2'000'000 / (kLayout.limbs * kLayout.limbs), 1, modulus.get(),
+                  kLayout.shared_bytes(kBlock / 32));
+    };
+    std::printf("  %4d bits, %s: %.4g G multiplications a second, %.4g G squarings\n", Field::kBits,
+                multiplier, rate_of(field_products<F, false>), rate_of(field_products<F, true>));
   }
 
   template <class... Field>
@@ -96,9 +102,8 @@ class Meter {
     const double wide_rate = rate(wide_products, 12'000, kChains * kUnroll);
     const double fused_rate = rate(fused_products, 6'000, kChains * kUnroll);
     std::printf("  IMAD.WIDE: %.5g G a second\n  FP64 FMA:  %.5g G a second\n", wide_rate, fused_rate);
-    const auto squared = [](int limbs) { return limbs * limbs; };
-    (report_field<Fp<Ptx<Field>>>("integer", 2 * squared(Ptx<Field>::kLimbs), "IMAD.WIDE", wide_rate), ...);
-    (report_field<Fp<PtxFp64<Field>>>("fp64", 6 * squared(PtxFp64<Field>::kLimbs), "FP64", fused_rate), ...);
+    (report_field<Fp<GpuInteger<Field>>>("integer"), ...);
+    (report_field<Fp<GpuFp64<Field>>>("fp64"), ...);
   }
 
  private:

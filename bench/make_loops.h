@@ -38,8 +38,9 @@ constexpr Loops loops_of() {
             Curve<F> curve{one, one, one};
             std::array<Point<F>, kMaxImages> points;
             for (Point<F>& point : points) point = {one, one};
+            Pieces<F> pieces;
             isogeny(curve, points.data(), images, Point<F>{one, one}, Degree<typename F::Word>(degree), shape,
-                    F::Mask::all());
+                    F::Mask::all(), pieces);
             keep(curve);
             keep(points);
           }};

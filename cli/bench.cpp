@@ -13,6 +13,7 @@ namespace warpside::cli {
 
 bool bench(const JobOptions& job, const BenchOptions& options) {
   Target target = job.target;
+  target.engine.defer_gpus = false;
   target.engine.on_notice = [](std::string_view notice) { fmt::print(stderr, "{}\n", notice); };
   Connection connection(target);
   const Workload workload(connection, job, options.jobs, options.same_key);
@@ -28,7 +29,7 @@ bool bench(const JobOptions& job, const BenchOptions& options) {
   const std::string interface = job.target.server.empty() ? "in process" : "through gRPC";
   nlohmann::ordered_json report{{"set", job.set},
                                 {"operation", options.operation_name},
-                                {"backend", connection.info.backend},
+                                {"backend", connection.info().backend},
                                 {"interface", interface},
                                 {"jobs", options.jobs},
                                 {"calls", run.latencies.size()},
@@ -40,7 +41,7 @@ bool bench(const JobOptions& job, const BenchOptions& options) {
   std::string prose = fmt::format(
       "{} {} on {}, {}\n  {} jobs in {:.3f} s: {:.1f} a second\n  {} calls: {:.1f} ms at the median, {:.1f} "
       "ms at worst\n  {}\n",
-      job.set, options.operation_name, connection.info.backend, interface, options.jobs, run.seconds, rate,
+      job.set, options.operation_name, connection.info().backend, interface, options.jobs, run.seconds, rate,
       run.latencies.size(), median_ms, worst_ms, checked);
 
   if (options.count_operations) {

@@ -14,12 +14,12 @@ std::unique_ptr<Client> connect(const Target& target) {
 Connection::Connection(const Target& target) {
   if (target.server.empty()) {
     auto engine = std::make_unique<Engine>(target.engine);
-    info = engine->info();
+    info = [&own = *engine]() -> const EngineInfo& { return own.info(); };
     sets = list_sets();
     evaluator = std::move(engine);
   } else {
     auto client = connect(target);
-    info = client->info();
+    info = [&server = *client]() -> const EngineInfo& { return server.info(); };
     sets = client->sets();
     patience_ = target.patience;
     evaluator = std::move(client);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -15,7 +16,7 @@ namespace warpside::cli {
 // Where a command computes.
 struct Target {
   std::string server;  // empty for this process
-  EngineOptions engine;
+  EngineOptions engine{.defer_gpus = true};
   TlsOptions tls;
   std::string server_name;
   std::chrono::seconds patience{30};
@@ -34,8 +35,9 @@ class Connection {
   Response run(const Request& request) { return insist(request, evaluator->run(request)); }
   Response insist(const Request& request, Response first_response);
 
+  // An engine's grows when its GPUs join it.
+  std::function<const EngineInfo&()> info;
   std::unique_ptr<Evaluator> evaluator;
-  EngineInfo info;
   std::vector<SetInfo> sets;
 
  private:

@@ -12,8 +12,10 @@ const std::map<std::string, Backend> kBackends{{"auto", Backend::kAuto},
                                                {"avx2", Backend::kAvx2},
                                                {"portable", Backend::kPortable}};
 
-const std::map<std::string, GpuMultiplier> kMultipliers{
-    {"auto", GpuMultiplier::kAuto}, {"integer", GpuMultiplier::kInteger}, {"fp64", GpuMultiplier::kFp64}};
+const std::map<std::string, GpuMultiplier> kMultipliers{{"auto", GpuMultiplier::kAuto},
+                                                        {"integer", GpuMultiplier::kInteger},
+                                                        {"fp64", GpuMultiplier::kFp64},
+                                                        {"mixed", GpuMultiplier::kMixed}};
 
 }  // namespace
 
@@ -51,7 +53,14 @@ std::vector<CLI::Option*> add_engine_options(CLI::App& command, EngineOptions& e
       command
           .add_option_function<std::string>("--gpu-multiplier", set_multiplier,
                                             "How a GPU multiplies (default: measured)")
-          ->check(CLI::IsMember(kMultipliers))};
+          ->check(CLI::IsMember(kMultipliers)),
+      command
+          .add_option("--gpu-registers", engine.gpu_registers,
+                      "Of a GPU thread at 512 bits: 168 or 255 (default: measured)")
+          ->transform(decimal(168, 255)),
+      add_time_option<std::chrono::milliseconds>(command, "--gpu-slice-ms", engine.gpu_slice, 3'600'000,
+                                                 "When a GPU's launch saves its work and ends (default: 50)"),
+      command.add_flag("--require-gpu", engine.require_gpu, "Fail rather than compute without a GPU")};
 }
 
 std::vector<CLI::Option*> add_tls_options(CLI::App& command, TlsOptions& tls, const std::string& other_side) {

@@ -33,11 +33,19 @@ Pipeline::Pipeline(Connection& connection, Progress& progress, Columns columns, 
       progress_(progress),
       columns_(std::move(columns)),
       held_public_key_(std::move(held_public_key)),
-      chunk_size_(std::min({connection.info.batch_items, connection.info.max_queue, size_t{1024}})),
-      window_(std::min(4 * connection.info.batch_items, connection.info.max_queue)),
       printer_([this] { print_in_order(); }) {}
 
 Pipeline::~Pipeline() { stop_printer(); }
+
+size_t Pipeline::chunk_size() const {
+  const EngineInfo& info = connection_.info();
+  return std::min({info.batch_items, info.max_queue, size_t{1024}});
+}
+
+size_t Pipeline::window() const {
+  const EngineInfo& info = connection_.info();
+  return std::min(4 * info.batch_items, info.max_queue);
+}
 
 std::future<Response> Pipeline::submit(const Request& request) {
   auto promise = std::make_shared<std::promise<Response>>();
@@ -48,7 +56,7 @@ std::future<Response> Pipeline::submit(const Request& request) {
 
 void Pipeline::push(Chunk chunk) {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return failure_ || lines_in_flight_ + chunk.complaints.size() <= window_; });
+  changed_.wait(lock, [&] { return failure_ || lines_in_flight_ + chunk.complaints.size() <= window(); });
   if (failure_) std::rethrow_exception(failure_);
   lines_in_flight_ += chunk.complaints.size();
   const bool has_items = std::ranges::find(chunk.complaints, "") != chunk.complaints.end();
@@ -68,6 +76,7 @@ bool Pipeline::run_lines(const Request& common, const std::function<void(Fields,
   Chunk chunk{common, {}};
   const auto send = [&] { push(std::exchange(chunk, {common, {}})); };
   while (reader.fill()) {
+    const size_t most = chunk_size();
     while (const auto line = reader.next()) {
       std::string& complaint = chunk.complaints.emplace_back();
       try {
@@ -75,7 +84,7 @@ bool Pipeline::run_lines(const Request& common, const std::function<void(Fields,
       } catch (const BadLine& error) {
         complaint = error.what();
       }
-      if (chunk.complaints.size() == chunk_size()) send();
+      if (chunk.complaints.size() >= most) send();
     }
     // The writer may be waiting for these answers before it writes more.
     if (!chunk.complaints.empty()) send();

@@ -32,7 +32,7 @@ class Pipeline {
   ~Pipeline();
 
   // The lines that a chunk should have at most.
-  [[nodiscard]] size_t chunk_size() const { return chunk_size_; }
+  [[nodiscard]] size_t chunk_size() const;
 
   // Waits while too much is in flight. Throws if printing has failed.
   void push(Chunk chunk);
@@ -49,6 +49,7 @@ class Pipeline {
     std::future<Response> response;  // none if every line has a complaint
   };
 
+  [[nodiscard]] size_t window() const;
   std::future<Response> submit(const Request& request);
   void print_in_order();
   void print(InFlight& call);
@@ -58,8 +59,6 @@ class Pipeline {
   Progress& progress_;
   const Columns columns_;
   const Bytes held_public_key_;
-  const size_t chunk_size_;
-  const size_t window_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<InFlight> in_flight_;

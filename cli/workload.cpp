@@ -50,7 +50,7 @@ Request slice(const Jobs& jobs, size_t first, size_t count) {
 Run run_jobs(Connection& connection, const Jobs& jobs, const std::string& label, size_t call_size,
              size_t concurrency) {
   const size_t total = jobs.items();
-  const EngineInfo& info = connection.info;
+  const EngineInfo& info = connection.info();
   if (call_size == 0) call_size = std::min({info.batch_items, info.max_queue, kMaxItemsPerCall});
   if (concurrency == 0)
     concurrency = std::max<size_t>(1, std::min(4 * info.batch_items, info.max_queue) / call_size);

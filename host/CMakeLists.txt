@@ -1,8 +1,8 @@
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
 add_library(warpside
-  bytes.cpp convert.cpp crews.cpp engine.cpp keys.cpp operations.cpp request.cpp rounds.cpp sampling.cpp
-  self_test.cpp sets.cpp
+  bytes.cpp convert.cpp crews.cpp engine.cpp keys.cpp operations.cpp request.cpp resident_jobs.cpp
+  rounds.cpp samples.cpp sampling.cpp self_test.cpp sets.cpp nvidia.cpp
   shake.cpp shapes.cpp task.cpp chains/chain_task.cpp chains/compressed.cpp chains/encoding.cpp
   chains/fields.cpp chains/integer.cpp cpu/cpu_device.cpp cpu/portable_chains.cpp cpu/portable_kernels.cpp
   scheduler/batch.cpp scheduler/line.cpp
@@ -17,13 +17,12 @@ warpside_add_vector_sources(warpside ifma
 warpside_add_vector_sources(warpside avx2 cpu/avx2_chains.cpp cpu/avx2_kernels.cpp)
 target_include_directories(warpside PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_compile_features(warpside PUBLIC cxx_std_20)
-target_link_libraries(warpside PUBLIC warpside_kernels Threads::Threads PRIVATE OpenSSL::Crypto PkgConfig::sodium)
+target_link_libraries(warpside PUBLIC warpside_kernels Threads::Threads PRIVATE OpenSSL::Crypto PkgConfig::sodium ${CMAKE_DL_LIBS})
 
 if(WARPSIDE_CUDA)
   target_sources(warpside PRIVATE
-    cuda/chain_launcher.cpp cuda/fp64_chains.cu cuda/integer_chains.cu
-    cuda/crew.cpp cuda/cuda_device.cpp cuda/fp64_kernels.cu cuda/integer_kernels.cu cuda/launcher.cpp
-    cuda/local_memory.cu cuda/regroup.cu cuda/tuner.cpp)
+    cuda/action_kernels.cu cuda/chain_kernels.cu cuda/crew.cpp cuda/cuda_device.cpp cuda/launcher.cpp
+    cuda/local_memory.cu cuda/modulus.cpp cuda/regroup.cu cuda/slots.cu cuda/tuner.cpp)
   # Cards of sm_86 and sm_89 run the machine code of sm_80, so only the actions get their own.
   set(for_all ${WARPSIDE_GPUS})
   if(80 IN_LIST for_all)
@@ -31,7 +30,7 @@ if(WARPSIDE_CUDA)
     list(FILTER for_actions INCLUDE REGEX "^8[69]$")
     list(FILTER for_all EXCLUDE REGEX "^8[69]$")
     warpside_machine_code_flags(flags ${for_actions})
-    set_property(SOURCE cuda/fp64_kernels.cu cuda/integer_kernels.cu APPEND PROPERTY COMPILE_OPTIONS ${flags})
+    set_property(SOURCE cuda/action_kernels.cu APPEND PROPERTY COMPILE_OPTIONS ${flags})
   endif()
   warpside_set_gpu_code(warpside ${for_all})
   target_link_libraries(warpside PRIVATE CUDA::cudart INTERFACE $<BUILD_INTERFACE:CUDA::cudart>)

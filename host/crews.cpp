@@ -3,16 +3,20 @@
 #include <sched.h>
 
 #include <algorithm>
-#include <iterator>
 #include <stdexcept>
 #include <thread>
 
 #include "host/cpu/cpu_device.h"
+#include "host/nvidia.h"
+#include "host/resident_jobs.h"
 
 namespace warpside {
 namespace {
 
 constexpr size_t kDefaultCpuBatch = 64;
+constexpr size_t kDefaultJobsPerSm = 256;
+// Each of an SM's four schedulers can keep its multipliers nearly busy with one warp.
+constexpr size_t kWidthPerSm = 128;
 
 // Null if this CPU cannot run them. The tests also check that the operating system saves the registers.
 const CpuKernels* kernels_if_supported(Backend backend) {
@@ -59,6 +63,15 @@ Crew hire_cpu_crew(const EngineOptions& options) {
   return crew;
 }
 
+std::vector<Crew> hire_required_gpu_crews(const EngineOptions& options, const GpuFinder& find_gpus) {
+  try {
+    return find_gpus ? find_gpus(options) : hire_gpu_crews(options);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error((options.require_gpu ? "a GPU is required, but " : "") +
+                             std::string(error.what()));
+  }
+}
+
 }  // namespace
 
 std::string why_unavailable(Backend backend) {
@@ -85,7 +98,30 @@ Profile cpu_profile(const CpuKernels& kernels, const EngineOptions& options) {
           .seconds_per_cost = kernels.seconds_per_product};
 }
 
-std::vector<Crew> hire_crews(const EngineOptions& options) {
+Profile gpu_profile(size_t sms, const EngineOptions& options) {
+  return {.lanes = kWarpSize,
+          .width = kWidthPerSm * sms / kStreamsPerGpu,
+          .most = options.max_batch > 0 ? options.max_batch : kDefaultJobsPerSm * sms,
+          .merges = true,
+          .seconds_per_cost = kGpuSecondsPerCost};
+}
+
+bool defers_gpus(const EngineOptions& options) {
+  return options.backend == Backend::kAuto && options.defer_gpus && !options.require_gpu &&
+         !options.self_test;
+}
+
+std::vector<Crew> hire_optional_gpu_crews(const EngineOptions& options, const GpuFinder& find_gpus) {
+  try {
+    return find_gpus ? find_gpus(options) : hire_gpu_crews(options);
+  } catch (const std::runtime_error& error) {
+    if (options.on_warning && (find_gpus || has_nvidia_card_or_driver()))
+      options.on_warning(std::string("computing without a GPU: ") + error.what());
+    return {};
+  }
+}
+
+std::vector<Crew> hire_crews(const EngineOptions& options, const GpuFinder& find_gpus) {
   require(options.threads >= 0 && options.threads <= 4096, "there may be 4096 threads at most");
   require(options.max_batch <= size_t{1} << 20, "a batch may have 1048576 items at most");
   require(options.max_delay.count() >= 0 && options.max_delay <= std::chrono::hours(1),
@@ -94,11 +130,22 @@ std::vector<Crew> hire_crews(const EngineOptions& options) {
           "the longest wait must be from zero to a day");
   require(options.gpu_block >= 0 && options.gpu_block <= 256 && options.gpu_block % 32 == 0,
           "a GPU block must be a multiple of 32 threads, up to 256");
+  require(options.gpu_registers == 0 || options.gpu_registers == 168 || options.gpu_registers == 255,
+          "a GPU thread may have 168 or 255 registers");
+  require(options.gpu_slice.count() >= 0 && options.gpu_slice <= std::chrono::hours(1),
+          "a GPU's slice of time must be from zero to an hour");
+  const bool may_use_gpus = options.backend == Backend::kAuto || options.backend == Backend::kCuda;
+  require(may_use_gpus || !options.require_gpu, "a GPU is required, but the back end is a CPU's");
 
   std::vector<Crew> crews;
   if (options.backend != Backend::kCuda) crews.push_back(hire_cpu_crew(options));
-  if (options.backend == Backend::kCuda || (options.backend == Backend::kAuto && why_no_gpu().empty()))
-    std::ranges::move(hire_gpu_crews(options), std::back_inserter(crews));
+  if (!may_use_gpus || defers_gpus(options)) return crews;
+  const bool is_required = options.backend == Backend::kCuda || options.require_gpu;
+  for (Crew& gpu : is_required ? hire_required_gpu_crews(options, find_gpus)
+                               : hire_optional_gpu_crews(options, find_gpus)) {
+    gpu.profile.is_required = is_required;
+    crews.push_back(std::move(gpu));
+  }
   return crews;
 }
 

@@ -22,15 +22,32 @@ struct Crew {
   std::vector<std::unique_ptr<Device>> devices{};
 };
 
-// Throws std::runtime_error if the back end cannot run here, or if an option is out of range.
-std::vector<Crew> hire_crews(const EngineOptions& options);
+// While one stream copies or regroups, the other computes.
+inline constexpr int kStreamsPerGpu = 2;
+// How long a GPU takes for a unit of cost in a lone warp, before anything is measured. A product of 512 bits
+// keeps the integer multiplier for about 1,000 clocks, and there are some waits.
+inline constexpr double kGpuSecondsPerCost = 0.8e-6;
+
+// Whether the engine is to start without its GPUs.
+bool defers_gpus(const EngineOptions& options);
+
+// The crews that an engine starts with. Throws std::runtime_error if the back end cannot run here, or if an
+// option is out of range. Without `find_gpus`, CUDA finds them.
+std::vector<Crew> hire_crews(const EngineOptions& options, const GpuFinder& find_gpus = {});
+
+// The GPUs of an engine that can do without. If there are none, it warns of the reason, unless the machine
+// has neither a card nor a driver.
+std::vector<Crew> hire_optional_gpu_crews(const EngineOptions& options, const GpuFinder& find_gpus);
 
 // The kernels of a CPU back end, or of the fastest. Throws likewise.
 const CpuKernels& cpu_kernels(Backend backend);
 
 Profile cpu_profile(const CpuKernels& kernels, const EngineOptions& options);
+// Of one stream.
+Profile gpu_profile(size_t sms, const EngineOptions& options);
 
-// From cuda/crew.cpp, or from cuda/absent.cpp in a build without CUDA.
+// From cuda/crew.cpp, or from cuda/absent.cpp in a build without CUDA. The second throws
+// std::runtime_error with the reason that the first gives.
 std::string why_no_gpu();
 std::vector<Crew> hire_gpu_crews(const EngineOptions& options);
 

@@ -4,8 +4,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cfenv>
+#include <cstdio>
 #include <future>
+#include <list>
+#include <mutex>
 #include <stdexcept>
 #include <thread>
 #include <utility>
@@ -23,7 +27,10 @@
 namespace warpside {
 namespace {
 
-EngineInfo describe(const std::vector<Crew>& crews, size_t max_queue) {
+// Starting CUDA, tuning a field and testing it, as a guess.
+constexpr Seconds kGpuStartUp{2};
+
+EngineInfo describe(const std::list<Crew>& crews, size_t max_queue) {
   EngineInfo info{};
   for (const Crew& crew : crews) {
     info.backend.append(info.backend.empty() ? "" : " + ").append(crew.description);
@@ -48,48 +55,37 @@ std::vector<Entry> named(std::span<const Entry> all, const std::vector<std::stri
   return entries;
 }
 
-std::vector<CrewProfile> profiles_of(const std::vector<Crew>& crews) {
-  std::vector<CrewProfile> profiles;
-  profiles.reserve(crews.size());
-  for (const Crew& crew : crews) profiles.push_back({crew.profile, crew.devices.size()});
-  return profiles;
-}
-
 }  // namespace
 
 // libsodium's own source aborts the process when it fails, which would cost every other job its result.
 bool system_random(std::span<uint8_t> bytes) { return getentropy(bytes.data(), bytes.size()) == 0; }
 
+void print_warning(std::string_view warning) {
+  std::fprintf(stderr, "warpside: %.*s\n", static_cast<int>(warning.size()), warning.data());
+}
+
 class Engine::Impl {
  public:
-  explicit Impl(EngineOptions options)
+  Impl(EngineOptions options, GpuFinder find_gpus)
       : options_(std::move(options)),
-        crews_(hire_crews(options_)),
-        info_(describe(crews_, options_.max_queue)),
-        queue_({info_.max_queue, options_.max_delay, options_.max_wait}, profiles_of(crews_)) {}
+        find_gpus_(std::move(find_gpus)),
+        awaits_gpus_(defers_gpus(options_)),
+        queue_({0, options_.max_delay, options_.max_wait}, {}) {}
 
   // Apart from the constructor, so that the destructor stops the first threads if a later one cannot start.
   void start() {
-    std::vector<std::future<Status>> tests;
-    for (const Crew& crew : crews_) {
-      for (const auto& device : crew.devices) {
-        std::promise<Status> tested;
-        tests.push_back(tested.get_future());
-        threads_.emplace_back(&Impl::work, this, threads_.size(), std::cref(crew), device.get(),
-                              std::move(tested));
-      }
-    }
+    const std::vector<std::future<void>> tests = add(hire_crews(options_, find_gpus_));
     if (!options_.self_test) return;
-    Status best = tests.front().get();
-    for (auto& test : std::span(tests).subspan(1)) {
-      if (test.get().ok()) best = {};
-    }
-    if (!best.ok()) throw std::runtime_error("every device has failed: " + best.message);
+    for (const auto& test : tests) test.wait();
+    if (const Status status = queue_.closed(); !status.ok()) throw std::runtime_error(status.message);
   }
 
   ~Impl() { queue_.close({Code::kUnavailable, "the engine is shutting down"}); }
 
-  [[nodiscard]] const EngineInfo& info() const { return info_; }
+  [[nodiscard]] const EngineInfo& info() const {
+    const std::lock_guard lock(mutex_);
+    return infos_.back();
+  }
   Queue& queue() { return queue_; }
   [[nodiscard]] Catalog catalog() const { return {kCatalog.fields, sets_}; }
   [[nodiscard]] std::span<const TowerData> towers() const { return towers_; }
@@ -98,9 +94,14 @@ class Engine::Impl {
   void submit(const Parameters& served, Request request, Callback done) {
     if (Status status = T::check(served, request); !status.ok()) return done({status});
     queue_.push(std::make_shared<Call>(T(served, std::move(request)), std::move(done)));
+    if (awaits_gpus_ && queue_.would_gain_from(kGpuStartUp, kGpuSecondsPerCost) &&
+        awaits_gpus_.exchange(false))
+      gpu_search_ =
+          std::async(std::launch::async, [this] { add(hire_optional_gpu_crews(options_, find_gpus_)); });
   }
 
   [[nodiscard]] std::vector<DeviceState> devices() const {
+    const std::lock_guard lock(mutex_);
     std::vector<DeviceState> states;
     size_t worker = 0;
     for (const Crew& crew : crews_) {
@@ -111,25 +112,56 @@ class Engine::Impl {
   }
 
  private:
-  void work(size_t number, const Crew& crew, Device* device, std::promise<Status> tested) {
+  // Starts a worker for each device. Each future is ready once its worker has been tested, if it is to be.
+  std::vector<std::future<void>> add(std::vector<Crew> hired) {
+    const std::lock_guard lock(mutex_);
+    std::list<Crew> added(std::make_move_iterator(hired.begin()), std::make_move_iterator(hired.end()));
+    if (added.empty()) return {};
+    const auto first = added.begin();
+    crews_.splice(crews_.end(), added);
+    infos_.push_back(describe(crews_, options_.max_queue));
+    for (auto crew = first; crew != crews_.end(); ++crew)
+      queue_.add_crew({crew->profile, crew->devices.size()}, infos_.back().max_queue);
+
+    std::vector<std::future<void>> tests;
+    for (auto crew = first; crew != crews_.end(); ++crew) {
+      for (const auto& device : crew->devices) {
+        std::promise<void> tested;
+        tests.push_back(tested.get_future());
+        threads_.emplace_back(&Impl::work, this, threads_.size(), std::cref(*crew), device.get(),
+                              std::move(tested));
+      }
+    }
+    return tests;
+  }
+
+  void work(size_t number, const Crew& crew, Device* device, std::promise<void> tested) {
     std::fesetenv(
         FE_DFL_ENV);  // A thread inherits its rounding mode, and the FP64 multiplier needs this one.
     Worker worker(queue_, number, *device, crew.backend, options_);
-    const Status status = options_.self_test ? worker.test(catalog(), towers_) : Status{};
-    tested.set_value(status);
-    if (status.ok()) worker.work();
+    const bool works = !options_.self_test || worker.test(catalog(), towers_).ok();
+    tested.set_value();
+    if (works) worker.work();
   }
 
   EngineOptions options_;
+  GpuFinder find_gpus_;
   std::vector<SetData> sets_ = named(kCatalog.sets, options_.sets);
   std::vector<TowerData> towers_ = named(kTowers, options_.sets);
-  std::vector<Crew> crews_;
-  EngineInfo info_;
+  std::atomic<bool> awaits_gpus_;
   Queue queue_;
+
+  mutable std::mutex mutex_;  // for the next three, which GPUs may join late
+  std::list<Crew> crews_;
+  std::list<EngineInfo> infos_;  // The last is current. Callers may still hold the one before.
   std::vector<std::jthread> threads_;
+  std::future<void> gpu_search_;  // It ends first, since it may start threads.
 };
 
-Engine::Engine(EngineOptions options) : impl_(std::make_unique<Impl>(std::move(options))) {
+Engine::Engine(EngineOptions options) : Engine(std::move(options), {}) {}
+
+Engine::Engine(EngineOptions options, GpuFinder find_gpus)
+    : impl_(std::make_unique<Impl>(std::move(options), std::move(find_gpus))) {
   if (sodium_init() < 0) throw std::runtime_error("libsodium failed to start");
   impl_->start();
 }

@@ -44,12 +44,23 @@ std::vector<PackRange> cut_packs(std::span<ChainJob* const> sorted, uint32_t lan
 }
 
 void run_to_end(Device& device, const Plan& plan, std::span<Job> jobs) {
+  const ReleasesOnExit<Device, Job> all{device, pointers_to(jobs)};
   while (true) {
-    std::vector<Job*> next;
-    for (Job& job : jobs) next.push_back(&job);
+    std::vector<Job*> next = all.jobs;
     keep_earliest(next);
     if (next.empty()) break;
     device.advance(plan, next);
+  }
+  device.wipe();
+  wipe_stack();
+}
+
+void run_to_end(Device& device, const TowerData& tower, std::span<ChainJob> jobs) {
+  const ReleasesOnExit<Device, ChainJob> all{device, pointers_to(jobs)};
+  for (std::vector<ChainJob*> next = all.jobs;;) {
+    std::erase_if(next, [](const ChainJob* job) { return !is_running(*job); });
+    if (next.empty()) break;
+    device.run_chains(tower, next);
   }
   device.wipe();
   wipe_stack();

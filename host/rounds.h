@@ -26,8 +26,26 @@ std::vector<PackRange> cut_packs(std::span<Job* const> jobs, uint32_t lanes);
 std::vector<ChainJob*> sorted_by_shape(std::span<ChainJob* const> jobs);
 std::vector<PackRange> cut_packs(std::span<ChainJob* const> sorted, uint32_t lanes);
 
-// Runs rounds until no job is running, and wipes the device and the stack.
+template <class J>
+std::vector<J*> pointers_to(std::span<J> jobs) {
+  std::vector<J*> pointers;
+  pointers.reserve(jobs.size());
+  for (J& job : jobs) pointers.push_back(&job);
+  return pointers;
+}
+
+// Takes jobs back from a device that may keep them, even if it fails.
+template <class Keeper, class J>
+struct ReleasesOnExit {
+  Keeper& keeper;
+  std::vector<J*> jobs;
+
+  ~ReleasesOnExit() { keeper.release(std::span<J* const>(jobs)); }
+};
+
+// These run rounds until no job is running, and wipe the device and the stack.
 void run_to_end(Device& device, const Plan& plan, std::span<Job> jobs);
+void run_to_end(Device& device, const TowerData& tower, std::span<ChainJob> jobs);
 
 // Wipes what the functions called so far left on this thread's stack.
 void wipe_stack();

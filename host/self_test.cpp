@@ -23,26 +23,28 @@ To bytes_of(std::span<const uint32_t> words) {
   throw std::runtime_error("its known-answer test in " + std::string(field) + " gave a wrong answer");
 }
 
-void test_field(Device& device, const Catalog& catalog, const SetData& set, size_t count) {
-  const FieldData& field = *set.field;
+}  // namespace
+
+void self_test(Device& device, const Catalog& catalog, const FieldData& field, size_t jobs) {
+  const SetData& set = *std::ranges::find(catalog.sets, &field, &SetData::field);
   SecretBytes vector(field.plan->prime_count);
   vector.front() = 1;
   vector.back() = static_cast<uint8_t>(-1);
   Request request{.set = std::string(set.name),
                   .operation = Operation::kActPublicVartime,
                   .secrets = {vector},
-                  .curves = std::vector(count, bytes_of<Bytes>(field.known_curve))};
+                  .curves = std::vector(jobs, bytes_of<Bytes>(field.known_curve))};
   request.curves.push_back(bytes_of<Bytes>(field.encoded_one));  // A = 1
   const Task task(catalog, request);
 
-  std::vector<Job> jobs(count + 1);
-  std::vector<Result> results(jobs.size());
-  for (size_t i = 0; i < jobs.size(); i++) {
-    if (!task.start(i, system_random, jobs[i], results[i]))
+  std::vector<Job> started(jobs + 1);
+  std::vector<Result> results(started.size());
+  for (size_t i = 0; i < started.size(); i++) {
+    if (!task.start(i, system_random, started[i], results[i]))
       throw std::runtime_error(results[i].status.message);
   }
-  run_to_end(device, task.plan(), jobs);
-  for (size_t i = 0; i < jobs.size(); i++) task.finish(jobs[i], results[i]);
+  run_to_end(device, task.plan(), started);
+  for (size_t i = 0; i < started.size(); i++) task.finish(started[i], results[i]);
 
   const auto image = bytes_of<SecretBytes>(field.known_image);
   if (results.back().status.code != Code::kOrdinaryCurve ||
@@ -51,26 +53,13 @@ void test_field(Device& device, const Catalog& catalog, const SetData& set, size
     fail(field.name);
 }
 
-}  // namespace
-
-void self_test(Device& device, const Catalog& catalog, size_t jobs) {
-  for (const FieldData& field : catalog.fields) {
-    const auto set = std::ranges::find(catalog.sets, &field, &SetData::field);
-    if (set != catalog.sets.end()) test_field(device, catalog, *set, jobs);
-  }
-}
-
 void self_test(Device& device, const TowerData& tower, size_t jobs) {
   const ChainTask task(
       {&tower, 1},
       {.set = std::string(tower.name), .operation = Operation::kChain, .secrets = {{11}}, .degree = "24"});
   std::vector<ChainJob> chains(jobs);
-  std::vector<ChainJob*> pointers;
-  for (ChainJob& job : chains) {
-    task.start(0, job);
-    pointers.push_back(&job);
-  }
-  device.run_chains(tower, pointers);
+  for (ChainJob& job : chains) task.start(0, job);
+  run_to_end(device, tower, chains);
   if (std::ranges::any_of(chains,
                           [&](const ChainJob& job) { return job.j_invariant != tower.known_j_invariant; }))
     fail(tower.name);

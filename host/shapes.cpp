@@ -16,8 +16,9 @@ Tally isogeny_tally(const Plan& plan, const Group& group, int images, IsogenySha
   return tally_of([&] {
     Curve<HollowFp> curve{};
     std::array<Point<HollowFp>, kMaxImages> points{};
+    Pieces<HollowFp> pieces;
     isogeny(curve, points.data(), images, Point<HollowFp>{}, {&plan.primes[group.first], group.size, 0},
-            shape, HollowFp::Mask::all());
+            shape, HollowFp::Mask::all(), pieces);
   });
 }
 

@@ -41,7 +41,9 @@ std::vector<Listener> listeners_of(const ServerOptions& options) {
 class Server::Impl {
  public:
   explicit Impl(ServerOptions options)
-      : options_(std::move(options)), listeners_(listeners_of(options_)), engine_(observed(options_.engine)) {
+      : options_(std::move(options)),
+        listeners_(listeners_of(options_)),
+        engine_(observed(options_.engine), options_.find_gpus) {
     started_ = &engine_;
     health_.set_devices(engine_.devices());
     if (const auto complaints = reload(); !complaints.empty()) throw std::runtime_error(complaints.front());
@@ -81,6 +83,7 @@ class Server::Impl {
   EngineOptions observed(EngineOptions options) {
     options.self_test = true;
     options.on_notice = [](std::string_view notice) { log::info("device_tuned", notice); };
+    options.on_warning = [](std::string_view warning) { log::error("gpu_unused", warning); };
     options.on_batch = [this, next = std::move(options.on_batch)](const BatchReport& batch) {
       if (batch.status.ok()) {
         metrics_->record_batch(batch);

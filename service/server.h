@@ -21,6 +21,7 @@ struct ServerOptions {
   std::string keys{};  // the folder of held keys
   std::chrono::seconds max_connection_age{300};
   std::chrono::seconds drain_delay{0};
+  GpuFinder find_gpus{};
 };
 
 class Server {

@@ -14,11 +14,11 @@ if(NOT WARPSIDE_SANITIZE STREQUAL "thread")  # Only the host has threads.
   warpside_add_vector_sources(warpside_rigs avx2 support/avx2_rig.cpp)
   set(kernel_tests
     kernels/action_test.cpp kernels/curve_test.cpp kernels/failure_test.cpp kernels/fault_test.cpp
-    kernels/field_test.cpp kernels/isogeny_test.cpp host/vectors_test.cpp)
+    kernels/field_test.cpp kernels/isogeny_test.cpp kernels/pieces_test.cpp host/vectors_test.cpp)
 endif()
 target_link_libraries(warpside_rigs PUBLIC warpside warpside_toy_params)
 if(WARPSIDE_CUDA)
-  target_sources(warpside_rigs PRIVATE support/fp64_rig.cu support/integer_rig.cu)
+  target_sources(warpside_rigs PRIVATE support/cuda_rig.cu)
   warpside_set_gpu_code(warpside_rigs ${test_gpus})
   target_compile_definitions(warpside_rigs PRIVATE WARPSIDE_CUDA)
   # Prefixes a command to run it on a simulated GPU.
@@ -53,12 +53,14 @@ configure_file(data/vectors.json "${PROJECT_BINARY_DIR}/share/vectors.json" COPY
 
 add_executable(warpside_tests
   support/reference.cpp support/simulation.cpp support/vectors.cpp
-  host/engine_test.cpp host/keys_test.cpp host/queue_test.cpp host/scheduler_test.cpp host/wiping_test.cpp
+  host/engine_test.cpp host/finding_gpus_test.cpp host/keys_test.cpp host/queue_test.cpp host/scheduler_test.cpp
+  host/wiping_test.cpp
   ${kernel_tests})
 target_link_libraries(warpside_tests PRIVATE
   warpside_rigs GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::gmpxx PkgConfig::sodium)
 if(WARPSIDE_CUDA)
-  target_sources(warpside_tests PRIVATE host/gpu_wiping_test.cu host/regroup_test.cpp)
+  target_sources(warpside_tests PRIVATE
+    host/gpu_device_test.cpp host/gpu_wiping_test.cu host/regroup_test.cpp host/tuner_test.cpp kernels/tensor_test.cu)
   warpside_set_gpu_code(warpside_tests ${test_gpus})
 endif()
 if(WARPSIDE_SERVICE)

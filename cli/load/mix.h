@@ -39,7 +39,7 @@ class Mix {
 
   size_t call_size_;
   std::string held_key_;
-  Engine local_;
+  Engine local_{{.defer_gpus = true}};
   std::vector<Entry> entries_;
   std::discrete_distribution<size_t> weights_;
   std::mutex mutex_;

@@ -1,5 +1,9 @@
 # One NVIDIA GPU for each replica. The CPUs serve what they can finish sooner.
 
+settings:
+  # A replica that finds no GPU, or loses it, is restarted rather than left to run a hundred times slower.
+  require-gpu: true
+
 resources:
   requests: {cpu: "8", memory: 4Gi}
   limits: {memory: 8Gi, nvidia.com/gpu: 1}

@@ -65,7 +65,7 @@ class StartedChains final : public Started {
 
   void add_running(RoundJobs& round) override {
     for (ChainJob& job : jobs_) {
-      if (job.outcome == ChainOutcome::kWaiting) round.chains.push_back(&job);
+      if (is_running(job)) round.chains.push_back(&job);
     }
   }
 

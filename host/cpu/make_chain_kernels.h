@@ -13,7 +13,8 @@ template <class B>
 void run_chain_pack(const TowerData& tower, ChainJob* const* jobs, void* trail) {
   Pack<typename B::Word, ChainJob> pack;
   for (int lane = 0; lane < kLanes<typename B::Word>; lane++) pack.items[lane] = jobs[lane];
-  ChainExecutor<Fp2<B>>::run(*tower.plan, tower.tables.data(), pack, static_cast<Sum2<B>*>(trail));
+  Pieces<Fp2<B>> pieces;
+  ChainExecutor<Fp2<B>>::run(*tower.plan, tower.tables.data(), pack, static_cast<Sum2<B>*>(trail), pieces);
 }
 
 template <template <class> class B, class... Field>

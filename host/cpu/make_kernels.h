@@ -13,7 +13,8 @@ template <class B, class Failures>
 void advance_pack(const Plan& plan, Job* const* jobs) {
   Pack<typename B::Word, Job> pack;
   for (int lane = 0; lane < kLanes<typename B::Word>; lane++) pack.items[lane] = jobs[lane];
-  Executor<Fp<B>, Failures>::advance(plan, pack);
+  Pieces<Fp<B>> pieces;
+  Executor<Fp<B>, Failures>::advance(plan, pack, pieces);
 }
 
 template <template <class> class B, class Failures = EvenFailures, class... Field>

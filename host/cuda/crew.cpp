@@ -1,5 +1,5 @@
 // Finds the GPUs.
-#include <algorithm>
+#include <functional>
 #include <stdexcept>
 
 #include "host/crews.h"
@@ -10,13 +10,8 @@
 namespace warpside {
 namespace {
 
-// While one stream copies or regroups, the other computes.
-constexpr int kStreamsPerGpu = 2;
-constexpr size_t kDefaultJobsPerSm = 256;
-// Each of an SM's four schedulers can keep its multipliers nearly busy with one warp.
-constexpr size_t kWidthPerSm = 128;
-// A product of 512 bits then takes 2,048 clocks of integer multiplies, and some waits for memory.
-constexpr double kSecondsPerProduct = 1.3e-6;
+// Cards with full FP64 units have a ratio of 2 or 4, and the others one of 32 or more.
+constexpr int kLargestUsefulFp64Ratio = 4;
 constexpr int kOldestMajorVersion = 8;
 
 struct Card {
@@ -24,40 +19,49 @@ struct Card {
   cudaDeviceProp properties;
 };
 
-// Throws if there is none that the kernels can run on.
-std::vector<Card> usable_gpus() {
+std::string name_of(const Card& card) { return std::to_string(card.ordinal) + ": " + card.properties.name; }
+
+// Throws if there is none that the kernels can run on. Otherwise it reports the others to `warn`.
+std::vector<Card> usable_gpus(const std::function<void(std::string_view)>& warn) {
   int count = 0;
   cuda::check(cudaGetDeviceCount(&count), "find a GPU");
-  std::vector<Card> gpus;
+  std::vector<Card> usable;
+  std::vector<Card> old;
   for (int ordinal = 0; ordinal < count; ordinal++) {
-    Card gpu{ordinal, {}};
-    cuda::check(cudaGetDeviceProperties(&gpu.properties, ordinal), "describe a GPU");
-    if (gpu.properties.major >= kOldestMajorVersion) gpus.push_back(gpu);
+    Card card{ordinal, {}};
+    cuda::check(cudaGetDeviceProperties(&card.properties, ordinal), "describe a GPU");
+    (card.properties.major >= kOldestMajorVersion ? usable : old).push_back(card);
   }
-  if (gpus.empty()) throw std::runtime_error("there is no GPU of compute capability 8.0 or later");
-  return gpus;
+  if (usable.empty()) throw std::runtime_error("there is no GPU of compute capability 8.0 or later");
+  for (const Card& card : old) {
+    if (warn) warn("GPU " + name_of(card) + " is not used: its compute capability is below 8.0");
+  }
+  return usable;
 }
 
-Tuner::Options tuning(const EngineOptions& options, const std::string& name, size_t jobs) {
-  Tuner::Options tuning{.multipliers = {}, .blocks = {64, 32, 128, 256}, .jobs = jobs};
-  if (options.gpu_block > 0) tuning.blocks = {options.gpu_block};
-  if (options.gpu_multiplier != GpuMultiplier::kFp64)
-    tuning.multipliers.push_back({"integer", kIntegerKernels, kIntegerChains});
-  if (options.gpu_multiplier != GpuMultiplier::kInteger)
-    tuning.multipliers.push_back({"fp64", kFp64Kernels, kFp64Chains});
-  tuning.on_choice = [name, notice = options.on_notice](int field, std::string_view multiplier, int block) {
-    if (!notice) return;
-    notice(name + " computes in " + std::string(kCatalog.fields[field].name) + " with the " +
-           std::string(multiplier) + " multiplier, in blocks of " + std::to_string(block));
-  };
-  return tuning;
+GpuOptions options_for(const Card& card, const Crew& crew, const EngineOptions& options) {
+  const int fp64_ratio = cuda::attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, card.ordinal);
+  GpuOptions gpu{.ordinal = card.ordinal,
+                 .catalog = kCatalog,
+                 .actions = kCudaActions,
+                 .chains = kCudaChains,
+                 .limits = {options.gpu_multiplier, options.gpu_registers, options.gpu_block,
+                            fp64_ratio <= kLargestUsefulFp64Ratio},
+                 .most_jobs = kStreamsPerGpu * crew.profile.most,
+                 .slice = options.gpu_slice};
+  if (options.on_notice) {
+    gpu.on_notice = [name = crew.description, notify = options.on_notice](const std::string& notice) {
+      notify(name + " " + notice);
+    };
+  }
+  return gpu;
 }
 
 }  // namespace
 
 std::string why_no_gpu() {
   try {
-    usable_gpus();
+    usable_gpus({});
     return {};
   } catch (const std::runtime_error& error) {
     return error.what();
@@ -66,19 +70,10 @@ std::string why_no_gpu() {
 
 std::vector<Crew> hire_gpu_crews(const EngineOptions& options) {
   std::vector<Crew> crews;
-  for (const auto& [ordinal, properties] : usable_gpus()) {
-    const auto sms = static_cast<size_t>(properties.multiProcessorCount);
-    const size_t most = options.max_batch > 0 ? options.max_batch : kDefaultJobsPerSm * sms;
-    Crew crew{"gpu" + std::to_string(ordinal),
-              "cuda",
-              "cuda (" + std::to_string(ordinal) + ": " + properties.name + ")",
-              {.lanes = kWarpSize,
-               .width = kWidthPerSm * sms / kStreamsPerGpu,
-               .most = most,
-               .merges = true,
-               .seconds_per_cost = kSecondsPerProduct}};
-    const auto gpu = std::make_shared<Gpu>(
-        ordinal, tuning(options, crew.description, std::min(most, kDefaultJobsPerSm * sms)));
+  for (const Card& card : usable_gpus(options.on_warning)) {
+    Crew crew{"gpu" + std::to_string(card.ordinal), "cuda", "cuda (" + name_of(card) + ")",
+              gpu_profile(card.properties.multiProcessorCount, options)};
+    const auto gpu = std::make_shared<Gpu>(options_for(card, crew, options));
     for (int i = 0; i < kStreamsPerGpu; i++) crew.devices.push_back(std::make_unique<CudaDevice>(gpu));
     crews.push_back(std::move(crew));
   }

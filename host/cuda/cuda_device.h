@@ -1,40 +1,96 @@
 #pragma once
 
+#include <array>
+#include <chrono>
+#include <functional>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
+#include <string>
 #include <utility>
 
-#include "host/cuda/chain_launcher.h"
+#include "host/cuda/launcher.h"
 #include "host/cuda/tuner.h"
 #include "host/device.h"
+#include "params/catalog.h"
 
 namespace warpside {
 
+struct GpuOptions {
+  int ordinal = 0;
+  // By field.
+  Catalog catalog;
+  std::span<const CudaKernel> actions;
+  std::span<const CudaKernel> chains{};
+  TuningLimits limits{};
+  size_t most_jobs = SIZE_MAX;  // in a trial
+  std::chrono::nanoseconds slice = std::chrono::hours(1);
+  std::function<void(const std::string&)> on_notice{};
+};
+
 // What the streams of a GPU share.
 struct Gpu {
-  Gpu(int ordinal, Tuner::Options tuning) : ordinal(ordinal), tuner(std::move(tuning)) {}
+  explicit Gpu(GpuOptions options) : options(std::move(options)) {}
 
-  int ordinal;
-  Tuner tuner;
-  ShapedPlans plans;
+  // What has been found out about a kernel, by the first stream that needed it.
+  struct Findings {
+    std::mutex mutex;
+    std::optional<KernelVariant> variant;
+    std::mutex test_mutex;
+    bool is_tested = false;
+  };
+  Findings& findings_for(const CudaKernel& kernel);
+
+  const GpuOptions options;
+  std::array<ShapedPlans, 2> plans;  // by Multiplier
+
+ private:
+  std::mutex mutex_;
+  std::map<const CudaKernel*, Findings> findings_;
 };
 
 // One stream of one GPU. It touches the GPU only when it first has work.
 class CudaDevice final : public Device {
  public:
-  explicit CudaDevice(std::shared_ptr<Gpu> gpu) : gpu_(std::move(gpu)) {}
+  explicit CudaDevice(std::shared_ptr<Gpu> gpu);
+  ~CudaDevice() override;
+
+  // These tune the field's kernel, and test it as it is tuned. They throw if it gives a wrong answer.
+  bool prepare(const Plan& plan) override;
+  bool prepare(const TowerData& tower) override;
 
   size_t advance(const Plan& plan, std::span<Job* const> jobs) override;
   size_t run_chains(const TowerData& tower, std::span<ChainJob* const> jobs) override;
+  void release(std::span<Job* const> jobs) override;
+  void release(std::span<ChainJob* const> jobs) override;
   void wipe() override;
 
+  // For benchmarks: the jobs that the GPU runs at once in the plan's field, and the time of the kernels alone
+  // in the last call of advance().
+  size_t jobs_at_once(const Plan& plan);
+  [[nodiscard]] std::chrono::duration<double> kernel_time() const;
+  // For tests: the pinned and global memory that holds actions.
+  [[nodiscard]] std::vector<std::span<const std::byte>> memory_for_jobs() const;
+
  private:
-  Tuner::Choice prepare(const Plan& plan);
+  struct Resources;
+
+  Resources& resources();
+  KernelVariant variant_for(const Plan& plan);
+  KernelVariant variant_for(const TowerData& tower);
+  template <class Measure>
+  KernelVariant tuned(const CudaKernel& kernel, std::string_view field, Measure measure);
+  template <class Test>
+  void test_once(const CudaKernel& kernel, const KernelVariant& variant, Test test);
+  template <class Shape>
+  size_t advance_with(const KernelVariant& variant, int field, Shape shape, std::span<Job* const> jobs);
+  size_t run_chains_with(const KernelVariant& variant, const TowerData& tower,
+                         std::span<ChainJob* const> jobs);
 
   std::shared_ptr<Gpu> gpu_;
-  std::optional<Launcher> launcher_;
-  std::optional<ChainLauncher> chain_launcher_;
+  std::unique_ptr<Resources> resources_;
 };
 
 }  // namespace warpside

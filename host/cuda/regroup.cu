@@ -7,40 +7,33 @@ namespace {
 
 constexpr int kBlock = 128;
 
-__global__ void write_keys(const Plan* plan, const Job* jobs, uint32_t count, uint64_t* keys,
-                           uint32_t* indices) {
+__global__ void write_keys(const Plan* plan, const std::byte* slots, size_t slot_bytes,
+                           const uint32_t* numbers, uint32_t count, uint64_t* keys) {
   const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i >= count) return;
-  keys[i] = regrouping_key(*plan, jobs[i]);
-  indices[i] = i;
+  if (i < count)
+    keys[i] = regrouping_key(*plan, *reinterpret_cast<const Job*>(slots + numbers[i] * slot_bytes));
 }
 
 }  // namespace
 
-Regrouper::Regrouper(uint32_t capacity)
-    : keys_(cuda::device_array<uint64_t>(capacity)),
-      sorted_keys_(cuda::device_array<uint64_t>(capacity)),
-      indices_(cuda::device_array<uint32_t>(capacity)),
-      order_(cuda::device_array<uint32_t>(capacity)) {}
-
-void Regrouper::regroup(const Plan* plan, const Job* jobs, uint32_t count, const cuda::Stream& stream) {
-  write_keys<<<(count + kBlock - 1) / kBlock, kBlock, 0, stream.get()>>>(plan, jobs, count, keys_.get(),
-                                                                         indices_.get());
+void Regrouper::regroup(const Plan* plan, const Slots& slots, uint32_t* numbers, uint32_t count,
+                        const cuda::Stream& stream) {
+  auto* const keys = keys_.room_for<uint64_t>(size_t{2} * count);
+  auto* const unsorted = unsorted_.room_for<uint32_t>(count);
+  stream.copy(unsorted, numbers, count);
+  write_keys<<<(count + kBlock - 1) / kBlock, kBlock, 0, stream.get()>>>(
+      plan, slots.data(), slots.slot_bytes(), unsorted, count, keys);
   cuda::check(cudaGetLastError(), "launch the regrouping");
 
   // Without scratch, CUB only says how much it needs.
   size_t bytes = 0;
   const auto sort = [&](void* scratch) {
-    cuda::check(cub::DeviceRadixSort::SortPairs(scratch, bytes, keys_.get(), sorted_keys_.get(),
-                                                indices_.get(), order_.get(), count, 0, 64, stream.get()),
+    cuda::check(cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, keys + count, unsorted, numbers, count,
+                                                0, 64, stream.get()),
                 "sort the jobs");
   };
   sort(nullptr);
-  if (bytes > scratch_bytes_) {
-    scratch_ = cuda::device_array<std::byte>(bytes);
-    scratch_bytes_ = bytes;
-  }
-  sort(scratch_.get());
+  sort(scratch_.room_for<std::byte>(bytes));
 }
 
 }  // namespace warpside

@@ -3,10 +3,13 @@
 
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace warpside::cuda {
 
@@ -95,6 +98,12 @@ class Stream {
   }
 
   template <class T>
+  void copy(T* to, const T* from, size_t count) const {
+    check(cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDeviceToDevice, get()),
+          "copy on the device");
+  }
+
+  template <class T>
   void zero(T* device, size_t count) const {
     check(cudaMemsetAsync(device, 0, count * sizeof(T), get()), "clear device memory");
   }
@@ -111,5 +120,44 @@ class Stream {
   std::unique_ptr<CUstream_st, Releaser<cudaStreamDestroy>> stream_;
   Event event_ = make_event(cudaEventBlockingSync | cudaEventDisableTiming);
 };
+
+// Memory that grows as needed, and then loses what it held.
+template <class Array, Array (*Allocate)(size_t)>
+class Buffer {
+ public:
+  template <class T>
+  [[nodiscard]] bool has_room_for(size_t count) const {
+    return count * sizeof(T) <= bytes_;
+  }
+
+  template <class T>
+  T* room_for(size_t count) {
+    if (!has_room_for<T>(count)) {
+      const size_t bytes = std::max(count * sizeof(T), bytes_ + bytes_ / 2);
+      memory_.reset();
+      bytes_ = 0;
+      memory_ = Allocate(bytes);
+      bytes_ = bytes;
+    }
+    return reinterpret_cast<T*>(memory_.get());
+  }
+
+  [[nodiscard]] std::span<const std::byte> bytes() const { return {memory_.get(), bytes_}; }
+
+  // CUDA has read ordinary host memory by the time that it has queued the copy.
+  template <class T>
+  T* upload(const std::vector<T>& values, const Stream& stream) {
+    T* const device = room_for<T>(values.size());
+    if (!values.empty()) stream.upload(device, values.data(), values.size());
+    return device;
+  }
+
+ private:
+  Array memory_;
+  size_t bytes_ = 0;
+};
+
+using DeviceBuffer = Buffer<DeviceArray<std::byte>, device_array<std::byte>>;
+using PinnedBuffer = Buffer<PinnedArray<std::byte>, pinned_array<std::byte>>;
 
 }  // namespace warpside::cuda

@@ -1,53 +1,83 @@
 #include "host/cuda/tuner.h"
 
 #include <algorithm>
-#include <limits>
+#include <span>
 
 namespace warpside {
 namespace {
 
-// Validation against the first few primes alone: some 500 multiplications of the real kernel, in chains.
-float time_round(LaunchChoice choice, Plan plan, size_t count, Launcher& launcher) {
-  plan.prime_count = std::min(plan.prime_count, 16);
-  plan.validation.first_prime = 0;
-  std::vector<Job> jobs(count);
-  std::vector<Job*> pointers;
-  for (Job& job : jobs) {
-    job.c[0] = 1;
-    job.stage = Stage::kValidating;
-    pointers.push_back(&job);
+constexpr std::chrono::seconds kLongestTuning{4};
+constexpr int kFirstBlock = 64;
+
+bool allows(const TuningLimits& limits, const KernelVariant& variant) {
+  if (variant.is_mixed() && !variant.budget->can_mix()) return false;
+  switch (limits.multiplier) {
+    case GpuMultiplier::kInteger:
+      return variant.fp64_warps == 0;
+    case GpuMultiplier::kFp64:
+      return variant.fp64_warps == variant.budget->warps_per_scheduler;
+    case GpuMultiplier::kMixed:
+      return variant.budget->can_mix() ? variant.is_mixed() : variant.fp64_warps == 0;
+    default:
+      return variant.fp64_warps == 0 || limits.has_fast_fp64;
   }
-  launcher.advance(choice, plan, pointers);
-  return launcher.milliseconds();
 }
 
-template <class Candidate, class Time>
-const Candidate& fastest(const std::vector<Candidate>& candidates, Time time) {
-  const Candidate* best = &candidates.front();
-  if (candidates.size() == 1) return *best;
-  std::vector<float> times(candidates.size(), std::numeric_limits<float>::max());
-  for (int pass = 0; pass < 2; pass++) {  // The first one also loads the code and raises the clock.
-    for (size_t i = 0; i < times.size(); i++) times[i] = std::min(times[i], time(candidates[i]));
+// Those with the fewest FP64 warps come first. A field that lacks the given budget takes its first.
+std::vector<KernelVariant> candidates_for(const CudaKernel& kernel, const TuningLimits& limits) {
+  std::span<const RegisterBudget> budgets = kernel.budgets;
+  if (limits.registers > 0) {
+    const auto given = std::ranges::find(budgets, limits.registers, &RegisterBudget::registers);
+    budgets = {given != budgets.end() ? given : budgets.begin(), 1};
   }
-  return best[std::ranges::min_element(times) - times.begin()];
+  std::vector<KernelVariant> candidates;
+  for (const RegisterBudget& budget : budgets) {
+    for (int fp64_warps = 0; fp64_warps <= budget.warps_per_scheduler; fp64_warps++) {
+      const KernelVariant variant{&budget, fp64_warps, limits.block > 0 ? limits.block : kFirstBlock};
+      if (allows(limits, variant)) candidates.push_back(variant);
+    }
+  }
+  std::ranges::stable_sort(candidates, {}, &KernelVariant::fp64_warps);
+  return candidates;
 }
 
 }  // namespace
 
-Tuner::Choice Tuner::choice_for(const Plan& plan, Launcher& launcher) {
-  const std::lock_guard lock(mutex_);
-  if (const auto known = by_field_.find(plan.field); known != by_field_.end()) return known->second;
+std::string KernelVariant::text() const {
+  const std::string registers = std::to_string(budget->registers()) + " registers";
+  if (is_mixed()) {
+    return "the fp64 multiplier in " + std::to_string(fp64_warps) + " of " +
+           std::to_string(budget->warps_per_scheduler) + " warps and the integer one in the rest, and " +
+           registers;
+  }
+  return std::string("the ") + (fp64_warps == 0 ? "integer" : "fp64") + " multiplier, " + registers +
+         " and blocks of " + std::to_string(block);
+}
 
-  const Multiplier& multiplier = fastest(options_.multipliers, [&](const Multiplier& candidate) {
-    return time_round({&candidate.kernels[plan.field], options_.blocks.front()}, plan, options_.jobs,
-                      launcher);
-  });
-  const CudaKernel* kernel = &multiplier.kernels[plan.field];
-  const int block = fastest(options_.blocks, [&](int candidate) {
-    return time_round({kernel, candidate}, plan, options_.jobs, launcher);
-  });
-  if (options_.on_choice) options_.on_choice(plan.field, multiplier.name, block);
-  return by_field_[plan.field] = {{kernel, block}, &multiplier};
+KernelVariant tune(const CudaKernel& kernel, const TuningLimits& limits,
+                   const std::function<Trial(const KernelVariant&)>& measure) {
+  const std::vector<KernelVariant> candidates = candidates_for(kernel, limits);
+  KernelVariant best = candidates.front();
+  if (candidates.size() == 1 && (limits.block > 0 || best.is_mixed())) return best;
+
+  double best_rate = 0;
+  std::chrono::duration<double> spent{};
+  const auto offer = [&](const KernelVariant& variant) {
+    // The first trial also loads the code and raises the clock.
+    for (int pass = 0; pass < 2 && spent < kLongestTuning; pass++) {
+      const Trial trial = measure(variant);
+      spent += trial.time;
+      if (trial.rate() <= best_rate) continue;
+      best_rate = trial.rate();
+      best = variant;
+    }
+  };
+  for (const KernelVariant& variant : candidates) offer(variant);
+  if (limits.block > 0 || best.is_mixed()) return best;
+  for (const int block : {32, 128, 256}) {
+    if (best.budget->largest_block() % block == 0) offer({best.budget, best.fp64_warps, block});
+  }
+  return best;
 }
 
 }  // namespace warpside

@@ -6,6 +6,16 @@
 #include "host/rounds.h"
 
 namespace warpside {
+namespace {
+
+void release(Started& jobs, Device& device) {
+  RoundJobs running;
+  jobs.add_running(running);
+  device.release(running.actions);
+  device.release(running.chains);
+}
+
+}  // namespace
 
 Batch::Batch(const Assignment& assignment, const RandomSource& random)
     : must_stay_thin(assignment.must_stay_thin), kind_(assignment.kind), load_{kind_, 0, 0} {
@@ -32,7 +42,7 @@ void Batch::add_next_jobs(RoundJobs& round) {
   round.chains.insert(round.chains.end(), own.chains.begin(), own.chains.end());
 }
 
-void Batch::collect(Time now, Progress& progress) {
+void Batch::collect(Time now, Device& device, Progress& progress) {
   load_ = {kind_, 0, 0};
   parts_.remove_if([&](Part& part) {
     const Started::Left left = part.jobs->left();
@@ -43,6 +53,7 @@ void Batch::collect(Time now, Progress& progress) {
       part.jobs->finish();
       progress.finished.push_back(part.slice);
     } else if (call.is_dropped || call.task.request().deadline <= now) {
+      release(*part.jobs, device);
       progress.abandoned.push_back(part.slice);
     } else {
       load_.jobs += left.running;
@@ -54,8 +65,11 @@ void Batch::collect(Time now, Progress& progress) {
   load_.has_only_stragglers = 4 * load_.jobs <= effort.jobs;
 }
 
-void Batch::give_up(std::vector<Slice>& slices) {
-  for (const Part& part : parts_) slices.push_back(part.slice);
+void Batch::give_up(Device& device, std::vector<Slice>& slices) {
+  for (const Part& part : parts_) {
+    release(*part.jobs, device);
+    slices.push_back(part.slice);
+  }
   parts_.clear();
 }
 

@@ -5,6 +5,7 @@
 #include <list>
 #include <vector>
 
+#include "host/device.h"
 #include "host/scheduler/queue.h"
 
 namespace warpside {
@@ -20,9 +21,9 @@ class Batch {
   void add_next_jobs(RoundJobs& round);
 
   // After a round: writes the results of the parts that are done, and hands over those and the
-  // parts that nobody waits for.
-  void collect(Time now, Progress& progress);
-  void give_up(std::vector<Slice>& slices);
+  // parts that nobody waits for, whose jobs it takes back from the device.
+  void collect(Time now, Device& device, Progress& progress);
+  void give_up(Device& device, std::vector<Slice>& slices);
 
   [[nodiscard]] const Kind& kind() const { return kind_; }
   [[nodiscard]] bool is_done() const { return parts_.empty(); }

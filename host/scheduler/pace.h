@@ -18,6 +18,8 @@ struct Profile {
   double seconds_per_cost;  // a guess, for one pack
   // By field: up to so many jobs run one by one, and in less time than a pack. Empty if none do.
   std::vector<size_t> most_alone{};
+  // If any device is required, the others stop when the last of those has failed.
+  bool is_required = false;
 
   [[nodiscard]] size_t most_alone_of(const Kind& kind) const {
     return most_alone.empty() || kind.plan == nullptr ? 0 : most_alone[kind.plan->field];

@@ -4,9 +4,13 @@
 
 namespace warpside {
 
-Policy::Policy(std::vector<CrewProfile> crews) : crews_(std::move(crews)) {
-  for (size_t crew = 0; crew < crews_.size(); crew++)
-    workers_.insert(workers_.end(), crews_[crew].workers, {crew});
+Policy::Policy(const std::vector<CrewProfile>& crews) {
+  for (const CrewProfile& crew : crews) add_crew(crew);
+}
+
+void Policy::add_crew(const CrewProfile& crew) {
+  workers_.insert(workers_.end(), crew.workers, {crews_.size()});
+  crews_.push_back(crew);
 }
 
 bool Policy::has_workers() const { return std::ranges::any_of(workers_, &Worker::is_working); }
@@ -23,6 +27,11 @@ bool Policy::has_measured(const Kind& kind) const {
 void Policy::retire(size_t worker) {
   workers_[worker].is_working = false;
   workers_[worker].loads.clear();
+  const auto is_required = [this](const Worker& one) {
+    return one.is_working && crews_[one.crew].is_required;
+  };
+  if (!profile(worker).is_required || std::ranges::any_of(workers_, is_required)) return;
+  for (Worker& other : workers_) other.is_working = false;
 }
 
 Pace& Policy::pace(size_t worker, const Kind& kind) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <map>
 #include <utility>
 #include <vector>
@@ -36,7 +37,8 @@ inline constexpr double kPlannedShare = 0.8;
 class Policy {
  public:
   // Workers are numbered from zero, crew by crew.
-  explicit Policy(std::vector<CrewProfile> crews);
+  explicit Policy(const std::vector<CrewProfile>& crews);
+  void add_crew(const CrewProfile& crew);
 
   [[nodiscard]] const Profile& profile(size_t worker) const { return crews_[workers_[worker].crew]; }
   [[nodiscard]] bool is_working(size_t worker) const { return workers_[worker].is_working; }
@@ -47,6 +49,7 @@ class Policy {
   void set_loads(size_t worker, std::vector<Load> loads) { workers_[worker].loads = std::move(loads); }
   void add_load(size_t worker, const Load& load) { workers_[worker].loads.push_back(load); }
   void learn(size_t worker, const Kind& kind, const Effort& effort) { pace(worker, kind).learn(effort); }
+  // With the last required worker, all the others retire too.
   void retire(size_t worker);
 
   // The part of a line that this worker should start now. Others will finish the jobs before it sooner.
@@ -82,7 +85,7 @@ class Policy {
   size_t jobs_alone_within(size_t worker, const Demand& demand, Seconds time);
   size_t jobs_of_others_within(size_t worker, const Demand& demand, Seconds time);
 
-  std::vector<CrewProfile> crews_;
+  std::deque<CrewProfile> crews_;
   std::vector<Worker> workers_;
   std::map<std::pair<size_t, Kind>, Pace> paces_;  // by crew
 };

@@ -11,6 +11,17 @@ Status expired() { return {Code::kDeadlineExceeded, "the deadline passed before 
 
 }  // namespace
 
+void Queue::add_crew(const CrewProfile& crew, size_t capacity) {
+  const std::lock_guard lock(mutex_);
+  policy_.add_crew(crew);
+  options_.capacity = capacity;
+}
+
+const Profile& Queue::profile(size_t worker) const {
+  const std::lock_guard lock(mutex_);
+  return policy_.profile(worker);
+}
+
 void Queue::push(const std::shared_ptr<Call>& call) {
   const Request& request = call->task.request();
   // Registered first, since a worker may end the call as soon as it is in line.
@@ -24,6 +35,7 @@ void Queue::push(const std::shared_ptr<Call>& call) {
     call->number = arrivals_++;
     if (call->status.ok()) call->status = admit(*call);
     if (call->status.ok() && call->waiting > 0) {
+      if (size_ == 0 && policy_.is_idle()) busy_since_ = call->since;
       call->ranges = {{0, call->waiting}};
       hold(*call, call->waiting);
       line_of(call->kind()).add(call);
@@ -140,7 +152,7 @@ Assignment Queue::take(size_t worker, bool waits) {
 Assignment Queue::assign(size_t worker, Time& next_due, Calls& ended) {
   for (auto line = lines_.begin(); line != lines_.end(); ++line) {
     if (line->jobs() == 0) continue;
-    if (options_.max_delay > Time::duration::zero() && line->jobs() < profile(worker).most) {
+    if (options_.max_delay > Time::duration::zero() && line->jobs() < policy_.profile(worker).most) {
       const Time due = line->earliest_arrival() + options_.max_delay;
       if (due > now()) {
         next_due = std::min(next_due, due);
@@ -153,7 +165,7 @@ Assignment Queue::assign(size_t worker, Time& next_due, Calls& ended) {
     bool must_stay_thin = false;
     const auto largest_batch = [&](Seconds time) {
       const size_t largest = policy_.largest_batch(worker, demand, time);
-      must_stay_thin = must_stay_thin || (0 < largest && largest < profile(worker).lanes);
+      must_stay_thin = must_stay_thin || (0 < largest && largest < policy_.profile(worker).lanes);
       return largest;
     };
     Assignment assignment = cut(*line, share, largest_batch, ended);
@@ -238,7 +250,8 @@ bool Queue::retire(size_t worker, const std::vector<Slice>& slices, const std::s
     const std::lock_guard lock(mutex_);
     policy_.retire(worker);
     has_workers = policy_.has_workers();
-    if (!has_workers) drop_all({Code::kUnavailable, "every device has failed: " + cause}, ended);
+    const std::string what = policy_.profile(worker).is_required ? "every GPU" : "every device";
+    if (!has_workers) drop_all({Code::kUnavailable, what + " has failed: " + cause}, ended);
     for (const Slice& slice : slices) {
       Call& call = *slice.call;
       if (!slice.checks_shared_curve && call.status.ok()) {
@@ -270,6 +283,22 @@ void Queue::close(const Status& status) {
     changed_.notify_all();
   }
   end(ended);
+}
+
+bool Queue::would_gain_from(Seconds start_up, double seconds_per_cost) {
+  const std::lock_guard lock(mutex_);
+  return std::ranges::any_of(lines_, [&](const Line& line) {
+    if (line.jobs() == 0) return false;
+    const double cost = line.cost() / static_cast<double>(line.jobs());
+    const Seconds first_result = start_up + Seconds(seconds_per_cost * cost);
+    return now() - busy_since_ > first_result ||
+           !policy_.can_finish({line.kind(), line.jobs(), cost}, first_result, true);
+  });
+}
+
+Status Queue::closed() const {
+  const std::lock_guard lock(mutex_);
+  return closed_;
 }
 
 size_t Queue::size() const {

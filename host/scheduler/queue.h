@@ -42,11 +42,14 @@ struct Progress {
 
 class Queue {
  public:
-  Queue(QueueOptions options, std::vector<CrewProfile> crews)
-      : options_(std::move(options)), policy_(std::move(crews)) {}
+  Queue(QueueOptions options, const std::vector<CrewProfile>& crews)
+      : options_(std::move(options)), policy_(crews) {}
+
+  // Its workers take the next numbers, and the queue may grow with it.
+  void add_crew(const CrewProfile& crew, size_t capacity);
 
   [[nodiscard]] Time now() const { return options_.clock(); }
-  [[nodiscard]] const Profile& profile(size_t worker) const { return policy_.profile(worker); }
+  [[nodiscard]] const Profile& profile(size_t worker) const;
 
   // Admits the whole call, or ends it at once.
   void push(const std::shared_ptr<Call>& call);
@@ -66,6 +69,12 @@ class Queue {
   // Ends every call that has items waiting, and every later one, with this status.
   void close(const Status& status);
 
+  // Whether one more device would help, if it takes `start_up` to start and then so long for each unit of a
+  // job's cost. It would if the waiting jobs need longer than that, or if the workers have been busy as long.
+  [[nodiscard]] bool would_gain_from(Seconds start_up, double seconds_per_cost);
+
+  // Ok while it is open.
+  [[nodiscard]] Status closed() const;
   [[nodiscard]] size_t size() const;
   [[nodiscard]] bool is_working(size_t worker) const;
 
@@ -86,7 +95,7 @@ class Queue {
   Assignment cut(Line& line, Range share, const std::function<size_t(Seconds)>& largest_batch, Calls& ended);
   static void end(const Calls& calls);
 
-  const QueueOptions options_;
+  QueueOptions options_;
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   Policy policy_;
@@ -94,6 +103,7 @@ class Queue {
   std::map<std::string, size_t> items_by_client_;
   size_t size_ = 0;
   uint64_t arrivals_ = 0;
+  Time busy_since_;  // when a call last found it idle
   Status closed_;
 };
 

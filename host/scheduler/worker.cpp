@@ -25,11 +25,10 @@ void Worker::work() {
 
 bool Worker::take_work(bool waits) {
   // No batch waits to fill. Instead, what arrives during its first round takes its spare lanes.
-  const Profile& profile = queue_.profile(number_);
   for (Held& batch : batches_) {
     const size_t jobs = batch.effort.jobs;
-    const size_t spare = std::min(profile.in_whole_packs(jobs), profile.most) - jobs;
-    if (batch.rounds == 1 && spare > 0 && !profile.merges && !batch.must_stay_thin)
+    const size_t spare = std::min(profile_.in_whole_packs(jobs), profile_.most) - jobs;
+    if (batch.rounds == 1 && spare > 0 && !profile_.merges && !batch.must_stay_thin)
       batch.add(queue_.top_up(batch.kind(), spare), options_.random);
   }
   while (true) {
@@ -51,11 +50,15 @@ void Worker::attempt(Step step) {
 }
 
 Status Worker::test(const Catalog& catalog, std::span<const TowerData> towers) {
-  const Profile& profile = queue_.profile(number_);
   attempt([&] {
-    const size_t jobs = std::min(profile.width, profile.most);
-    self_test(device_, catalog, jobs);
-    for (const TowerData& tower : towers) self_test(device_, tower, jobs);
+    const size_t jobs = std::min(profile_.width, profile_.most);
+    for (const FieldData& field : catalog.fields) {
+      const auto set = std::ranges::find(catalog.sets, &field, &SetData::field);
+      if (set != catalog.sets.end() && !device_.prepare(*set->plan)) self_test(device_, catalog, field, jobs);
+    }
+    for (const TowerData& tower : towers) {
+      if (!device_.prepare(tower)) self_test(device_, tower, jobs);
+    }
   });
   if (!failure_.ok()) fail();
   return failure_;
@@ -66,13 +69,15 @@ void Worker::run_round() {
   round_ = {};
   for (Held& batch : batches_) {
     const size_t before = round_.size();
-    if (&batch == &next || (queue_.profile(number_).merges && batch.kind() == next.kind()))
-      batch.add_next_jobs(round_);
+    if (&batch == &next || (profile_.merges && batch.kind() == next.kind())) batch.add_next_jobs(round_);
     batch.in_round = round_.size() - before;
   }
   round_start_ = queue_.now();
   if (!unwiped_since_) unwiped_since_ = round_start_;
   attempt([&] {
+    // The pace of a device must not count what it does only once.
+    next.kind().tower != nullptr ? device_.prepare(*next.kind().tower) : device_.prepare(*next.kind().plan);
+    round_start_ = queue_.now();
     if (!round_.actions.empty()) packs_ = device_.advance(*next.kind().plan, round_.actions);
     if (!round_.chains.empty()) packs_ = device_.run_chains(*next.kind().tower, round_.chains);
   });
@@ -88,7 +93,7 @@ void Worker::account(Seconds took) {
     batch.effort.crowd = std::max(batch.effort.crowd, round_.size());
     batch.rounds++;
     batch.lanes_used += static_cast<double>(batch.in_round);
-    batch.lanes_run += share * static_cast<double>(packs_ * queue_.profile(number_).lanes);
+    batch.lanes_run += share * static_cast<double>(packs_ * profile_.lanes);
   }
 }
 
@@ -98,7 +103,7 @@ bool Worker::deliver() {
   Progress progress;
   if (failure_.ok()) {
     batches_.remove_if([&](Held& batch) {
-      batch.collect(now, progress);
+      batch.collect(now, device_, progress);
       if (batch.is_done()) {
         progress.efforts.emplace_back(batch.kind(), batch.effort);
         if (options_.on_batch) options_.on_batch(report_of(batch));
@@ -108,7 +113,7 @@ bool Worker::deliver() {
       return batch.is_done();
     });
   }
-  if (!failure_.ok() || batches_.empty() || now - *unwiped_since_ >= kLongestUnwiped) {
+  if (failure_.ok() && (batches_.empty() || now - *unwiped_since_ >= kLongestUnwiped)) {
     attempt([&] { device_.wipe(); });
     unwiped_since_.reset();
   }
@@ -120,11 +125,18 @@ bool Worker::deliver() {
 void Worker::fail() {
   BatchReport report = batches_.empty() ? BatchReport{.backend = backend_} : report_of(batches_.front());
   std::vector<Slice> slices;
-  for (Held& batch : batches_) batch.give_up(slices);
+  for (Held& batch : batches_) batch.give_up(device_, slices);
   batches_.clear();
+  attempt([&] { device_.wipe(); });
+  unwiped_since_.reset();
   report.status = failure_;
   report.was_last_device = !queue_.retire(number_, slices, failure_.message);
-  if (options_.on_batch) options_.on_batch(report);
+  if (options_.on_batch) {
+    options_.on_batch(report);
+  } else if (options_.on_warning && !report.was_last_device) {
+    options_.on_warning("a " + std::string(backend_) +
+                        " device has failed, and others take its jobs: " + failure_.message);
+  }
 }
 
 BatchReport Worker::report_of(const Held& batch) const {
@@ -133,7 +145,7 @@ BatchReport Worker::report_of(const Held& batch) const {
           .items = batch.effort.jobs,
           .waited = batch.waited,
           .computed = batch.effort.elapsed,
-          .fill = static_cast<double>(batch.effort.jobs) / static_cast<double>(queue_.profile(number_).most),
+          .fill = static_cast<double>(batch.effort.jobs) / static_cast<double>(profile_.most),
           .lane_use = batch.lanes_run > 0 ? batch.lanes_used / batch.lanes_run : 1};
 }
 

@@ -17,9 +17,14 @@ namespace warpside {
 
 class Worker {
  public:
-  // All these must outlive the worker. It reads the options' `random` and `on_batch`.
+  // All these must outlive the worker. It reads the options' `random`, `on_batch` and `on_warning`.
   Worker(Queue& queue, size_t number, Device& device, std::string_view backend, const EngineOptions& options)
-      : queue_(queue), number_(number), device_(device), backend_(backend), options_(options) {}
+      : queue_(queue),
+        number_(number),
+        profile_(queue.profile(number)),
+        device_(device),
+        backend_(backend),
+        options_(options) {}
 
   // Runs a known-answer test. Unless that returns ok, the worker has retired.
   Status test(const Catalog& catalog, std::span<const TowerData> towers);
@@ -48,6 +53,7 @@ class Worker {
 
   Queue& queue_;
   size_t number_;
+  const Profile& profile_;
   Device& device_;
   std::string_view backend_;
   const EngineOptions& options_;

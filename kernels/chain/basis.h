@@ -78,6 +78,7 @@ WARPSIDE_OUTLINE void check_basis(const Domain<F>& curve, const Basis<F>& basis,
 template <class F>
 class Relocation {
  public:
+  Relocation() = default;
   WARPSIDE_OUTLINE Relocation(const Point<F>& of_order_two, Faults<F>& faults)
       : shift_(of_order_two.x * inverse(of_order_two.z)) {
     const F one = whole<F>(1);

@@ -59,25 +59,32 @@ class Compression {
  public:
   // After a walk whose degree is the whole power of the other prime.
   WARPSIDE_INLINE Compression(const TowerPlan& plan, const uint32_t* tables, int prime, const Walk<F>& walk,
-                              const F& coefficient, Faults<F>& faults)
+                              const F& coefficient, Faults<F>& faults, Pieces<F>& pieces)
       : plan_(plan),
         tables_(tables),
         prime_(prime),
         walk_(walk),
         candidates_(coefficient),
         logarithms_(plan.pairings[prime - 2], tables, prime),
-        faults_(faults) {}
+        faults_(faults),
+        pieces_(pieces) {}
 
   WARPSIDE_OUTLINE void run(const Jobs<F>& jobs) {
-    Point<F> difference = prime_ == 2 ? find_entangled() : find_by_descent();
-    walk_.pull_back(difference);
-    pulled_[1].orient(pulled_[0], difference);
-    WARPSIDE_ROLLED
-    for (int k = 0; k < 2; k++) {
-      jobs.scatter(counters_[k], [&](ChainJob& job, uint32_t counter) { job.counters[k] = counter; });
-      const Pairings<F> pairings(plan_, tables_, prime_, pulled_[k]);
-      for (int side = 0; side < 2; side++) logarithms_.find(pairings.with(side), jobs, 2 * k + side);
-    }
+    pieces_.run_with(counters_, pulled_, difference_)([&] {
+      prime_ == 2 ? pieces_.run([&] { find_entangled(); }) : find_by_descent();
+      pieces_.run([&] {
+        walk_.pull_back(difference_);
+        pulled_[1].orient(pulled_[0], difference_);
+        for (int k = 0; k < 2; k++)
+          jobs.scatter(counters_[k], [&](ChainJob& job, uint32_t counter) { job.counters[k] = counter; });
+      });
+      WARPSIDE_ROLLED
+      for (int slot = 0; slot < 4; slot++) {
+        pieces_.run([&] {
+          logarithms_.find(Pairings<F>(plan_, tables_, prime_, pulled_[slot / 2]).with(slot % 2), jobs, slot);
+        });
+      }
+    });
   }
 
  private:
@@ -99,7 +106,7 @@ class Compression {
   }
 
   // Two entangled points of the curve whose abscissas are not squares generate all the even torsion.
-  WARPSIDE_OUTLINE Point<F> find_entangled() {
+  WARPSIDE_OUTLINE void find_entangled() {
     Basis<F> basis;
     count_until(counters_[0], Mask::all(), [&](Mask lanes) {
       basis = candidates_.entangled(counters_[0]);
@@ -109,33 +116,38 @@ class Compression {
                  : Mask::none();
     });
     for (int k = 0; k < 2; k++) pull_back(k, basis[k]);
-    return basis[2];
+    difference_ = basis[2];
   }
 
   // A point's cubic characters under the two tangents are its coordinates modulo 3.
-  WARPSIDE_OUTLINE Point<F> find_by_descent() {
-    std::array<Word, 2> of_u;
-    next_point(0, [&](const Pairings<F>& at_u) {
-      for (int side = 0; side < 2; side++) of_u[side] = cubic_character(at_u.last_line(side));
-      return ~ct::is_zero<Word>(of_u[0] | of_u[1]);
+  WARPSIDE_OUTLINE void find_by_descent() {
+    std::array<Word, 2> of_u{};
+    pieces_.run_with(of_u)([&] {
+      next_point(0, [&](const Pairings<F>& at_u) {
+        for (int side = 0; side < 2; side++) of_u[side] = cubic_character(at_u.last_line(side));
+        return ~ct::is_zero<Word>(of_u[0] | of_u[1]);
+      });
+      pieces_.run([&] { counters_[1] = counters_[0]; });
+      next_point(1, [&](const Pairings<F>& at_v) {
+        const F determinant =
+            power(at_v.last_line(0), of_u[1]) * power(at_v.last_line(1), of_u[0]).conjugate();
+        return ~ct::is_zero(cubic_character(determinant));
+      });
+      pieces_.run([&] { difference_ = candidates_.completed(counters_[0], counters_[1])[2]; });
     });
-    counters_[1] = counters_[0];
-    next_point(1, [&](const Pairings<F>& at_v) {
-      const F determinant = power(at_v.last_line(0), of_u[1]) * power(at_v.last_line(1), of_u[0]).conjugate();
-      return ~ct::is_zero(cubic_character(determinant));
-    });
-    return candidates_.completed(counters_[0], counters_[1])[2];
   }
 
   template <class Passes>
   WARPSIDE_INLINE void next_point(int k, Passes passes) {
-    for (Mask lanes = faults_.none(); F::any_vartime(lanes);) {
+    Mask lanes = faults_.none();
+    const auto try_next = [&] {
       count_until(counters_[k], lanes, [&](Mask /*lanes*/) {
         return is_square(candidates_.right_side(Candidates<F>::plain(counters_[k])));
       });
       pull_back(k, Candidates<F>::plain(counters_[k]));
       lanes = lanes & faults_.none() & ~passes(Pairings<F>(plan_, tables_, 3, pulled_[k]));
-    }
+    };
+    pieces_.run_with(lanes)([&] { pieces_.run_while([&] { return F::any_vartime(lanes); }, try_next); });
   }
 
   // As a digit: 0, or one or two thirds of the window's size, which are odd and even.
@@ -157,35 +169,46 @@ class Compression {
   Candidates<F> candidates_;
   Logarithms<F> logarithms_;
   Faults<F>& faults_;
+  Pieces<F>& pieces_;
   std::array<Word, 2> counters_{};
-  std::array<FullPoint<F>, 2> pulled_{};
+  std::array<FullPoint<F>, 2> pulled_{};  // U and V, back on the fixed curve
+  Point<F> difference_;                   // U - V
 };
 
-// The basis of the torsion of `prime` that a job's counters and scalars give. It is yet to be checked.
+// Finds the basis of the torsion of `prime` that a job's counters and scalars give. It is yet to be checked.
 template <class F>
-WARPSIDE_OUTLINE Basis<F> decompress(const TowerPlan& plan, int prime, const Domain<F>& curve,
-                                     const F& coefficient, const Jobs<F>& jobs, int bits, Faults<F>& faults) {
+WARPSIDE_OUTLINE void decompress(Basis<F>& basis, const TowerPlan& plan, int prime, const Domain<F>& curve,
+                                 const F& coefficient, const Jobs<F>& jobs, int bits, Faults<F>& faults,
+                                 Pieces<F>& pieces) {
   const auto counter = [&](int k) {
     return jobs.gather([&](const ChainJob& job) { return job.counters[k]; });
   };
-  const Candidates<F> candidates(coefficient);
-  const Basis<F> generators =
-      prime == 2 ? candidates.entangled(counter(0)) : candidates.completed(counter(0), counter(1));
-  faults.note(ChainOutcome::kSingular, curve.is_singular());
-  // With a point of the twist, the ladders would give noise, which may well have the right order.
-  for (int k = 0; k < 2; k++)
-    faults.note(ChainOutcome::kWrongOrder,
-                ~is_square(candidates.right_side(generators[k]) * generators[k].z));
-  Basis<F> basis;
-  WARPSIDE_ROLLED
-  for (int k = 0; k < 3; k++) {
-    Basis<F> ordered = generators;
-    swap_if(ct::has_bit(jobs.gather([](const ChainJob& job) { return job.swaps; }), k), ordered[0],
-            ordered[1]);
-    basis[k] = ladder(curve, three_point_ladder(curve, ordered, jobs, 2 * k + 1, bits), jobs, 2 * k, bits);
-    multiply_by(curve, basis[k], 5 - prime, plan.torsion[3 - prime].exponent);
-  }
-  return basis;
+  Basis<F> generators;
+  const auto find_generators = [&] {
+    const Candidates<F> candidates(coefficient);
+    generators = prime == 2 ? candidates.entangled(counter(0)) : candidates.completed(counter(0), counter(1));
+    faults.note(ChainOutcome::kSingular, curve.is_singular());
+    // With a point of the twist, the ladders would give noise, which may well have the right order.
+    for (int k = 0; k < 2; k++)
+      faults.note(ChainOutcome::kWrongOrder,
+                  ~is_square(candidates.right_side(generators[k]) * generators[k].z));
+  };
+  pieces.run_with(generators)([&] {
+    pieces.run(find_generators);
+    WARPSIDE_ROLLED
+    for (int k = 0; k < 3; k++) {
+      pieces.run([&] {
+        Basis<F> ordered = generators;
+        swap_if(ct::has_bit(jobs.gather([](const ChainJob& job) { return job.swaps; }), k), ordered[0],
+                ordered[1]);
+        basis[k] = three_point_ladder(curve, ordered, jobs, 2 * k + 1, bits);
+      });
+      pieces.run([&] {
+        basis[k] = ladder(curve, basis[k], jobs, 2 * k, bits);
+        multiply_by(curve, basis[k], 5 - prime, plan.torsion[3 - prime].exponent);
+      });
+    }
+  });
 }
 
 }  // namespace warpside

@@ -58,7 +58,7 @@ WARPSIDE_OUTLINE Base from_words(const uint32_t* words) {
 template <class Base, int Times, int Shift = 0>
 WARPSIDE_OUTLINE Base constant() {
   using B = typename Base::Backend;
-  constexpr auto kWords = kPowerOfTwo<typename B::Field, (Times + 1) * B::kLimbBits * B::kLimbs + Shift>;
+  constexpr auto kWords = kPowerOfTwo<typename B::Field, (Times + 1) * kRadixBits<B> + Shift>;
   const auto words = kWords;
   return from_words<Base>(words.data());
 }

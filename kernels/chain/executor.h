@@ -1,4 +1,5 @@
-// Runs a pack of chains, all of one shape, to the end. This is the entry point of every back end.
+// Runs a pack of chains, all of one shape, to the end or to a pause. This is the entry point of every back
+// end.
 #pragma once
 
 #include "kernels/chain/compression.h"
@@ -8,22 +9,34 @@ namespace warpside {
 template <class F>
 class ChainExecutor {
  public:
-  // `trail` has room for the shape's trail_size() elements.
+  // The most that a pause saves: the walk, the points, the basis, a few more elements and a few words.
+  static constexpr size_t kSavedBytes = sizeof(WalkState<F>) + (2 * kMaxChainPoints + 20) * sizeof(F) + 512;
+
+  // `trail` has room for the shape's trail_size() elements. After a pause, the same call resumes the work,
+  // with the same lanes or some of them.
   WARPSIDE_OUTLINE static void run(const TowerPlan& plan, const uint32_t* tables, const Jobs<F>& jobs,
-                                   typename F::Sum* trail) {
-    ChainExecutor executor(plan, jobs, trail);
-    const ChainKind kind = executor.shape_.kind;
-    if (kind == ChainKind::kWalk || kind == ChainKind::kDual) executor.map_points();
-    if constexpr (F::Field::kCompresses) {
-      if (kind == ChainKind::kCompress) executor.compress(tables);
-      if (kind == ChainKind::kDecompress) executor.decompress();
-    }
-    executor.faults_.store(jobs);
+                                   typename F::Sum* trail, Pieces<F>& pieces) {
+    ChainExecutor executor(plan, jobs, trail, pieces);
+    WalkState<F>& walk = executor.walk_;
+    pieces.run_with(walk, executor.faults_, executor.basis_)([&] {
+      const ChainKind kind = executor.shape_.kind;
+      if (kind == ChainKind::kWalk || kind == ChainKind::kDual) executor.map_points();
+      if constexpr (F::Field::kCompresses) {
+        if (kind == ChainKind::kCompress) executor.compress(tables);
+        if (kind == ChainKind::kDecompress) executor.decompress();
+      }
+    });
+    if (!pieces.is_paused()) executor.faults_.store(jobs);
   }
 
  private:
-  WARPSIDE_INLINE ChainExecutor(const TowerPlan& plan, const Jobs<F>& jobs, typename F::Sum* trail)
-      : plan_(plan), jobs_(jobs), shape_(jobs.items[0]->shape), walk_(plan, shape_, trail) {}
+  WARPSIDE_INLINE ChainExecutor(const TowerPlan& plan, const Jobs<F>& jobs, typename F::Sum* trail,
+                                Pieces<F>& pieces)
+      : plan_(plan),
+        jobs_(jobs),
+        shape_(jobs.items[0]->shape),
+        pieces_(pieces),
+        walk_(plan, shape_, trail, pieces) {}
 
   // No scalar is read before this has judged the basis. Lanes with a fault go on, and keep nothing.
   WARPSIDE_OUTLINE void prepare() {
@@ -38,27 +51,43 @@ class ChainExecutor {
   }
 
   WARPSIDE_OUTLINE void map_points() {
-    prepare();
-    if (!F::any_vartime(faults_.none())) return;
     const int count = shape_.points;
-    for (int i = 0; i < count; i++)
-      points_[i] = load_point<F>(jobs_, [i](ChainJob& job) -> Element& { return job.points[i]; });
-
     const bool is_dual = shape_.kind == ChainKind::kDual;
-    if (shape_.exponents[0] > 0 && F::any_vartime(faults_.none() & ~walk_.lows[0].x.is_zero())) {
-      const Relocation<F> relocation(walk_.lows[0], faults_);
+    bool is_relocated = false;
+    Relocation<F> relocation;
+    const auto load = [&] {
+      for (int i = 0; i < count; i++)
+        points_[i] = load_point<F>(jobs_, [i](ChainJob& job) -> Element& { return job.points[i]; });
+      is_relocated = shape_.exponents[0] > 0 && F::any_vartime(faults_.none() & ~walk_.lows[0].x.is_zero());
+      if (!is_relocated) return;
+      relocation = Relocation<F>(walk_.lows[0], faults_);
       relocation.apply(walk_.curve);
       for (Point<F>& p : basis_) relocation.apply(p);
       for (int k = 2; k < kChainPrimes; k++) {
         if (shape_.exponents[k] > 0) relocation.apply(walk_.lows[k]);
       }
       for (int i = 0; i < count && !is_dual; i++) relocation.apply(points_[i]);
-      walk_and_map();
-      for (int i = 0; i < count && is_dual; i++) relocation.undo(points_[i]);
-    } else {
-      walk_and_map();
-    }
+    };
+    const auto walk = [&] {
+      if (!F::any_vartime(faults_.none())) return;
+      walk_.run(basis_, jobs_, points_.data(), is_dual ? 0 : count);
+      for (int i = 0; i < count && is_dual; i++) {
+        pieces_.run([&] {
+          walk_.pull_back(points_[i]);
+          if (is_relocated) relocation.undo(points_[i]);
+        });
+      }
+      pieces_.run([&] { store_results(); });
+    };
+    pieces_.run_with(points_, is_relocated, relocation)([&] {
+      pieces_.run([&] { prepare(); });
+      pieces_.run(load);
+      pieces_.run(walk);
+    });
+  }
 
+  WARPSIDE_INLINE void store_results() {
+    const int count = shape_.points;
     const Curve<F>& curve = walk_.curve;
     points_[count] = {curve.coefficient(), curve.e};
     points_[count + 1] = j_invariant(curve);
@@ -66,12 +95,6 @@ class ChainExecutor {
         jobs_, points_.data(), count + 2, [count](ChainJob& job, int k) -> Element& {
           return k < count ? job.points[k] : k == count ? job.coefficient : job.j_invariant;
         });
-  }
-
-  WARPSIDE_OUTLINE void walk_and_map() {
-    const bool is_dual = shape_.kind == ChainKind::kDual;
-    walk_.run(basis_, jobs_, points_.data(), is_dual ? 0 : shape_.points);
-    for (int i = 0; i < shape_.points && is_dual; i++) walk_.pull_back(points_[i]);
   }
 
   // 16 (a^2 + 14ad + d^2)^3 / (ad (a - d)^4)
@@ -87,29 +110,41 @@ class ChainExecutor {
   [[nodiscard]] WARPSIDE_INLINE int other_prime() const { return shape_.exponents[0] > 0 ? 3 : 2; }
 
   WARPSIDE_OUTLINE void compress(const uint32_t* tables) {
-    prepare();
+    pieces_.run([&] { prepare(); });
     walk_.run(basis_, jobs_, nullptr, 0);
-    const F coefficient = walk_.curve.coefficient() * inverse(walk_.curve.e);
-    const F encoded = coefficient.times(F::Base::encoded_one());
-    encoded.re.store(jobs_, [](ChainJob& job, int i, uint32_t word) { job.coefficient[0][i] = word; });
-    encoded.im.store(jobs_, [](ChainJob& job, int i, uint32_t word) { job.coefficient[1][i] = word; });
-    Compression<F>(plan_, tables, other_prime(), walk_, coefficient, faults_).run(jobs_);
+    F coefficient;
+    pieces_.run_with(coefficient)([&] {
+      pieces_.run([&] {
+        coefficient = walk_.curve.coefficient() * inverse(walk_.curve.e);
+        const F encoded = coefficient.times(F::Base::encoded_one());
+        encoded.re.store(jobs_, [](ChainJob& job, int i, uint32_t word) { job.coefficient[0][i] = word; });
+        encoded.im.store(jobs_, [](ChainJob& job, int i, uint32_t word) { job.coefficient[1][i] = word; });
+      });
+      pieces_.run([&] {
+        Compression<F>(plan_, tables, other_prime(), walk_, coefficient, faults_, pieces_).run(jobs_);
+      });
+    });
   }
 
   WARPSIDE_OUTLINE void decompress() {
     const int prime = other_prime();
     const Point<F> given = load_point<F>(jobs_, [](ChainJob& job) -> Element& { return job.coefficient; });
-    const auto curve = Domain<F>::affine(Curve<F>::from_montgomery(given.x, given.z));
-    basis_ = warpside::decompress(plan_, prime, curve, exact(given.x), jobs_, shape_.bits[0], faults_);
-    std::array<uint16_t, kChainPrimes> order{};
-    order[prime - 2] = plan_.torsion[prime - 2].exponent;
-    check_basis(curve, basis_, order, faults_, walk_.lows);
-    store_points<3>(jobs_, basis_.data(), 3, [](ChainJob& job, int k) -> Element& { return job.basis[k]; });
+    Domain<F>& curve = walk_.curve;
+    pieces_.run([&] { curve = Domain<F>::affine(Curve<F>::from_montgomery(given.x, given.z)); });
+    warpside::decompress(basis_, plan_, prime, curve, exact(given.x), jobs_, shape_.bits[0], faults_,
+                         pieces_);
+    pieces_.run([&] {
+      std::array<uint16_t, kChainPrimes> order{};
+      order[prime - 2] = plan_.torsion[prime - 2].exponent;
+      check_basis(curve, basis_, order, faults_, walk_.lows);
+      store_points<3>(jobs_, basis_.data(), 3, [](ChainJob& job, int k) -> Element& { return job.basis[k]; });
+    });
   }
 
   const TowerPlan& plan_;
   const Jobs<F>& jobs_;
   const ChainShape shape_;
+  Pieces<F>& pieces_;
   Walk<F> walk_;
   Faults<F> faults_;
   Basis<F> basis_;

@@ -45,9 +45,10 @@ struct ChainShape {
   }
 };
 
-struct ChainJob {
+struct alignas(16) ChainJob {
   ChainShape shape;
   ChainOutcome outcome;
+  uint32_t slot;        // 1 + its place in the memory of a device that keeps it, or else 0
   BasisElements basis;  // public; the result of a decompression
 
   // Secret. A walk has one scalar, or one for each prime. A point that is the identity has every bit set.
@@ -64,5 +65,7 @@ struct ChainJob {
   uint8_t swaps;
   std::array<std::array<uint8_t, kMaxLogSteps>, 4> logarithms;
 };
+
+constexpr bool is_running(const ChainJob& job) { return job.outcome == ChainOutcome::kWaiting; }
 
 }  // namespace warpside

@@ -58,13 +58,6 @@ WARPSIDE_INLINE void multiply_by_powers(const Domain<F>& curve, Point<F>& p, Exp
 }
 
 template <class F>
-WARPSIDE_OUTLINE void swap_if(typename F::Mask mask, Point<F>& a, Point<F>& b) {
-  const Point<F> first = a;
-  a.assign_if(mask, b);
-  b.assign_if(mask, first);
-}
-
-template <class F>
 WARPSIDE_INLINE typename F::Mask scalar_bit(const Jobs<F>& jobs, int scalar, int bit) {
   return ct::has_bit(jobs.gather([&](const ChainJob& job) { return job.scalars[scalar][bit / 32]; }),
                      bit % 32);

@@ -7,22 +7,43 @@
 
 #include "kernels/chain/basis.h"
 #include "kernels/chain/small_isogeny.h"
+#include "kernels/common/pieces.h"
 #include "kernels/isogeny/strategy.h"
 
 namespace warpside {
 
+// How far a walk has come. This is what a pause must save of it.
 template <class F>
-class Walk {
-  using Small = SmallIsogeny<F>;
-
- public:
-  // `trail` has room for shape.trail_size() elements.
-  WARPSIDE_INLINE Walk(const TowerPlan& plan, const ChainShape& shape, typename F::Sum* trail)
-      : plan_(plan), shape_(shape), trail_(trail), keeps_trail_(shape.trail_size() > 0) {}
-
+struct WalkState {
   Domain<F> curve;
   // The multiple of Q of each prime order. For 5 and 7, its images are the dual's kernels.
   std::array<Point<F>, kChainPrimes> lows;
+  int live = 0;
+  std::array<Point<F>, kMaxImages + kChainPrimes> stack;
+  // The degrees of the steps whose duals the trail holds, and their elements in all.
+  int taken_count = 0;
+  std::array<uint8_t, 2 * kMaxChainSteps> taken;
+  int trail_end = 0;
+};
+
+template <class F>
+class Walk : public WalkState<F> {
+  using Small = SmallIsogeny<F>;
+  using State = WalkState<F>;
+  using State::live;
+  using State::stack;
+  using State::taken;
+  using State::taken_count;
+  using State::trail_end;
+
+ public:
+  using State::curve;
+  using State::lows;
+
+  // `trail` has room for shape.trail_size() elements.
+  WARPSIDE_INLINE Walk(const TowerPlan& plan, const ChainShape& shape, typename F::Sum* trail,
+                       Pieces<F>& pieces)
+      : plan_(plan), shape_(shape), trail_(trail), keeps_trail_(shape.trail_size() > 0), pieces_(pieces) {}
 
   // Replaces the curve and `count` points by their images. A fixed walk does not read the basis.
   WARPSIDE_OUTLINE void run(const Basis<F>& basis, const Jobs<F>& jobs, Point<F>* points, int count) {
@@ -30,12 +51,14 @@ class Walk {
     carried_count_ = count;
     // The kernel points wait on the stack, the last leg's at the bottom.
     if (shape_.is_split) {
-      for (int k = kChainPrimes - 1; k >= 0; k--) push_component(basis, jobs, k);
+      for (int k = kChainPrimes - 1; k >= 0; k--) pieces_.run([&] { push_component(basis, jobs, k); });
     } else {
-      stack_[live_++] = three_point_ladder(curve, basis, jobs, 0, shape_.bits[0]);
+      pieces_.run([&] { stack[live++] = three_point_ladder(curve, basis, jobs, 0, shape_.bits[0]); });
       if (shape_.exponents[0] > 0 && shape_.exponents[1] + shape_.exponents[2] + shape_.exponents[3] > 0) {
-        stack_[live_++] = stack_[0];
-        multiply_by_powers(curve, stack_[1], [&](int k) { return k > 0 ? shape_.exponents[k] : 0; });
+        pieces_.run([&] {
+          stack[live++] = stack[0];
+          multiply_by_powers(curve, stack[1], [&](int k) { return k > 0 ? shape_.exponents[k] : 0; });
+        });
       }
     }
     run_leg(plan_.torsion[0].steps);
@@ -45,10 +68,10 @@ class Walk {
 
   // Applies the dual of the whole walk.
   WARPSIDE_OUTLINE void pull_back(Point<F>& p) const {
-    const typename F::Sum* dual = trail_;
-    for (int i = taken_count_ - 1; i >= 0; i--) {
-      dual -= elements_of_map(taken_[i]);
-      Small::apply_dual(dual, p, taken_[i]);
+    const typename F::Sum* dual = trail_ + trail_end;
+    for (int i = taken_count - 1; i >= 0; i--) {
+      dual -= elements_of_map(taken[i]);
+      Small::apply_dual(dual, p, taken[i]);
     }
   }
 
@@ -59,7 +82,7 @@ class Walk {
     const Torsion& torsion = plan_.torsion[k];
     Basis<F> basis;
     for (int i = 0; i < 3; i++) basis[i] = shape_.is_fixed ? point_at<F>(torsion.basis[i]) : given[i];
-    Point<F>& kernel = stack_[live_++];
+    Point<F>& kernel = stack[live++];
     kernel = three_point_ladder(curve, basis, jobs, k, shape_.bits[k]);
     multiply_by_powers(curve, kernel, [&](int other) {
       if (shape_.is_fixed) return other == k ? torsion.exponent - shape_.exponents[k] : 0;
@@ -87,19 +110,21 @@ class Walk {
     traverse(
         steps.depths.data(), 0, steps.size,
         [&](int /*first*/, int middle, int end) {
-          stack_[live_] = stack_[live_ - 1];
-          for (int i = middle; i < end; i++) multiply_by(curve, stack_[live_], steps.degrees[i]);
-          live_++;
+          pieces_.run([&] {
+            stack[live] = stack[live - 1];
+            for (int i = middle; i < end; i++) multiply_by(curve, stack[live], steps.degrees[i]);
+            live++;
+          });
         },
-        [&](int i) { take(steps.degrees[i]); });
+        [&](int i) { pieces_.run([&] { take(steps.degrees[i]); }); });
   }
 
   WARPSIDE_OUTLINE void take(int degree) {
-    const Point<F>& kernel = stack_[--live_];
+    const Point<F>& kernel = stack[--live];
     std::array<typename F::Sum, elements_of_map(7)> map;
     Small::take(map.data(), curve, kernel, degree);
     curve.is_affine = false;
-    for (int i = 0; i < live_; i++) Small::apply(map.data(), stack_[i], degree);
+    for (int i = 0; i < live; i++) Small::apply(map.data(), stack[i], degree);
     for (int i = 0; i < carried_count_; i++) Small::apply(map.data(), carried_[i], degree);
     if (!keeps_trail_) return;
 
@@ -107,24 +132,21 @@ class Walk {
       if (shape_.exponents[k] > 0) Small::apply(map.data(), lows[k], degree);
     }
     if (degree <= 4) {
-      Small::describe_dual(trail_, kernel, degree);
+      Small::describe_dual(trail_ + trail_end, kernel, degree);
     } else {
-      Small::describe(trail_, curve, lows[degree / 2], degree);
+      Small::describe(trail_ + trail_end, curve, lows[degree / 2], degree);
     }
-    trail_ += elements_of_map(degree);
-    taken_[taken_count_++] = degree;
+    trail_end += elements_of_map(degree);
+    taken[taken_count++] = degree;
   }
 
   const TowerPlan& plan_;
   const ChainShape& shape_;
-  typename F::Sum* trail_;  // past its last element
+  typename F::Sum* trail_;
   bool keeps_trail_;
+  Pieces<F>& pieces_;
   Point<F>* carried_ = nullptr;
   int carried_count_ = 0;
-  int live_ = 0;
-  std::array<Point<F>, kMaxImages + kChainPrimes> stack_;
-  int taken_count_ = 0;
-  std::array<uint8_t, 2 * kMaxChainSteps> taken_;
 };
 
 }  // namespace warpside

@@ -1,6 +1,7 @@
 // Elements of F_p, in lanes, over the primitives of a back end B:
 //
-//   Field, Word, Limbs, kLimbBits, kLimbs   An element is x * R mod p, with R = 2^(kLimbBits * kLimbs).
+//   Field, Word, Limbs, kLimbBits, kLimbs   An element is x * R mod p, with R = 2^(kLimbBits * kLimbs)
+//                                           unless the back end has a kRadixBits of its own.
 //   multiply, square                        Sum operands, Fp result. The result may be an operand.
 //   dot, kDotTerms                          Sums up to kDotTerms products of Fp operands and reduces
 //                                           once. A back end whose kDotTerms is 1 needs no dot.
@@ -9,6 +10,7 @@
 //   canonicalize                            Brings an Fp into [0, p).
 //   any                                     A vote across all lanes that run in step.
 //   kScratchBytes, kCosts                   The stack that square-root Velu may use, and what sizes it.
+//   nanoseconds                             Optional: a clock, by which long work pauses. See pieces.h.
 //
 // Each back end states the ranges of its Fp and Sum. One with spare bits leaves sums unreduced; the
 // two types let the compiler check that no formula needs more.
@@ -23,6 +25,16 @@
 #include "kernels/common/radix.h"
 
 namespace warpside {
+
+// log2 of R. It is even.
+template <class B>
+inline constexpr int kRadixBits = [] {
+  if constexpr (requires { B::kRadixBits; }) {
+    return B::kRadixBits;
+  } else {
+    return B::kLimbBits * B::kLimbs;
+  }
+}();
 
 // The sum or difference of two elements. It can be multiplied, or reduced to an Fp.
 template <class B>

@@ -42,7 +42,7 @@ class Radix52 {
   static constexpr int kScratchBytes = M::kScratchBytes;
   static constexpr OperationCosts kCosts = OperationCosts::of_radix52(kLimbs);
 
-  WARPSIDE_OUTLINE static void multiply(Limbs& out, const Limbs& a, const Limbs& b) {
+  WARPSIDE_OUTLINE_ON_CPU static void multiply(Limbs& out, const Limbs& a, const Limbs& b) {
     if constexpr (kTiles == 1) {
       Columns t{};
       P::template add_schoolbook<kLimbs>(t.data(), a.data(), b.data());
@@ -54,7 +54,7 @@ class Radix52 {
     }
   }
 
-  WARPSIDE_OUTLINE static void square(Limbs& out, const Limbs& a) {
+  WARPSIDE_OUTLINE_ON_CPU static void square(Limbs& out, const Limbs& a) {
     if constexpr (kTiles == 1) {
       Columns t{};
       P::template square_schoolbook<kLimbs>(t.data(), a.data());
@@ -84,11 +84,11 @@ class Radix52 {
     montgomery(out, t);
   }
 
-  WARPSIDE_OUTLINE static void add(Limbs& __restrict out, const Limbs& a, const Limbs& b) {
+  WARPSIDE_OUTLINE_ON_CPU static void add(Limbs& __restrict out, const Limbs& a, const Limbs& b) {
     P::template carry_into<kLimbs>(out.data(), [&](int i) { return a[i] + b[i]; });
   }
 
-  WARPSIDE_OUTLINE static void subtract(Limbs& __restrict out, const Limbs& a, const Limbs& b) {
+  WARPSIDE_OUTLINE_ON_CPU static void subtract(Limbs& __restrict out, const Limbs& a, const Limbs& b) {
     P::template carry_into<kLimbs>(out.data(), [&](int i) { return a[i] + multiple<2>(i) - b[i]; });
   }
 
@@ -234,7 +234,7 @@ class Radix52 {
   }
 
   template <int Times>
-  WARPSIDE_OUTLINE static void subtract_if_at_least(Limbs& a) {
+  WARPSIDE_OUTLINE_ON_CPU static void subtract_if_at_least(Limbs& a) {
     std::array<Word, kLimbs> less;
     P::template carry_into<kLimbs>(less.data(), [&](int i) { return a[i] - multiple<Times>(i); });
     ct::blend(a, ~P::sign_of(less[kLimbs - 1]), less);

@@ -5,11 +5,13 @@
 
 #include "kernels/fp52/fp64.h"
 #include "kernels/fp52/radix52.h"
-#include "kernels/fp_ptx/thread.cuh"
+#include "kernels/fp_ptx/storage.cuh"
+#include "kernels/fp_ptx/warp.cuh"
 
 namespace warpside {
+namespace ptx {
 
-struct GpuDoubles {
+struct Doubles {
   using Word = uint64_t;
   using Factor = double;
 
@@ -19,19 +21,29 @@ struct GpuDoubles {
   WARPSIDE_INLINE static Word settle(Word sum) { return sum; }
 };
 
-struct GpuFp64Multiplier : Fp64Halves<GpuDoubles> {
+template <template <class, int> class Storage>
+struct Fp64Multiplier : Fp64Halves<Doubles> {
   template <int N>
-  using Limbs = ptx::LocalLimbs<Word, N>;
+  using Limbs = Storage<Word, N>;
   static constexpr int kScratchBytes = ptx::kScratchBytes;
 
   WARPSIDE_INLINE static Factor factor_of(Word limb) { return __ull2double_rn(limb); }
   WARPSIDE_INLINE static Word carry_of(Word column) {
     return static_cast<int64_t>(column) >> fp52::kLimbBits;
   }
-  WARPSIDE_INLINE static bool any(Word mask) { return ptx::any_in_warp(mask != 0); }
+  WARPSIDE_INLINE static bool any(Word mask) { return any_in_warp(mask != 0); }
 };
 
+template <class Field, template <class, int> class Storage>
+struct Fp64 : Radix52<Fp64Multiplier<Storage>, Field> {
+  WARPSIDE_INLINE static uint64_t nanoseconds() { return ptx::nanoseconds(); }
+};
+
+}  // namespace ptx
+
 template <class Field>
-using PtxFp64 = Radix52<GpuFp64Multiplier, Field>;
+using GpuFp64 = ptx::ForActions<ptx::Fp64, Field>;
+template <class Field>
+using GpuFp64ForChains = ptx::InMemory<ptx::Fp64<Field, ptx::LocalLimbs>>;
 
 }  // namespace warpside

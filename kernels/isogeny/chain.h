@@ -2,12 +2,17 @@
 // side-channel paper. A secret prime's chain is padded to the longest among its candidates.
 #pragma once
 
-#include <array>
-
+#include "kernels/common/pieces.h"
+#include "kernels/common/terms.h"
 #include "kernels/isogeny/curve.h"
 #include "kernels/isogeny/degree.h"
 
 namespace warpside {
+
+template <class F>
+WARPSIDE_OUTLINE void assign_unless_collapsed(Point<F>& p, const Point<F>& result) {
+  p.assign_if(~(result.x.is_zero() & result.z.is_zero()), result);
+}
 
 // Replaces P by a generator of the group that [l]P generates.
 //
@@ -21,47 +26,43 @@ WARPSIDE_OUTLINE void multiply(const Curve<F>& curve, Point<F>& p, const Degree<
     Point<F> point;
     EdwardsPoint<F> ordinate;
   };
-  std::array<Multiple, 3> multiples;
-  Multiple* a = &multiples[0];
-  Multiple* b = &multiples[1];
-  Multiple* c = &multiples[2];
-  a->point = p;
-  a->ordinate = edwards(p);
-  b->point = twice(curve, a->ordinate);
-  b->ordinate = edwards(b->point);
-  c->point = add(b->ordinate, a->ordinate, p);
+  enum { kA, kB, kC };
+  Terms<F, Multiple, 3> m;
+  m[kA].point = p;
+  m[kA].ordinate = edwards(p);
+  m[kB].point = twice(curve, m[kA].ordinate);
+  m[kB].ordinate = edwards(m[kB].point);
+  m[kC].point = add(m[kB].ordinate, m[kA].ordinate, p);
 
   Point<F> result;
   for (int i = 0;; i++) {
-    if (i == l.shortest_chain) result = c->point;
-    if (i > l.shortest_chain) result.assign_if(ct::equal(l.chain_length, broadcast<Word>(i)), c->point);
+    if (i == l.shortest_chain) result = m[kC].point;
+    if (i > l.shortest_chain) result.assign_if(ct::equal(l.chain_length, broadcast<Word>(i)), m[kC].point);
     if (i == l.longest_chain) break;
 
     // Of a and b, put the one that is kept in b. The other is the difference c - b.
-    if (l.chain.may_be_set(i) && l.chain.may_be_clear(i)) {
-      const Point<F> first = a->point;
-      a->point.assign_if(l.chain.is_set(i), b->point);
-      b->point.assign_if(l.chain.is_set(i), first);
-      b->ordinate = edwards(b->point);
+    const bool is_secret = l.chain.may_be_set(i) && l.chain.may_be_clear(i);
+    if (is_secret) {
+      swap_if(l.chain.is_set(i), m[kA].point, m[kB].point);
     } else if (l.chain.may_be_set(i)) {
-      Multiple* const kept = a;
-      a = b;
-      b = kept;
+      m.exchange(kA, kB);
     }
-    c->ordinate = edwards(c->point);
-    Multiple* const sum = a;
-    sum->point = add(b->ordinate, c->ordinate, a->point);
-    a = b;
-    b = c;
-    c = sum;
+    // Registers have no room to keep an ordinate from one step to the next.
+    if (is_secret || kIsInRegisters<F>) m[kB].ordinate = edwards(m[kB].point);
+    m[kC].ordinate = edwards(m[kC].point);
+    m[kA].point = add(m[kB].ordinate, m[kC].ordinate, m[kA].point);
+    m.exchange(kA, kB);
+    m.exchange(kB, kC);
   }
-  p.assign_if(~(result.x.is_zero() & result.z.is_zero()), result);
+  assign_unless_collapsed(p, result);
 }
 
-// The same for the product of the public primes [first, end).
+// The same for the product of the public primes [first, end), with a piece for each.
 template <class F>
-WARPSIDE_OUTLINE void multiply(const Curve<F>& curve, Point<F>& p, const Plan& plan, int first, int end) {
-  for (int i = first; i < end; i++) multiply(curve, p, Degree<typename F::Word>(plan.primes[i]));
+WARPSIDE_OUTLINE void multiply(const Curve<F>& curve, Point<F>& p, const Plan& plan, int first, int end,
+                               Pieces<F>& pieces) {
+  for (int i = first; i < end; i++)
+    pieces.run([&] { multiply(curve, p, Degree<typename F::Word>(plan.primes[i])); });
 }
 
 }  // namespace warpside

@@ -42,11 +42,18 @@ struct Point {
 
   [[nodiscard]] WARPSIDE_INLINE typename F::Mask is_identity() const { return z.is_zero(); }
 
-  WARPSIDE_OUTLINE void assign_if(typename F::Mask mask, const Point& other) {
+  WARPSIDE_OUTLINE_ON_CPU void assign_if(typename F::Mask mask, const Point& other) {
     x.assign_if(mask, other.x);
     z.assign_if(mask, other.z);
   }
 };
+
+template <class F>
+WARPSIDE_OUTLINE_ON_CPU void swap_if(typename F::Mask mask, Point<F>& a, Point<F>& b) {
+  const Point<F> first = a;
+  a.assign_if(mask, b);
+  b.assign_if(mask, first);
+}
 
 // The same point as its Edwards ordinate (Y : T), equation 5. The formulas read points in this form.
 template <class F>
@@ -62,7 +69,7 @@ WARPSIDE_INLINE EdwardsPoint<F> edwards(const Point<F>& p) {
 
 // [2]P, equation 1. 4M + 2S, or 3M + 2S if e is known to be 1.
 template <bool IsAffine = false, class F>
-WARPSIDE_OUTLINE Point<F> twice(const Curve<F>& curve, const EdwardsPoint<F>& p) {
+WARPSIDE_OUTLINE_ON_CPU Point<F> twice(const Curve<F>& curve, const EdwardsPoint<F>& p) {
   const F yy = square(p.y);
   const F tt = square(p.t);
   const auto gap = tt - yy;
@@ -73,8 +80,8 @@ WARPSIDE_OUTLINE Point<F> twice(const Curve<F>& curve, const EdwardsPoint<F>& p)
 // P + Q from P, Q and P - Q, equation 2. 4M + 2S.
 // The result is (0 : 0) if the difference is the identity or (0, 0), or if any operand is (0 : 0).
 template <class F>
-WARPSIDE_OUTLINE Point<F> add(const EdwardsPoint<F>& p, const EdwardsPoint<F>& q,
-                              const Point<F>& difference) {
+WARPSIDE_OUTLINE_ON_CPU Point<F> add(const EdwardsPoint<F>& p, const EdwardsPoint<F>& q,
+                                     const Point<F>& difference) {
   const F u = p.y * q.t;
   const F v = p.t * q.y;
   const F plus = square(u + v);
@@ -83,8 +90,13 @@ WARPSIDE_OUTLINE Point<F> add(const EdwardsPoint<F>& p, const EdwardsPoint<F>& q
 }
 
 template <class F>
+WARPSIDE_OUTLINE Point<F> times_two(const Curve<F>& curve, const Point<F>& p) {
+  return twice(curve, edwards(p));
+}
+
+template <class F>
 WARPSIDE_INLINE Point<F> times_four(const Curve<F>& curve, const Point<F>& p) {
-  return twice(curve, edwards(twice(curve, edwards(p))));
+  return times_two(curve, times_two(curve, p));
 }
 
 }  // namespace warpside

@@ -20,10 +20,15 @@ class Executor {
   using Mask = typename F::Mask;
 
  public:
+  // The most that a pause saves: a batch, an isogeny with its giant steps, a curve, and a few words.
+  static constexpr size_t kSavedBytes =
+      sizeof(typename Batch<F, Failures>::State) + sizeof(KernelValues<F>) + 16 * sizeof(F) + 1024;
+
   // Runs the earliest work that any lane has next: a try at validation, a try at a point of full order,
   // or a round of the plan. Jobs that are further on wait, and finished jobs keep their results.
-  WARPSIDE_OUTLINE static void advance(const Plan& plan, const Pack<Word, Job>& jobs) {
-    Executor executor(plan, jobs);
+  // After a pause, the same call resumes that work, with the same lanes or some of them.
+  WARPSIDE_OUTLINE static void advance(const Plan& plan, const Pack<Word, Job>& jobs, Pieces<F>& pieces) {
+    Executor executor(plan, jobs, pieces);
     if (F::any_vartime(executor.at(Stage::kValidating))) {
       executor.validate();
     } else if (F::any_vartime(executor.at(Stage::kSearching))) {
@@ -35,7 +40,8 @@ class Executor {
   }
 
  private:
-  WARPSIDE_INLINE Executor(const Plan& plan, const Pack<Word, Job>& jobs) : plan_(plan), jobs_(jobs) {
+  WARPSIDE_INLINE Executor(const Plan& plan, const Pack<Word, Job>& jobs, Pieces<F>& pieces)
+      : plan_(plan), jobs_(jobs), pieces_(pieces) {
     for (int i = 0; i < 8; i++) random_.key[i] = jobs.gather([&](const Job& job) { return job.seed[i]; });
     random_.counter = read(&Job::random_blocks);
   }
@@ -45,8 +51,9 @@ class Executor {
     const Curve<F> curve = Curve<F>::from_montgomery(load(&Job::a), load(&Job::c));
     // The curve of a job that awaits validation is its public input.
     const Mask singular = ct::declassify(active & (curve.a.is_zero() | curve.d.is_zero()));
-    const Point<F> point{random_element<F>(random_), F::encoded_one()};
-    const Verdict<F> verdict = examine_order(plan_, curve, point, active & ~singular);
+    const auto draw = [&] { return Point<F>{random_element<F>(random_), F::encoded_one()}; };
+    const Verdict<F> verdict = examine_order(plan_, curve, draw, active & ~singular, pieces_);
+    if (pieces_.is_paused()) return;
 
     move_to(Stage::kOutOfRounds, count_down(&Job::validation_rounds_left, active));
     move_to(Stage::kSingular, singular);
@@ -64,9 +71,10 @@ class Executor {
 
     const SearchPlan& search = plan_.search;
     const Curve<F> curve = Curve<F>::from_montgomery(load(&Job::a), load(&Job::c));
-    const Mask passed =
-        has_every_prime(plan_, curve, candidate_on(curve, on_twist), confirms ? search.screened : 0,
-                        confirms ? search.end : search.screened, active);
+    const auto draw = [&] { return candidate_on(curve, on_twist); };
+    const Mask passed = has_every_prime(plan_, curve, draw, confirms ? search.screened : 0,
+                                        confirms ? search.end : search.screened, active, pieces_);
+    if (pieces_.is_paused()) return;
 
     const Mask failed = active & ~passed;
     write(&Job::candidate, failed & ~on_twist, read(&Job::candidate) + 1);
@@ -89,10 +97,16 @@ class Executor {
     while (!F::any_vartime(waits_for_round())) round++;
     const Mask active = waits_for_round();
 
+    Curve<F> curve = Curve<F>::from_montgomery(load(&Job::a), load(&Job::c));
+    pieces_.run_with(curve)([&] {
+      run_round(plan_.rounds[round], curve, active);
+      pieces_.run([&] { end_round(round, curve, active); });
+    });
+  }
+
+  WARPSIDE_INLINE void end_round(int round, const Curve<F>& curve, Mask active) {
     F a = load(&Job::a);
     F c = load(&Job::c);
-    Curve<F> curve = Curve<F>::from_montgomery(a, c);
-    run_round(plan_.rounds[round], curve, active);
     a.assign_if(active, curve.coefficient());
     c.assign_if(active, curve.e);
 
@@ -110,29 +124,47 @@ class Executor {
     move_to(Stage::kDone, done);
   }
 
-  // Runs the steps that any active lane owes, under what is left of the strategy without the others.
-  WARPSIDE_INLINE void run_round(const Round& round, Curve<F>& curve, Mask active) {
+  // The steps of a round that any active lane owes, under what is left of the strategy without the others.
+  struct OwedSteps {
     std::array<uint8_t, kMaxPrimes> groups;
     std::array<uint8_t, kMaxPrimes> depths;
     int count = 0;
+  };
+
+  WARPSIDE_INLINE void find_owed_steps(OwedSteps& owed, const Round& round, Mask active) const {
     int depth = 0;
     for (int i = round.first; i < round.first + round.size; i++) {
       depth = smaller(depth, plan_.depths[i]);
       if (!F::any_vartime(active & owes(jobs_, plan_.steps[i]))) continue;
-      groups[count] = plan_.steps[i];
-      depths[count++] = depth;
+      owed.groups[owed.count] = plan_.steps[i];
+      owed.depths[owed.count++] = depth;
       depth = kMaxPrimes;
     }
-    const int batches = (count + round.width - 1) / round.width;
-    for (int first = 0; first < batches; first++) {
-      Batch<F, Failures> batch(plan_, jobs_, active);
-      for (int i = first; i < count; i += batches) batch.add_step(groups[i], depths[i]);
-      if (plan_.is_derandomized()) {
-        batch.run_from(curve, random_, [&](Mask on_twist) { return candidate_on(curve, on_twist); });
-      } else {
-        batch.run(curve, random_);
-      }
-    }
+  }
+
+  WARPSIDE_INLINE void run_round(const Round& round, Curve<F>& curve, Mask active) {
+    OwedSteps owed;
+    pieces_.run_with(owed)([&] {
+      pieces_.run([&] { find_owed_steps(owed, round, active); });
+      pieces_.run([&] {
+        const int batches = (owed.count + round.width - 1) / round.width;
+        for (int first = 0; first < batches; first++) run_batch(owed, first, batches, curve, active);
+      });
+    });
+  }
+
+  // Takes every `stride`-th step.
+  WARPSIDE_INLINE void run_batch(const OwedSteps& owed, int first, int stride, Curve<F>& curve, Mask active) {
+    const auto point_on = [&](Mask on_twist) {
+      return plan_.is_derandomized() ? candidate_on(curve, on_twist) : random_point(curve, random_, on_twist);
+    };
+    Batch<F, Failures> batch(plan_, jobs_, active, pieces_);
+    pieces_.run_with(batch.state())([&] {
+      pieces_.run([&] {
+        for (int i = first; i < owed.count; i += stride) batch.add_step(owed.groups[i], owed.depths[i]);
+      });
+      pieces_.run([&] { batch.run(curve, random_, point_on); });
+    });
   }
 
   [[nodiscard]] WARPSIDE_INLINE F load(std::array<uint32_t, kMaxWords> Job::*words) const {
@@ -168,6 +200,7 @@ class Executor {
 
   const Plan& plan_;
   const Pack<Word, Job>& jobs_;
+  Pieces<F>& pieces_;
   ChaCha<Word> random_;
 };
 

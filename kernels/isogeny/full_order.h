@@ -17,13 +17,16 @@ WARPSIDE_INLINE Point<F> candidate_point(const Curve<F>& curve, typename F::Word
                    F::from_representative({broadcast<typename F::Word>(1)}), on_twist);
 }
 
-// Those of `lanes` in which the order of P has every prime among [first, end) that the plan uses.
-template <class F>
-WARPSIDE_INLINE typename F::Mask has_every_prime(const Plan& plan, const Curve<F>& curve, const Point<F>& p,
-                                                 int first, int end, typename F::Mask lanes) {
-  for_each_prime_part(plan, curve, p, first, end, [&](int index, const Point<F>& part) {
-    if (plan.groups[index].bound > 0) lanes = survives(part, lanes);
-    return F::any_vartime(lanes);
+// Those of `lanes` in which the order of draw() has every prime among [first, end) that the plan uses.
+template <class F, class Draw>
+WARPSIDE_INLINE typename F::Mask has_every_prime(const Plan& plan, const Curve<F>& curve, Draw draw,
+                                                 int first, int end, typename F::Mask lanes,
+                                                 Pieces<F>& pieces) {
+  pieces.run_with(lanes)([&] {
+    for_each_prime_part(plan, curve, draw, first, end, pieces, [&](int index, const Point<F>& part) {
+      if (plan.groups[index].bound > 0) lanes = survives(part, lanes);
+      return F::any_vartime(lanes);
+    });
   });
   return lanes;
 }

@@ -11,27 +11,32 @@ namespace warpside {
 // Requires a kernel of order l, and 4 * shape.babies * shape.giants < l.smallest.
 template <class F>
 WARPSIDE_OUTLINE void isogeny(Curve<F>& curve, Point<F>* points, int count, const Point<F>& kernel,
-                              const Degree<typename F::Word>& l, IsogenyShape shape, typename F::Mask apply) {
-  const F one = F::encoded_one();
+                              const Degree<typename F::Word>& l, IsogenyShape shape, typename F::Mask apply,
+                              Pieces<F>& pieces) {
   KernelValues<F> values;
-  values.count = count;
-  values.for_curve = {one, one};
-  for (int i = 0; i < count; i++) {
-    values.points[i] = edwards(points[i]);
-    values.for_points[i] = values.for_curve;
-  }
-
-  if (shape.babies == 0) {
-    velu(values, curve, kernel, l, 0);
-  } else {
-    // The odd multiples that square-root Velu leaves are the negatives of the first even ones.
-    const Point<F> doubled = twice(curve, edwards(kernel));
-    SqrtVelu<F>::apply(values, curve, kernel, doubled, shape);
-    velu(values, curve, doubled, l, 2 * shape.babies * shape.giants);
-  }
-
-  curve.assign_if(apply, codomain(curve, values.for_curve, l));
-  for (int i = 0; i < count; i++) points[i].assign_if(apply, image(points[i], values.for_points[i]));
+  // The odd multiples that square-root Velu leaves are the negatives of the first even ones.
+  Point<F> generator;
+  const auto start = [&] {
+    const F one = F::encoded_one();
+    values.count = count;
+    values.for_curve = {one, one};
+    for (int i = 0; i < count; i++) {
+      values.points[i] = edwards(points[i]);
+      values.for_points[i] = values.for_curve;
+    }
+    generator = shape.babies == 0 ? kernel : times_two(curve, kernel);
+  };
+  const auto finish = [&] {
+    curve.assign_if(apply, codomain(curve, values.for_curve, l));
+    for (int i = 0; i < count; i++) points[i].assign_if(apply, image(points[i], values.for_points[i]));
+  };
+  pieces.run_with(values, generator)([&] {
+    pieces.run(start);
+    if (shape.babies > 0)
+      pieces.run([&] { SqrtVelu<F>::apply(values, curve, kernel, generator, shape, pieces); });
+    pieces.run([&] { velu(values, curve, generator, l, 2 * shape.babies * shape.giants); });
+    pieces.run(finish);
+  });
 }
 
 }  // namespace warpside

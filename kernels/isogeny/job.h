@@ -23,7 +23,7 @@ enum class Stage : uint8_t {
 // An exponent is stored as its absolute value, with this bit set if it is negative.
 inline constexpr int kSignBit = 7;
 
-struct Job {
+struct alignas(16) Job {
   // Secret. The curve's coefficient is a / c. In a new job, and in a done one, c is the field's
   // encoded one, so that `a` is the curve's encoding.
   std::array<uint32_t, kMaxWords> a;
@@ -45,7 +45,27 @@ struct Job {
   uint8_t search_phase;
   uint8_t round;  // the next one of the plan
   Stage stage;
+  uint32_t slot;  // 1 + its place in the memory of a device that keeps it, or else 0
 };
+
+// What the host needs to know of a running job.
+struct JobSummary {
+  uint16_t total_debt;
+  uint8_t search_phase;
+  uint8_t round;
+  Stage stage;
+};
+
+WARPSIDE_INLINE JobSummary summary_of(const Job& job) {
+  return {job.total_debt, job.search_phase, job.round, job.stage};
+}
+
+WARPSIDE_INLINE void apply_summary(Job& job, const JobSummary& summary) {
+  job.total_debt = summary.total_debt;
+  job.search_phase = summary.search_phase;
+  job.round = summary.round;
+  job.stage = summary.stage;
+}
 
 WARPSIDE_INLINE bool is_running(const Job& job) { return job.stage >= Stage::kActing; }
 

@@ -8,10 +8,10 @@
 namespace warpside {
 
 // For each prime l among [first, end), from the largest down, calls visit(index of l, a generator of
-// the group of [(p + 1) / l]P), until that returns false.
-template <class F, class Visit>
-WARPSIDE_OUTLINE void for_each_prime_part(const Plan& plan, const Curve<F>& curve, const Point<F>& p,
-                                          int first, int end, Visit visit) {
+// the group of [(p + 1) / l]P), until that returns false. One call of draw() gives P.
+template <class F, class Draw, class Visit>
+WARPSIDE_OUTLINE void for_each_prime_part(const Plan& plan, const Curve<F>& curve, Draw draw, int first,
+                                          int end, Pieces<F>& pieces, Visit visit) {
   // A node's point has been multiplied by every prime but [first, end).
   struct Node {
     Point<F> point;
@@ -20,24 +20,30 @@ WARPSIDE_OUTLINE void for_each_prime_part(const Plan& plan, const Curve<F>& curv
   };
   static_assert(kMaxPrimes <= 256);
   std::array<Node, 9> stack;
-  stack[0] = {times_four(curve, p), first, end};
-  multiply(curve, stack[0].point, plan, 0, first);
-  multiply(curve, stack[0].point, plan, end, plan.prime_count);
+  int depth = 0;
 
-  for (int depth = 0; depth >= 0;) {
+  const auto take_top_node = [&] {
     Node& node = stack[depth];
     if (node.end - node.first == 1) {
-      if (!visit(node.first, node.point)) return;
-      depth--;
-      continue;
+      depth = visit(node.first, node.point) ? depth - 1 : -1;
+      return;
     }
     const int middle = (node.first + node.end) / 2;
-    Node& upper = stack[++depth];
-    upper = {node.point, middle, node.end};
-    multiply(curve, upper.point, plan, node.first, middle);
-    multiply(curve, node.point, plan, middle, node.end);
-    node.end = middle;
-  }
+    Node& upper = stack[depth + 1];
+    pieces.run([&] { upper = {node.point, middle, node.end}; });
+    multiply(curve, upper.point, plan, node.first, middle, pieces);
+    multiply(curve, node.point, plan, middle, node.end, pieces);
+    pieces.run([&] {
+      node.end = middle;
+      depth++;
+    });
+  };
+  pieces.run_with(stack, depth)([&] {
+    pieces.run([&] { stack[0] = {times_four(curve, draw()), first, end}; });
+    multiply(curve, stack[0].point, plan, 0, first, pieces);
+    multiply(curve, stack[0].point, plan, end, plan.prime_count, pieces);
+    pieces.run_while([&] { return depth >= 0; }, take_top_node);
+  });
 }
 
 // Those of `lanes` in which P is not the identity. The curve is public, and the point is either

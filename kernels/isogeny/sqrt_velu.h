@@ -15,6 +15,7 @@
 
 #include <array>
 
+#include "kernels/common/pieces.h"
 #include "kernels/isogeny/polynomial.h"
 #include "kernels/isogeny/velu.h"
 
@@ -40,16 +41,22 @@ class SqrtVelu {
   // Multiplies in the factors of the odd multiples of `kernel` below 4 * babies * giants, which must
   // be less than its order in every lane. Requires 1 <= babies, chunk <= kMaxBabies<F>.
   WARPSIDE_OUTLINE static void apply(KernelValues<F>& values, const Curve<F>& curve, const Point<F>& kernel,
-                                     const Point<F>& doubled, IsogenyShape shape) {
+                                     const Point<F>& doubled, IsogenyShape shape, Pieces<F>& pieces) {
     SqrtVelu work;
     static_assert(sizeof(work) <= F::Backend::kScratchBytes);
+    // The scratch is too large to save, so after a pause the baby steps are taken again.
     const Point<F> first_giant = work.take_baby_steps(curve, kernel, doubled, shape);
-    Progression<F> giants(first_giant, shape.giants > 1 ? twice(curve, edwards(first_giant)) : first_giant);
-    for (int done = 0; done < shape.giants; done += shape.chunk) {
-      work.take_giant_steps(curve, giants, smaller(shape.chunk, shape.giants - done));
-      work.multiply_for_curve(values.for_curve);
-      for (int i = 0; i < values.count; i++) work.multiply_for_point(values.for_points[i], values.points[i]);
-    }
+    Progression<F> giants(first_giant, shape.giants > 1 ? times_two(curve, first_giant) : first_giant);
+    pieces.run_with(giants)([&] {
+      for (int done = 0; done < shape.giants; done += shape.chunk) {
+        pieces.run([&] {
+          work.take_giant_steps(curve, giants, smaller(shape.chunk, shape.giants - done));
+          work.multiply_for_curve(values.for_curve);
+          for (int i = 0; i < values.count; i++)
+            work.multiply_for_point(values.for_points[i], values.points[i]);
+        });
+      }
+    });
   }
 
  private:

@@ -15,26 +15,28 @@ struct Verdict {
   typename F::Mask ordinary;
 };
 
-// Tries the point p on the nonsingular curves in the lanes of `undecided`.
-template <class F>
-WARPSIDE_OUTLINE Verdict<F> examine_order(const Plan& plan, const Curve<F>& curve, const Point<F>& p,
-                                          typename F::Mask undecided) {
+// Tries the point that draw() gives on the nonsingular curves in the lanes of `undecided`.
+template <class F, class Draw>
+WARPSIDE_OUTLINE Verdict<F> examine_order(const Plan& plan, const Curve<F>& curve, Draw draw,
+                                          typename F::Mask undecided, Pieces<F>& pieces) {
   using Word = typename F::Word;
   Verdict<F> verdict{F::Mask::none(), F::Mask::none()};
   Word log2_order{};
-  for_each_prime_part(
-      plan, curve, p, plan.validation.first_prime, plan.prime_count, [&](int index, Point<F> part) {
-        log2_order += survives(part, undecided).bits & broadcast<Word>(plan.primes[index].log2_degree);
-        if (index == plan.prime_count - 1) {  // The first part, so this is settled before any proof.
-          multiply(curve, part, plan, index, index + 1);
-          verdict.ordinary = survives(part, undecided);
-          undecided = undecided & ~verdict.ordinary;
-        }
-        const auto proved = undecided & ~ct::less(log2_order, broadcast<Word>(plan.validation.log2_order));
-        verdict.supersingular = verdict.supersingular | proved;
-        undecided = undecided & ~proved;
-        return F::any_vartime(undecided);
-      });
+  const auto visit = [&](int index, Point<F> part) {
+    log2_order += survives(part, undecided).bits & broadcast<Word>(plan.primes[index].log2_degree);
+    if (index == plan.prime_count - 1) {  // The first part, so this is settled before any proof.
+      multiply(curve, part, Degree<Word>(plan.primes[index]));
+      verdict.ordinary = survives(part, undecided);
+      undecided = undecided & ~verdict.ordinary;
+    }
+    const auto proved = undecided & ~ct::less(log2_order, broadcast<Word>(plan.validation.log2_order));
+    verdict.supersingular = verdict.supersingular | proved;
+    undecided = undecided & ~proved;
+    return F::any_vartime(undecided);
+  };
+  pieces.run_with(verdict, log2_order, undecided)([&] {
+    for_each_prime_part(plan, curve, draw, plan.validation.first_prime, plan.prime_count, pieces, visit);
+  });
   return verdict;
 }
 

@@ -6,6 +6,7 @@
 
 #include <array>
 
+#include "kernels/common/terms.h"
 #include "kernels/isogeny/curve.h"
 #include "kernels/isogeny/degree.h"
 
@@ -22,7 +23,7 @@ struct Ratio {
     bottom *= bottom_factor;
   }
 
-  WARPSIDE_OUTLINE void assign_if(typename F::Mask mask, const Ratio& other) {
+  WARPSIDE_OUTLINE_ON_CPU void assign_if(typename F::Mask mask, const Ratio& other) {
     top.assign_if(mask, other.top);
     bottom.assign_if(mask, other.bottom);
   }
@@ -44,30 +45,35 @@ class Progression {
   // P, [2]P, [3]P, ...
   WARPSIDE_INLINE Progression(const Curve<F>& curve, const Point<F>& p)
       : doubles_on_(&curve), step_(edwards(p)) {
-    terms_[0] = p;
+    terms_[kNewer] = p;
     ordinate_ = step_;
   }
 
   // P, [3]P, [5]P, ..., given P and [2]P.
   WARPSIDE_INLINE Progression(const Point<F>& p, const Point<F>& doubled)
-      : terms_{p, p}, ordinate_(edwards(p)), step_(edwards(doubled)) {}
+      : ordinate_(edwards(p)), step_(edwards(doubled)) {
+    terms_[kOlder] = p;
+    terms_[kNewer] = p;
+  }
 
   // The first call gives P.
-  WARPSIDE_OUTLINE const EdwardsPoint<F>& next() {
+  WARPSIDE_OUTLINE_ON_CPU const EdwardsPoint<F>& next() {
     if (taken_ > 0) {
-      Point<F>& older = terms_[taken_ % 2];
-      older =
-          taken_ == 1 && doubles_on_ != nullptr ? twice(*doubles_on_, step_) : add(ordinate_, step_, older);
-      ordinate_ = edwards(older);
+      terms_[kOlder] = taken_ == 1 && doubles_on_ != nullptr ? twice(*doubles_on_, step_)
+                                                             : add(ordinate_, step_, terms_[kOlder]);
+      terms_.exchange(kOlder, kNewer);
+      ordinate_ = edwards(terms_[kNewer]);
     }
     taken_++;
     return ordinate_;
   }
 
  private:
+  enum { kOlder, kNewer };
+
   const Curve<F>* doubles_on_ = nullptr;
   int taken_ = 0;
-  std::array<Point<F>, 2> terms_;
+  Terms<F, Point<F>, 2> terms_;
   EdwardsPoint<F> ordinate_;
   EdwardsPoint<F> step_;
 };
@@ -81,6 +87,7 @@ WARPSIDE_OUTLINE void velu(KernelValues<F>& values, const Curve<F>& curve, const
                            const Degree<typename F::Word>& l, int covered) {
   using Word = typename F::Word;
   Progression<F> multiples(curve, generator);
+  WARPSIDE_ROLLED
   for (int i = covered + 1; 2 * i < l.largest; i++) {
     const auto multiply_in = [&](Ratio<F>& ratio, const typename F::Sum& top, const typename F::Sum& bottom) {
       if (2 * i < l.smallest) {
@@ -92,6 +99,7 @@ WARPSIDE_OUTLINE void velu(KernelValues<F>& values, const Curve<F>& curve, const
     };
     const EdwardsPoint<F>& k = multiples.next();
     multiply_in(values.for_curve, k.t, k.y);
+    WARPSIDE_ROLLED
     for (int j = 0; j < values.count; j++) {
       const F u = values.points[j].y * k.t;
       const F v = values.points[j].t * k.y;

@@ -40,6 +40,7 @@ def field_type(field: Field) -> str:
     return f"""struct {type_name(field)} {{
   static constexpr int kBits = {field.bits};
   static constexpr int kWords = {field.size // 4};
+  static constexpr int kPrimes = {len(field.primes)};
   static constexpr int kLargestDegree = {field.primes[-1]};
   static constexpr std::array<uint32_t, kWords> kModulus{words(field, field.p)};
   static constexpr std::array<uint32_t, kWords> kEncodedOne{encoding(field, 1)};

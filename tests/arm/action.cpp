@@ -22,7 +22,8 @@ int main(int argc, char** argv) {
   }
   job.stage = Stage::kValidating;
   job.validation_rounds_left = job.action_rounds_left = 200;
-  while (is_running(job)) Executor<Fp<Portable<P512>>>::advance(plan, {{&job}});
+  UnbrokenPieces pieces;
+  while (is_running(job)) Executor<Fp<Portable<P512>>>::advance(plan, {{&job}}, pieces);
   for (int i = 0; i < 4 * P512::kWords; i++) std::printf("%02x", (job.a[i / 4] >> (8 * (i % 4))) & 0xff);
   return 0;
 }

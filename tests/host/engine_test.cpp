@@ -217,16 +217,16 @@ TEST(SelfTest, CatchesADeviceThatIsWrongInOneJob) {
     std::function<void(Job&)> fault = [](Job& /*job*/) {};
   } device;
   const Catalog catalog{kCatalog.fields, {find_set(kCatalog, kSet), 1}};
-  self_test(device, catalog, 3);
+  self_test(device, catalog, catalog.fields[0], 3);
 
   self_test(device.sound, kTowers[0], 3);
   EXPECT_THROW(self_test(device, kTowers[0], 3), std::runtime_error);
 
   int finished = 0;
   device.fault = [&](Job& job) { job.a[7] ^= job.stage == Stage::kDone && ++finished == 2 ? 1 : 0; };
-  EXPECT_THROW(self_test(device, catalog, 3), std::runtime_error);
+  EXPECT_THROW(self_test(device, catalog, catalog.fields[0], 3), std::runtime_error);
   device.fault = [](Job& job) { job.stage = job.stage == Stage::kOrdinary ? Stage::kDone : job.stage; };
-  EXPECT_THROW(self_test(device, catalog, 3), std::runtime_error);
+  EXPECT_THROW(self_test(device, catalog, catalog.fields[0], 3), std::runtime_error);
 }
 
 TEST(EngineOptionsTest, NonsenseIsRefused) {

@@ -16,7 +16,7 @@ using GpuRegrouping = BackendTest<On<Backend::kCuda>>;
 TEST_F(GpuRegrouping, OrdersByStageRoundAndDebt) {
   const Plan& plan = *find_set(kCatalog, "csidh-512")->plan;
   std::mt19937 random(5);
-  Regrouper regrouper(6000);
+  Regrouper regrouper;
   // CUB sorts small and large inputs with different kernels.
   for (const uint32_t count : {1, 77, 6000}) {
     std::vector<Job> jobs(count);
@@ -27,28 +27,27 @@ TEST_F(GpuRegrouping, OrdersByStageRoundAndDebt) {
       job.round = random() % plan.round_count;
       for (int g = 0; g < plan.group_count; g++) job.debt[g] = random() % 8 == 0 ? 1 : 0;
     }
+    std::vector<uint32_t> order(count);
+    std::iota(order.begin(), order.end(), 0);
+    std::shuffle(order.begin(), order.end(), random);
+    std::vector<uint32_t> expected = order;
+    std::ranges::stable_sort(expected, {}, [&](uint32_t slot) { return regrouping_key(plan, jobs[slot]); });
+
     const cuda::Stream stream;
     const auto device_plan = cuda::device_array<Plan>(1);
-    const auto device_jobs = cuda::device_array<Job>(count);
     stream.upload(device_plan.get(), &plan, 1);
-    stream.upload(device_jobs.get(), jobs.data(), count);
-    regrouper.regroup(device_plan.get(), device_jobs.get(), count, stream);
-    std::vector<uint32_t> order(count);
-    stream.download(order.data(), regrouper.order(), count);
+    Slots slots(sizeof(Job));
+    slots.grow_to(count, stream);
+    stream.upload(reinterpret_cast<Job*>(slots.data()), jobs.data(), count);
+    cuda::DeviceBuffer buffer;
+    uint32_t* const numbers = buffer.upload(order, stream);
+    regrouper.regroup(device_plan.get(), slots, numbers, count, stream);
+    stream.download(order.data(), numbers, count);
     stream.wait();
-
-    std::vector<uint32_t> expected(count);
-    std::iota(expected.begin(), expected.end(), 0);
-    std::stable_sort(expected.begin(), expected.end(), [&](uint32_t a, uint32_t b) {
-      return regrouping_key(plan, jobs[a]) < regrouping_key(plan, jobs[b]);
-    });
     EXPECT_EQ(order, expected);
 
-    std::vector<Job*> pointers;
-    pointers.reserve(count);
-    for (Job& job : jobs) pointers.push_back(&job);
     uint32_t covered = 0;
-    for (const auto [first, size] : cut_packs(pointers, 32)) {
+    for (const auto [first, size] : cut_packs(pointers_to<Job>(jobs), 32)) {
       ASSERT_EQ(first, std::exchange(covered, first + size));
       EXPECT_EQ(phase_of(jobs[order[first]]), phase_of(jobs[order[covered - 1]]));
     }

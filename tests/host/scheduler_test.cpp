@@ -76,6 +76,19 @@ TEST(SchedulerTest, NewJobsJoinARunningLaunch) {
   EXPECT_LT(worst_latency(calls), 1.1 * kLaunch);
 }
 
+TEST(SchedulerTest, TheThinLastRoundsOfOneBatchShareLaunchesWithTheNext) {
+  SimulatedCrew one_stream = h100_like();
+  one_stream.told.workers = 1;
+  one_stream.told.most = 8192;
+  Simulation simulation({one_stream});
+  simulation.device(0).has_straggler = true;
+  const auto& first = simulation.send(0, {.items = 8192});
+  for (int i = 0; i < 4; i++) simulation.send(0, {.items = 8191});
+  simulation.run();
+  EXPECT_GT(first.latency(), 3 * kLaunch);
+  EXPECT_GE(std::ranges::min(simulation.device(0).round_sizes), 8191U);
+}
+
 TEST(SchedulerTest, ABurstSharesThePackOfItsFirstCall) {
   Simulation simulation({cpu_like(1)});
   const Outcomes calls = send_steadily(simulation, 8000, 0.001, {});

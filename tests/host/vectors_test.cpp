@@ -1,6 +1,9 @@
 // The known answers, through the engine, on every back end.
 #include "tests/support/vectors.h"
 
+#include <future>
+#include <optional>
+
 #include "tests/support/backends.h"
 
 namespace warpside::testing {
@@ -16,8 +19,15 @@ Code expected_refusal(const std::string& note) {
 
 template <class T>
 struct VectorsTest : BackendTest<T> {
+  // Calls that are made together share a batch.
+  Engine& engine() {
+    EngineOptions options = this->options();
+    options.max_delay = std::chrono::milliseconds(T::kRunsWholeWarps ? 200 : 0);
+    return engine_ ? *engine_ : engine_.emplace(options);
+  }
+
   std::vector<Result> run(const Request& request) {
-    Response response = Engine(this->options()).run(request);
+    Response response = engine().run(request);
     EXPECT_TRUE(response.status.ok()) << response.status.message;
     return response.results;
   }
@@ -25,9 +35,11 @@ struct VectorsTest : BackendTest<T> {
   void check_exchanges(const std::string& set, std::vector<Case> exchanges) {
     for (size_t i = 0; T::kNeedsFullPacks && exchanges.size() < 8; i++) exchanges.push_back(exchanges[i]);
     Request request = derive_request(set, exchanges);
-    const auto shared = run(request);
+    std::promise<Response> derived;
+    engine().submit(request, [&](Response response) { derived.set_value(std::move(response)); });
     const auto public_keys =
         run({.set = set, .operation = Operation::kPublicKey, .secrets = request.secrets});
+    const auto shared = derived.get_future().get().results;
     for (size_t i = 0; i < exchanges.size(); i++) {
       EXPECT_EQ(shared.at(i).curve, exchanges[i].shared) << exchanges[i].note;
       EXPECT_EQ(public_keys.at(i).curve, exchanges[i].public_key) << exchanges[i].note;
@@ -75,6 +87,9 @@ struct VectorsTest : BackendTest<T> {
     if (!cases(set, "valid_public").empty()) check_public_keys(set);
     check_private_keys(set);
   }
+
+ private:
+  std::optional<Engine> engine_;
 };
 TYPED_TEST_SUITE(VectorsTest, Backends, BackendNames);
 

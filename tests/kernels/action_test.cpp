@@ -138,7 +138,9 @@ TYPED_TEST(ActionTest, AJobThatStopsEarlyGivesNoCurve) {
   Job job{};
   Result result;
   ASSERT_TRUE(task.start(0, seeded_random(3), job, result));
-  this->rig().make_device(Kernels::kToy)->advance(task.plan(), std::array{&job});
+  const auto device = this->rig().make_device(Kernels::kToy);
+  device->advance(task.plan(), std::array{&job});
+  device->release(std::array{&job});
   EXPECT_EQ(job.round, 1);
   task.finish(job, result);
   EXPECT_TRUE(result.curve.empty());

@@ -44,7 +44,7 @@ void watch(const Plan& plan, const CpuKernel& kernel, std::vector<Job> jobs, std
   std::vector<Job*> pack;
   pack.reserve(jobs.size());
   for (Job& job : jobs) pack.push_back(&job);
-  while (std::any_of(jobs.begin(), jobs.end(), is_running)) {
+  while (std::any_of(jobs.begin(), jobs.end(), [](const Job& job) { return is_running(job); })) {
     const std::vector<Job> before = jobs;
     kernel.advance(plan, pack.data());
     for (size_t lane = 0; lane < jobs.size(); lane++) {
@@ -138,7 +138,8 @@ class ExactFailures : public ::testing::Test {
     Job job{};
     job.debt = {1, 1};
     const Pack<uint64_t, Job> pack{{&job}};
-    Batch<F, NoCoin> batch(*set_.plan, pack, F::Mask::all());
+    Pieces<F> pieces;
+    Batch<F, NoCoin> batch(*set_.plan, pack, F::Mask::all(), pieces);
     const auto group_of = [](int prime) { return prime < 2 ? 0 : 1; };
     for (int i = 0; i < 2; i++) {
       job.exponents[primes[i]] = signs[i] < 0 ? 1 | 1 << kSignBit : 1;
@@ -146,7 +147,7 @@ class ExactFailures : public ::testing::Test {
     }
     auto curve = Curve<F>::from_montgomery(element(start_), element(1));
     ChaCha<uint64_t> random{};
-    batch.run_from(curve, random, [&](F::Mask on_twist) { return points[on_twist.as_bit()]; });
+    batch.run(curve, random, [&](F::Mask on_twist) { return points[on_twist.as_bit()]; });
 
     std::vector<int> applied(f_.primes.size());
     for (int i = 0; i < 2; i++) {

@@ -72,6 +72,22 @@ TYPED_TEST(FieldTest, ArithmeticEqualsGmp) {
   }
 }
 
+// Every bit in the low half of these products is set, which fills the columns of a reduction to the brim.
+TYPED_TEST(FieldTest, ProductsWithAFullLowHalfEqualGmp) {
+  for (const Bench& f : this->benches()) {
+    if (f.field.bits < 63) continue;
+    const Int half = Int(1) << 8 * f.field.bytes();
+    int found = 0;
+    for (Int a = f.p - 2, b; found < 8; a -= 2) {
+      mpz_invert(b.get_mpz_t(), Int(half - a).get_mpz_t(), half.get_mpz_t());
+      if (b >= f.p) continue;
+      ASSERT_EQ(a * b % half, half - 1);
+      check_arithmetic(f, {a}, {b});
+      found++;
+    }
+  }
+}
+
 TYPED_TEST(FieldTest, ComplexArithmeticEqualsGmp) {
   for (const TowerData& tower : kTowers) {
     Words modulus{};

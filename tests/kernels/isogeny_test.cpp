@@ -88,20 +88,28 @@ IsogenyShape largest_shape(const Bench& f, int index) {
           static_cast<uint16_t>(giants), true};
 }
 
+// Calls check_some(first, candidates) for every degree: alone, or where lanes cannot be left out, a warp at a
+// time.
+template <class T, class Check>
+void for_every_degree(const Bench& f, Check check_some) {
+  const int count = static_cast<int>(f.primes.size());
+  const int at_once = T::kRunsWholeWarps && f.field.bits > 512 ? 32 : 1;
+  for (int i = 0; i < count; i += at_once) check_some(i, std::min(at_once, count - i));
+}
+
 TYPED_TEST(IsogenyTest, VeluAtEveryDegree) {
-  for (const Bench& f : this->benches()) {
-    for (int i = 0; i < std::ssize(f.primes); i++) check(f, i, 1, 1 + i % 2, {});
-  }
+  for (const Bench& f : this->benches())
+    for_every_degree<TypeParam>(f, [&](int i, int candidates) { check(f, i, candidates, 1 + i % 2, {}); });
 }
 
 TYPED_TEST(IsogenyTest, SqrtVeluAtEveryDegree) {
   for (const Bench& f : this->benches()) {
-    for (int i = 0; i < std::ssize(f.primes); i++) {
-      check(f, i, 1, 1 + i % 2, largest_shape(f, i));
-      check(f, i, 1, 1,
+    for_every_degree<TypeParam>(f, [&](int i, int candidates) {
+      check(f, i, candidates, 1 + i % 2, largest_shape(f, i));
+      check(f, i, candidates, 1,
             best_shapes(*f.field.plan, f.field.plan->groups[i],
                         {OperationCosts::of_radix52(10), f.kernel.max_babies})[2]);
-    }
+    });
   }
 }
 

@@ -21,6 +21,8 @@ struct On {
   static constexpr bool kIsLone = false;
   // Whether other kernels take over when its packs are thin.
   static constexpr bool kNeedsFullPacks = Which == Backend::kAvx2 || Which == Backend::kAvx512;
+  // Whether one job costs a simulated GPU as much as 32.
+  static constexpr bool kRunsWholeWarps = Which == Backend::kCuda && Multiplier == GpuMultiplier::kInteger;
 };
 
 struct OnIfmaAlone : On<Backend::kAvx512> {
@@ -60,7 +62,9 @@ class BackendTest : public ::testing::Test {
             .threads = T::kNeedsFullPacks ? 1 : 0,
             .max_batch = T::kIsLone ? 1 : 0,
             .gpu_block = 64,
-            .gpu_multiplier = T::kMultiplier};
+            .gpu_multiplier = T::kMultiplier,
+            .gpu_registers = 255,
+            .gpu_slice = std::chrono::milliseconds(500)};
   }
   [[nodiscard]] Rig rig() const { return rig_of(T::kBackend, T::kMultiplier, T::kIsLone); }
 

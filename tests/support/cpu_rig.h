@@ -27,13 +27,12 @@ class CpuRig {
 
   template <class... Field>
   static constexpr std::array<ProbeKernel, sizeof...(Field)> probes(FieldList<Field...> /*fields*/) {
-    return {
-        ProbeKernel{B<Field>::kLimbBits * B<Field>::kLimbs, kMaxBabies<Fp<B<Field>>>, &run<Fp<B<Field>>>}...};
+    return {ProbeKernel{kRadixBits<B<Field>>, kMaxBabies<Fp<B<Field>>>, &run<Fp<B<Field>>>}...};
   }
 
   template <class... Field>
   static constexpr std::array<ProbeKernel, sizeof...(Field)> complex_probes(FieldList<Field...> /*fields*/) {
-    return {ProbeKernel{B<Field>::kLimbBits * B<Field>::kLimbs, 0, &run<Fp2<B<Field>>>}...};
+    return {ProbeKernel{kRadixBits<B<Field>>, 0, &run<Fp2<B<Field>>>}...};
   }
 
   static constexpr auto kTowerProbes = complex_probes(TowerFields{});

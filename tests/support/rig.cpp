@@ -27,7 +27,7 @@ Rig rig_of(Backend backend, [[maybe_unused]] GpuMultiplier multiplier, [[maybe_u
   if (backend == Backend::kAvx2) return cpu_rig(kAvx2Parts, {kAvx2Kernels.plain, kAvx2Chains});
 #endif
 #ifdef WARPSIDE_CUDA
-  if (backend == Backend::kCuda) return multiplier == GpuMultiplier::kFp64 ? kFp64Rig : kIntegerRig;
+  if (backend == Backend::kCuda) return gpu_rig(multiplier);
 #endif
   throw std::runtime_error("this build lacks that back end");
 }

@@ -44,7 +44,6 @@ extern const CpuRigParts kPortableParts;
 extern const CpuRigParts kIfmaParts;
 extern const CpuRigParts kIfmaLoneParts;
 extern const CpuRigParts kAvx2Parts;
-extern const Rig kIntegerRig;
-extern const Rig kFp64Rig;
+Rig gpu_rig(GpuMultiplier multiplier);
 
 }  // namespace warpside::testing

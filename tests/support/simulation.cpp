@@ -38,6 +38,7 @@ size_t Simulation::Pretender::advance(const Plan& plan, std::span<Job* const> jo
   if (const size_t most = crew.told.most_alone_of({"", &plan, false}); jobs.size() <= most)
     last_round *= static_cast<double>(jobs.size()) / static_cast<double>(most);
   busy += last_round;
+  round_sizes.push_back(jobs.size());
   if (std::exchange(has_straggler, false)) jobs[0]->total_debt *= 4;
   for (Job* job : jobs) {
     job->total_debt -= std::min<int>(job->total_debt, kStepsInRound);
@@ -50,6 +51,7 @@ size_t Simulation::Pretender::advance(const Plan& plan, std::span<Job* const> jo
 
 Simulation::Simulation(const std::vector<SimulatedCrew>& crews, Time::duration max_wait) {
   options_.random = [](std::span<uint8_t> /*bytes*/) { return true; };
+  options_.on_warning = {};
   std::vector<CrewProfile> profiles;
   for (const SimulatedCrew& crew : crews) {
     profiles.push_back(crew.told);

@@ -46,6 +46,7 @@ class Simulation {
     double last_round = 0;
     double busy = 0;
     size_t finished = 0;
+    std::vector<size_t> round_sizes;
   };
 
   explicit Simulation(const std::vector<SimulatedCrew>& crews, Time::duration max_wait = {});

@@ -28,9 +28,10 @@ enum class Backend : uint8_t {
 };
 
 enum class GpuMultiplier : uint8_t {
-  kAuto,  // whichever a short measurement on the card finds faster
-  kInteger,
+  kAuto,     // whichever a short measurement on the card finds faster
+  kInteger,  // which reduces on the tensor cores
   kFp64,
+  kMixed,  // some warps of each
 };
 
 // Empty if the back end can run here, and otherwise the reason why not.
@@ -38,6 +39,9 @@ std::string why_unavailable(Backend backend);
 
 // Fills the span with secret random bytes from the operating system, or returns false.
 bool system_random(std::span<uint8_t> bytes);
+
+// Writes a line to standard error.
+void print_warning(std::string_view warning);
 
 struct BatchReport {
   std::string_view set{};
@@ -74,8 +78,21 @@ struct EngineOptions {
   // The names of the sets and the fields of chains to serve. None means all.
   std::vector<std::string> sets{};
   // Makes the constructor run a known-answer test on every worker, in every field that is served. A
-  // worker that fails it is reported to on_batch, and takes no work.
+  // worker that fails it is reported to on_batch, and takes no work. Without this, a GPU still runs
+  // that test before its first job in each field.
   bool self_test = false;
+  // Told why a GPU is not used. Without on_batch, it is also told of a device that fails.
+  std::function<void(std::string_view)> on_warning = print_warning;
+  // With kAuto: makes the constructor throw if there is no GPU, and the engine refuse every call once all the
+  // GPUs have failed, rather than go on with the CPUs alone.
+  bool require_gpu = false;
+  // With kAuto: starts CUDA only once there is so much work that a GPU would shorten it, its start-up
+  // included. info() and devices() then grow. This suits programs that often have little to do.
+  bool defer_gpus = false;
+  // The registers of a GPU thread at 512 bits: 168 or 255. Zero means whichever measures fastest.
+  int gpu_registers = 0;
+  // After this long in a launch, a GPU's warps save their work, so that the launch can end.
+  std::chrono::microseconds gpu_slice{50'000};
 };
 
 // What a client needs to keep an engine busy.
@@ -93,11 +110,16 @@ struct DeviceState {
   [[nodiscard]] bool is_whole() const { return working == workers; }
 };
 
+// A source of GPUs other than CUDA, for the project's own tests and benchmarks.
+struct Crew;
+using GpuFinder = std::function<std::vector<Crew>(const EngineOptions&)>;
+
 class Engine final : public Evaluator {
  public:
   // Throws std::runtime_error if the back end cannot run here, if an option is out of range, or if every
-  // worker fails its self-test.
+  // worker, or every required GPU, fails its self-test.
   explicit Engine(EngineOptions options = {});
+  Engine(EngineOptions options, GpuFinder find_gpus);
   // Finishes the batches that are running. Calls with items still waiting end as kUnavailable.
   ~Engine() override;
 

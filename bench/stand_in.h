@@ -1,0 +1,14 @@
+// A GPU that takes no time, to measure how many jobs the host can carry. Its results are meaningless.
+#pragma once
+
+#include <vector>
+
+#include "host/crews.h"
+
+namespace warpside::bench {
+
+// One card with the shape of an H100. The host does all for it that it does for a real one, short of calling
+// CUDA: it stages the jobs, orders every launch and reads every report.
+std::vector<Crew> stand_in_gpu(const EngineOptions& options);
+
+}  // namespace warpside::bench

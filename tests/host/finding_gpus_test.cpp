@@ -1,0 +1,105 @@
+// When an engine looks for GPUs, and what it does without them. A CPU thread plays the GPU.
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <future>
+#include <stdexcept>
+
+#include "host/crews.h"
+
+namespace warpside {
+namespace {
+
+const Request kOneKey{.set = "ctidh-511", .operation = Operation::kGenerate, .count = 1};
+
+struct Broken : Device {
+  size_t advance(const Plan& /*plan*/, std::span<Job* const> /*jobs*/) override {
+    throw std::runtime_error("on fire");
+  }
+  size_t run_chains(const TowerData& /*tower*/, std::span<ChainJob* const> /*jobs*/) override {
+    throw std::runtime_error("on fire");
+  }
+};
+
+std::vector<Crew> one_gpu(const EngineOptions& /*options*/) {
+  std::vector<Crew> crews = hire_crews({.backend = Backend::kPortable, .threads = 1, .max_batch = 50'000});
+  crews[0].name = "gpu0";
+  return crews;
+}
+
+// It claims to be so fast that it gets every job.
+std::vector<Crew> broken_gpu(const EngineOptions& options) {
+  std::vector<Crew> crews = one_gpu(options);
+  crews[0].devices[0] = std::make_unique<Broken>();
+  crews[0].profile.seconds_per_cost = 1e-12;
+  return crews;
+}
+
+std::vector<Crew> no_gpu(const EngineOptions& /*options*/) {
+  throw std::runtime_error("the driver is too old");
+}
+
+struct FindingGpus : ::testing::Test {
+  EngineOptions options{.threads = 1,
+                        .on_warning = [this](std::string_view text) { warnings.emplace_back(text); }};
+  std::vector<std::string> warnings;
+};
+
+TEST_F(FindingGpus, TheReasonForNoneIsGiven) {
+  EXPECT_TRUE(Engine(options, no_gpu).run(kOneKey).results.at(0).status.ok());
+  EXPECT_EQ(warnings, std::vector<std::string>{"computing without a GPU: the driver is too old"});
+}
+
+TEST_F(FindingGpus, SoIsTheFailureOfOne) {
+  EXPECT_TRUE(Engine(options, broken_gpu).run(kOneKey).results.at(0).status.ok());
+  ASSERT_EQ(warnings.size(), 1U);
+  EXPECT_TRUE(warnings[0].ends_with("others take its jobs: on fire")) << warnings[0];
+}
+
+TEST_F(FindingGpus, ARequiredOneMustExistAndWork) {
+  options.require_gpu = options.defer_gpus = true;
+  EXPECT_THROW(Engine(options, no_gpu), std::runtime_error);
+  EXPECT_TRUE(Engine(options, one_gpu).run(kOneKey).status.ok());
+
+  Engine engine(options, broken_gpu);
+  for (int call = 0; call < 2; call++)
+    EXPECT_EQ(engine.run(kOneKey).status.message, "every GPU has failed: on fire");
+  for (const DeviceState& device : engine.devices()) EXPECT_EQ(device.working, 0U) << device.name;
+
+  options.self_test = true;
+  options.sets = {"ctidh-511"};
+  EXPECT_THROW(Engine(options, broken_gpu), std::runtime_error);
+  options.backend = Backend::kPortable;
+  EXPECT_THROW(Engine(options, one_gpu), std::runtime_error);
+}
+
+TEST_F(FindingGpus, DeferredOnesAreLookedForOnlyOnceThereIsMuchToDo) {
+  options.defer_gpus = true;
+  std::atomic<int> searches = 0;
+  std::promise<void> gpu_has_worked;
+  std::once_flag once;
+  options.on_batch = [&](const BatchReport& batch) {
+    if (batch.backend == "the GPU's") std::call_once(once, [&] { gpu_has_worked.set_value(); });
+  };
+  Engine engine(options, [&](const EngineOptions& given) {
+    searches++;
+    std::vector<Crew> crews = one_gpu(given);
+    crews[0].backend = "the GPU's";
+    crews[0].profile.most = 1;
+    return crews;
+  });
+  const EngineInfo& before = engine.info();
+  EXPECT_TRUE(engine.run(kOneKey).status.ok());
+  EXPECT_EQ(searches, 0);
+
+  Request many = kOneKey;
+  many.count = kMaxItemsPerCall;
+  for (int call = 0; call < 2; call++) engine.submit(many, [](const Response& /*response*/) {});
+  gpu_has_worked.get_future().wait();
+  EXPECT_EQ(searches, 1);
+  EXPECT_EQ(engine.devices().back().name, "gpu0");
+  EXPECT_EQ(engine.info().batch_items, before.batch_items + 1);
+}
+
+}  // namespace
+}  // namespace warpside

@@ -1,0 +1,107 @@
+// What a GPU does around its kernels: pauses, mixed multipliers, jobs that leave early, and its first test.
+#include <algorithm>
+#include <array>
+
+#include "host/crews.h"
+#include "host/rounds.h"
+#include "tests/support/backends.h"
+#include "tests/support/cuda_rig.h"
+#include "tests/support/direct.h"
+
+namespace warpside::testing {
+namespace {
+
+using GpuDevice = BackendTest<On<Backend::kCuda>>;
+
+const std::vector<int> kExponents{1, -1, -1, 1, 1, 1, -1, 1, -1, -1, 1, -1, 1, -1};
+
+// Each job starts on the curve that the one before ends on.
+struct Walks {
+  explicit Walks(size_t count) {
+    Int a = 0;
+    for (size_t i = 0; i < count; i++) {
+      request.curves.push_back(f.encode(a));
+      expected.push_back(f.encode_secret(a = f.act(a, kExponents)));
+    }
+  }
+
+  Reference f{*find_set(toy::kCatalog, "csidh-63")->field};
+  Request request{.set = "csidh-63",
+                  .operation = Operation::kAct,
+                  .secrets = {{kExponents.begin(), kExponents.end()}},
+                  .bounds = {1}};
+  std::vector<SecretBytes> expected;
+};
+
+// Some jobs join in the middle of the others' round, and some leave in the middle of their own.
+TEST_F(GpuDevice, MixedWarpsThatPauseAtEveryPieceEndRightWhoeverComesAndGoes) {
+  GpuOptions options = gpu_options(Kernels::kToy, GpuMultiplier::kMixed);
+  options.slice = {};
+  CudaDevice device(std::make_shared<Gpu>(options));
+  const Walks walks(120);
+  const Task task(toy::kCatalog, walks.request);
+  std::vector<Job> jobs(walks.expected.size());
+  const RandomSource random = seeded_random(4);
+  std::vector<Job*> running;
+  size_t started = 0;
+  int launches = 0;
+  for (; started < jobs.size() || !running.empty(); launches++) {
+    for (Result unused; started < std::min<size_t>(70 + launches / 50 * 25, jobs.size()); started++) {
+      ASSERT_TRUE(task.start(started, random, jobs[started], unused));
+      running.push_back(&jobs[started]);
+    }
+    if (launches % 9 == 8 && launches < 200) {
+      const auto leaves = running.begin() + launches % std::ssize(running);
+      device.release(std::array{*leaves});
+      running.erase(leaves);
+    }
+    device.advance(task.plan(), running);
+    std::erase_if(running, [](const Job* job) { return !is_running(*job); });
+  }
+  EXPECT_GT(launches, 200);
+  EXPECT_EQ(std::ranges::count(jobs, Stage::kDone, &Job::stage), 120 - 22);
+  for (size_t i = 0; i < jobs.size(); i++) {
+    Result result;
+    task.finish(jobs[i], result);
+    EXPECT_EQ(result.curve, is_running(jobs[i]) ? SecretBytes() : walks.expected[i]) << i;
+  }
+}
+
+TEST_F(GpuDevice, MoreJobsThanFitAtOnceEndRight) {
+  CudaDevice device(std::make_shared<Gpu>(gpu_options(Kernels::kToy, GpuMultiplier::kMixed)));
+  const Walks few(7);
+  const size_t count = 2 * device.jobs_at_once(*find_set(toy::kCatalog, "csidh-63")->plan);
+  std::vector<Job> jobs(count);
+  const Task task(toy::kCatalog, few.request);
+  const RandomSource random = seeded_random(4);
+  Result result;
+  for (size_t i = 0; i < count; i++) ASSERT_TRUE(task.start(i, random, jobs[i], result));
+  run_to_end(device, task.plan(), jobs);
+  for (size_t i = 0; i < count; i++) {
+    task.finish(jobs[i], result);
+    ASSERT_EQ(result.curve, few.expected[i % few.expected.size()]) << i;
+  }
+}
+
+// The modulus is data, so a wrong one makes a GPU that miscomputes.
+TEST_F(GpuDevice, OneThatComputesWronglyGetsNoJob) {
+  std::vector<uint32_t> modulus(kCudaActions[0].modulus.begin(), kCudaActions[0].modulus.end());
+  modulus[5] ^= 1;
+  std::vector<CudaKernel> kernels(kCudaActions.begin(), kCudaActions.end());
+  kernels[0].modulus = modulus;
+  Engine engine({.backend = Backend::kCuda}, [&](const EngineOptions& /*options*/) {
+    GpuOptions options = gpu_options(Kernels::kProduction, GpuMultiplier::kInteger);
+    options.actions = kernels;
+    std::vector<Crew> crews(1);
+    crews[0].profile = {.lanes = 32, .width = 32, .most = 32, .merges = true, .seconds_per_cost = 1e-6};
+    crews[0].devices.push_back(std::make_unique<CudaDevice>(std::make_shared<Gpu>(options)));
+    return crews;
+  });
+  const Status status =
+      engine.run({.set = "ctidh-512", .operation = Operation::kGenerate, .count = 1}).status;
+  EXPECT_EQ(status.code, Code::kUnavailable);
+  EXPECT_EQ(status.message, "every GPU has failed: its known-answer test in p512 gave a wrong answer");
+}
+
+}  // namespace
+}  // namespace warpside::testing

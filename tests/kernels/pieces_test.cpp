@@ -1,0 +1,195 @@
+// Pausing and resuming, with the real executors on a back end whose clock counts multiplications.
+#include <algorithm>
+#include <cstring>
+
+#include "host/chains/chain_task.h"
+#include "host/chains/fields.h"
+#include "host/samples.h"
+#include "host/shapes.h"
+#include "kernels/chain/executor.h"
+#include "kernels/fp_cpu/portable.h"
+#include "kernels/isogeny/executor.h"
+#include "params/towers.h"
+#include "tests/support/backends.h"
+#include "tests/support/direct.h"
+
+namespace warpside::testing {
+namespace {
+
+template <class Field>
+struct Clocked : Counting<Portable<Field>> {
+  static uint64_t nanoseconds() { return tally.multiplications() + tally.squares; }
+};
+
+[[gnu::noinline]] void scribble_on_stack() {
+  std::array<uint8_t, 1 << 16> bytes{};
+  bytes.fill(0xa5);
+  asm volatile("" ::"r"(bytes.data()) : "memory");
+}
+
+// Calls run(pieces) until it no longer pauses, as it does before every piece but the first. Returns the most
+// multiplications in one call.
+template <class B, class Run>
+uint64_t run_with_every_pause(size_t saved_bytes, Run run) {
+  struct alignas(16) Vector {
+    std::array<std::byte, 16> bytes;
+  };
+  std::vector<Vector> saved(saved_bytes / 16 + 1);
+  uint64_t most = 0;
+  for (bool resumes = false;; resumes = true) {
+    scribble_on_stack();
+    const uint64_t start = B::nanoseconds();
+    TimedPieces<B> pieces({saved[0].bytes.data(), saved_bytes, resumes}, 0);
+    run(pieces);
+    most = std::max(most, B::nanoseconds() - start);
+    if (!pieces.is_paused()) return most;
+  }
+}
+
+// With room for the plans of real fields.
+struct Roomy : toy::P63 {
+  static constexpr int kPrimes = kMaxPrimes;
+};
+using Toy = Fp<Clocked<Roomy>>;
+
+uint64_t advance_with_every_pause(const Plan& plan, Job& job) {
+  return run_with_every_pause<Toy::Backend>(Executor<Toy>::kSavedBytes, [&](Pieces<Toy>& pieces) {
+    Executor<Toy>::advance(plan, {{&job}}, pieces);
+  });
+}
+
+TEST(Pieces, EveryToyActionEndsRightWhereverItPauses) {
+  const Reference f(*find_set(toy::kCatalog, "csidh-63")->field);
+  const std::vector<int> exponents{1, -1, -1, 1, 1, 1, -1, 1, -1, -1, 1, -1, 1, -1};
+  const Int curve = f.act(0, exponents);
+  std::vector<Request> requests{{.set = "csidh-63",
+                                 .operation = Operation::kAct,
+                                 .secrets = {{exponents.begin(), exponents.end()}},
+                                 .curves = {f.encode(curve)},
+                                 .bounds = {2}}};
+  std::vector<SecretBytes> expected{f.encode_secret(f.act(curve, exponents))};
+  const auto unbroken = rig_of(Backend::kPortable, {}, false).make_device(Kernels::kToy);
+  for (const SetData& set : toy::kCatalog.sets) {
+    if (set.field->name != "p63") continue;
+    const Request keygen{.set = std::string(set.name), .operation = Operation::kGenerate, .count = 4};
+    for (const Result& pair : run_direct(toy::kCatalog, *unbroken, keygen)) {
+      requests.push_back({.set = keygen.set,
+                          .operation = Operation::kDerive,
+                          .secrets = {pair.private_key},
+                          .curves = {f.encode(curve)}});
+      // The other side of the exchange.
+      Int peer;
+      mpz_import(peer.get_mpz_t(), pair.curve.size(), -1, 1, 0, 0, pair.curve.data());
+      expected.push_back(f.encode_secret(f.act(f.mod(peer * f.inverse(Int(1) << 64)), exponents)));
+    }
+  }
+  for (size_t i = 0; i < requests.size(); i++) {
+    const Task task(toy::kCatalog, requests[i]);
+    const Plan plan = with_best_shapes(task.plan(), {Toy::Backend::kCosts, 3});
+    Job job{};
+    Result result;
+    ASSERT_TRUE(task.start(0, seeded_random(i), job, result));
+    while (is_running(job)) {
+      Job whole = job;
+      Pieces<Toy> never_pauses;
+      Executor<Toy>::advance(plan, {{&whole}}, never_pauses);
+      advance_with_every_pause(plan, job);
+      ASSERT_EQ(std::tie(job.a, job.c, job.exponents, job.debt, job.random_blocks, job.stage),
+                std::tie(whole.a, whole.c, whole.exponents, whole.debt, whole.random_blocks, whole.stage));
+    }
+    task.finish(job, result);
+    EXPECT_EQ(result.curve, expected[i]) << requests[i].set;
+  }
+}
+
+// A launch ends one piece after its slice of 0.05 s. Two warps share a scheduler, at 1.4 GHz on the slowest
+// cards, and the slower multiplier issues about 1,400 instructions for a product of 512 bits with its sums.
+double seconds_on_gpu(double products, int bits) {
+  return products * 2 * 1400 * bits / 512 * bits / 512 / 1.4e9;
+}
+constexpr double kLongestPiece = 0.125;
+
+// The operations do not depend on the field, so the toy one serves, with a curve on which no point dies.
+TEST(Pieces, NoPieceOfAnyRealPlanIsLong) {
+  const auto check = [](const Plan& unshaped, const FieldData& field) {
+    // The fewest baby steps that a GPU has room for.
+    const Plan plan = with_best_shapes(unshaped, {OperationCosts::of_radix52(40), field.bits > 1024 ? 3 : 6});
+    for (int round = 0; round < plan.round_count; round++) {
+      Job job = sample_jobs(plan, 1)[0];
+      job.a[0] = 1;
+      job.round = round;
+      const auto products = static_cast<double>(advance_with_every_pause(plan, job));
+      EXPECT_GT(products, round == 0 ? 100 : 0) << "the round should compute isogenies";
+      // An inversion or a Jacobi symbol in the real field comes on top.
+      EXPECT_LT(seconds_on_gpu(products + 1.3 * field.bits, field.bits), kLongestPiece)
+          << products << " products in round " << round << " in " << field.name;
+    }
+  };
+  for (const SetData& set : kCatalog.sets) check(*set.plan, *set.field);
+  for (const FieldData& field : kCatalog.fields) check(*field.plan, field);
+}
+
+using Tower = Fp2<Clocked<P434>>;
+
+// Returns the result, after checking that pauses do not change it, and that no piece is long.
+Result run_chain(const Request& request) {
+  const TowerData& tower = kTowers[0];
+  const ChainTask task(kTowers, request);
+  ChainJob job{};
+  EXPECT_TRUE(task.start(0, job).ok());
+  ChainJob whole = job;
+  std::vector<Tower::Sum> trail(job.shape.trail_size());
+  const auto run = [&](ChainJob& one, Pieces<Tower>& pieces) {
+    ChainExecutor<Tower>::run(*tower.plan, tower.tables.data(), {{&one}}, trail.data(), pieces);
+  };
+  const auto products = static_cast<double>(run_with_every_pause<Tower::Backend>(
+      ChainExecutor<Tower>::kSavedBytes, [&](Pieces<Tower>& pieces) { run(job, pieces); }));
+  // Pieces grow with the size of the degree. The largest field has 765 bits.
+  EXPECT_LT(seconds_on_gpu(products * 765 / 434, 765), kLongestPiece) << products << " products";
+
+  Pieces<Tower> never_pauses;
+  run(whole, never_pauses);
+  Result result = task.finish(job);
+  const Result expected = task.finish(whole);
+  EXPECT_TRUE(result.status.ok()) << result.status.message;
+  EXPECT_EQ(std::tie(result.curve, result.j_invariant, result.points),
+            std::tie(expected.curve, expected.j_invariant, expected.points));
+  return result;
+}
+
+TEST(Pieces, EveryKindOfChainEndsAlikeWhereverItPauses) {
+  const FieldInfo field = list_fields(kTowers)[0];
+  const SecretBytes scalar{201, 17, 99};
+  for (const bool is_even : {true, false}) {
+    const std::string& degree = is_even ? field.even_degree : field.odd_degree;
+    const Bytes& own = is_even ? field.even_basis : field.odd_basis;
+    const Bytes& other = is_even ? field.odd_basis : field.even_basis;
+    // With its points exchanged, a basis must be checked, and the even one must be moved.
+    Bytes swapped = own;
+    std::swap_ranges(swapped.begin(), swapped.begin() + std::ssize(own) / 3,
+                     swapped.begin() + std::ssize(own) / 3);
+    for (const Operation operation : {Operation::kChain, Operation::kDual}) {
+      for (const Bytes& basis : {Bytes(), swapped}) {
+        run_chain({.set = field.name,
+                   .operation = operation,
+                   .secrets = {scalar},
+                   .curves = {basis},
+                   .degree = degree,
+                   .points = {{other.begin(), other.end()}}});
+      }
+    }
+    const SecretBytes compressed =
+        run_chain(
+            {.set = field.name, .operation = Operation::kCompress, .secrets = {scalar}, .degree = degree})
+            .curve;
+    run_chain({.set = field.name,
+               .operation = Operation::kDecompress,
+               .curves = {{compressed.begin(), compressed.end()}},
+               .degree = degree});
+  }
+  run_chain(
+      {.set = field.name, .operation = Operation::kChain, .secrets = {scalar}, .degree = "2^216*3^137"});
+}
+
+}  // namespace
+}  // namespace warpside::testing

@@ -1,0 +1,12 @@
+// The GPU's part of rig.h.
+#pragma once
+
+#include "host/cuda/cuda_device.h"
+#include "tests/support/rig.h"
+
+namespace warpside::testing {
+
+// Nothing is tuned, and no launch pauses.
+GpuOptions gpu_options(Kernels kernels, GpuMultiplier multiplier);
+
+}  // namespace warpside::testing
