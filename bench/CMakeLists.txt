@@ -22,6 +22,8 @@ if(WARPSIDE_SERVICE)
 endif()
 
 if(WARPSIDE_CUDA)
+  add_executable(gpu_batch gpu_batch.cpp)
+  target_link_libraries(gpu_batch PRIVATE warpside CLI11::CLI11)
   add_executable(gpu_rates gpu_rates.cu)
   warpside_set_gpu_code(gpu_rates ${WARPSIDE_GPUS})
   target_link_libraries(gpu_rates PRIVATE warpside)

@@ -1,58 +1,74 @@
 """Predicts ceilings for an H100 from the kernels' machine code and a simulator's count of an action.
 
-Each of an SM's four schedulers issues one instruction a clock for a warp. A wide integer multiply
-keeps its pipe for four clocks, and an FP64 instruction for two. Sums and waits for memory are left out.
+Each of an SM's four schedulers issues one instruction a clock for a warp. A wide integer multiply keeps its
+pipe for four clocks, and any other IMAD keeps the same pipe for two. An FP64 instruction keeps its own for two.
+Sums, calls and waits for memory are left out.
 """
 
 import argparse
 import re
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 from program import Build, table
-from sass import Kernel, Kernels, executed, in_pipe
+from sass import PIPE, Kernel, Kernels, executed, in_pipe
 
 WARP = 32
 CLOCKS_A_SECOND = 132 * 4 * 1.98e9  # of all schedulers
-PIPE_CLOCKS = {"integer": 4, "fp64": 2}
 
 
 @dataclass(frozen=True)
 class Action:
-    """The PTX instructions of one `derive` in a full warp."""
+    """What the PTX of one `derive` does in a full warp."""
 
-    instructions: float
-    multiplies: float
-    in_pipe: float  # A lo and a hi multiply make one.
+    multiplies: float  # A lo and a hi multiply make one.
+    bytes_loaded: float  # from local memory
+    bytes_stored: float
+    launches: int
+    launches_in_step: int  # in which all 32 lanes took the same path
 
 
 def count_action(build: Build, cudasim: Path, multiplier: str, name: str) -> Action:
-    pairs = build.key_pairs(name, WARP)
-    lines = "".join(f"{pairs[i][0]} {pairs[i - 1][1]}\n" for i in range(WARP))
-    command = [sys.executable, str(cudasim), "--stats", build.path(), "derive", "--params", name]
-    command += ["--backend", "cuda", "--gpu-multiplier", multiplier, "--gpu-block", str(WARP)]
-    report = subprocess.run(command, input=lines, capture_output=True, text=True, check=True).stderr
-    (section,) = [part for part in report.split("cudasim: ") if "advance_round" in part]
+    command = [sys.executable, str(cudasim), "--stats", build.path("gpu_batch"), "--params", name]
+    command += ["--gpu-multiplier", multiplier, "--jobs", str(WARP)]
+    report = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    (section,) = [part for part in report.split("cudasim: ") if "advance_packs" in part]
     totals = {
         kind: int(total) / WARP
         for kind, total in re.findall(r"^ +(\S.*?) +(\d+) +[\d.]+$", section, re.MULTILINE)
     }
+    ((launches, divergent),) = re.findall(r"launches (\d+).*divergent warps (\d+)", section)
+    wide = totals["32x32 multiplies, lo or hi"] / 2 + totals["32x32 multiplies, wide"]
+    return Action(
+        totals["FP64"] if multiplier == "fp64" else wide,
+        totals["local bytes loaded"],
+        totals["local bytes stored"],
+        int(launches),
+        int(launches) - int(divergent),
+    )
+
+
+def clocks(counts: Counter[str], multiplier: str) -> int:
+    multiplies = in_pipe(counts, multiplier)
     if multiplier == "fp64":
-        return Action(totals["PTX instructions"], totals["FP64"], totals["FP64"])
-    halves, wide = totals["32x32 multiplies, lo or hi"], totals["32x32 multiplies, wide"]
-    return Action(totals["PTX instructions"], halves + wide, halves / 2 + wide)
+        return max(counts.total(), 2 * multiplies)
+    narrow = sum(count for opcode, count in counts.items() if opcode.startswith("IMAD")) - multiplies
+    return max(counts.total(), 4 * multiplies + 2 * narrow)
 
 
-def products_a_second(kernel: Kernel, multiplier: str, bits: int) -> float:
-    counts = executed(kernel, multiplier, bits, "multiply")
-    return WARP * CLOCKS_A_SECOND / max(counts.total(), PIPE_CLOCKS[multiplier] * in_pipe(counts, multiplier))
+def products_a_second(kernel: Kernel, multiplier: str) -> float:
+    return WARP * CLOCKS_A_SECOND / clocks(executed(kernel, multiplier, "multiply"), multiplier)
 
 
-def actions_a_second(kernel: Kernel, multiplier: str, bits: int, action: Action) -> float:
-    products = action.in_pipe / in_pipe(executed(kernel, multiplier, bits, "multiply"), multiplier)
-    return products_a_second(kernel, multiplier, bits) / products
+def actions_a_second(kernel: Kernel, multiplier: str, action: Action) -> float:
+    """An action has about two products for each square."""
+    product, square = (executed(kernel, multiplier, name) for name in ("multiply", "square"))
+    all_clocks = 2 * clocks(product, multiplier) + clocks(square, multiplier)
+    multiplies = 2 * in_pipe(product, multiplier) + in_pipe(square, multiplier)
+    return WARP * CLOCKS_A_SECOND / (action.multiplies * all_clocks / multiplies)
 
 
 def warps_per_sm(kernel: Kernel) -> int:
@@ -60,32 +76,35 @@ def warps_per_sm(kernel: Kernel) -> int:
     return 4 * (16384 // (WARP * -(-kernel.registers // 8) * 8))
 
 
+def with_most_registers(build: Build) -> dict[int, Kernel]:
+    """By the size of the field."""
+    return {kernel.bits: kernel for kernel in reversed(Kernels(build.folder).for_architecture(90))}
+
+
 def multipliers_table(build: Build) -> str:
     rows = []
-    for multiplier in PIPE_CLOCKS:
-        for bits, kernel in sorted(Kernels(build.folder, multiplier).for_architecture(90).items()):
-            product, square = (executed(kernel, multiplier, bits, name) for name in ("multiply", "square"))
+    kernels = with_most_registers(build)
+    for multiplier in PIPE:
+        for bits, kernel in sorted(kernels.items()):
+            product, square = (executed(kernel, multiplier, name) for name in ("multiply", "square"))
             sizes = [f"{counts.total():,} ({in_pipe(counts, multiplier):,})" for counts in (product, square)]
-            rate = products_a_second(kernel, multiplier, bits) / 1e9
-            memory = round(kernel.local_bytes / 1024)
-            rows.append(
-                [f"`{multiplier}`", bits, *sizes, kernel.registers, warps_per_sm(kernel), memory, rate]
-            )
-    head = ["Multiplier", "Bits", "Product", "Square", "Registers", "Warps per SM", "Local KiB"]
+            rate = products_a_second(kernel, multiplier) / 1e9
+            rows.append([f"`{multiplier}`", bits, *sizes, round(kernel.local_bytes / 1024), rate])
+    head = ["Multiplier", "Bits", "Product", "Square", "The kernel's local KiB"]
     return table([*head, "**Predicted** G products a second"], rows)
 
 
 def actions_table(build: Build, cudasim: Path, sizes: list[int]) -> str:
     rows = []
-    for multiplier in PIPE_CLOCKS:
-        kernels = Kernels(build.folder, multiplier).for_architecture(90)
+    kernels = with_most_registers(build)
+    for multiplier in PIPE:
         for bits in sizes:
             action = count_action(build, cudasim, multiplier, f"ctidh-{bits}")
-            share = f"{action.multiplies / action.instructions:.0%}"
-            rate = actions_a_second(kernels[bits], multiplier, bits, action)
-            rows.append([f"`{multiplier}`", f"`ctidh-{bits}`", action.in_pipe / 1e6, share, rate])
-    head = ["Multiplier", "Set", "Millions of multiplies", "Their share of the PTX"]
-    return table([*head, "**Predicted** actions a second"], rows)
+            counts = [count / 1e6 for count in (action.multiplies, action.bytes_loaded, action.bytes_stored)]
+            rate = actions_a_second(kernels[bits], multiplier, action)
+            rows.append([f"`{multiplier}`", f"`ctidh-{bits}`", *counts, rate])
+    head = ["Multiplier", "Set", "Millions of multiplies", "Local memory: MB loaded", "MB stored"]
+    return table([*head, "**Predicted** derives a second"], rows)
 
 
 def main() -> None:

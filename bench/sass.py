@@ -10,13 +10,22 @@ from pathlib import Path
 
 TOOLS = Path(sysconfig.get_path("purelib")) / "nvidia/cu13/bin"
 INSTRUCTION = re.compile(r"/\*[0-9a-f]{4,}\*/\s+(?:@!?U?P\w+ +)?([A-Z0-9_.]+)")
-# The instructions of the pipe that limits each multiplier.
+# The instructions that multiply.
 PIPE = {"integer": re.compile(r"IMAD\.(WIDE|HI)"), "fp64": re.compile(r"D(FMA|ADD)")}
+BACK_END = {"integer": "Integer", "fp64": "Fp64"}
 
 
 def tool(name: str, *arguments: object, folder: str | None = None) -> str:
     command = [str(TOOLS / name), *map(str, arguments)]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
+
+
+def demangled(symbols: list[str]) -> list[str]:
+    """Without parameters or our namespaces."""
+    names = subprocess.run(
+        ["c++filt", "--no-params"], input="\n".join(symbols), capture_output=True, text=True, check=True
+    ).stdout
+    return re.sub(r"warpside::(fp52::|ptx::)?", "", names).splitlines()
 
 
 def loops(lines: list[str]) -> list[list[str]]:
@@ -29,54 +38,75 @@ def loops(lines: list[str]) -> list[list[str]]:
 
 
 @dataclass(frozen=True)
+class Function:
+    symbol: str
+    name: str
+    lines: list[str]  # up to its last return
+
+
+@dataclass(frozen=True)
 class Kernel:
+    bits: int
+    warps_per_scheduler: int  # that its registers were budgeted for
     registers: int
     local_bytes: int
-    functions: dict[str, list[str]]  # the lines of each, by its name without namespaces
+    functions: list[Function]
+
+    def matching(self, pattern: str) -> list[Function]:
+        return [function for function in self.functions if re.search(pattern, function.name)]
 
     def function(self, pattern: str) -> list[str]:
-        (lines,) = [lines for name, lines in self.functions.items() if re.search(pattern, name)]
-        return lines
+        (function,) = self.matching(pattern)
+        return function.lines
 
-    def primitive(self, name: str) -> list[str]:
-        return self.function(rf"^(void )?(Ptx|Radix52|Product)<[^<>]*>::{name}(<.*>)?$")
+    def has(self, multiplier: str) -> bool:
+        return bool(self.matching(rf"\b{BACK_END[multiplier]}<"))
+
+    def multiplier(self, multiplier: str, name: str) -> list[str]:
+        """The function behind `multiply` or `square`."""
+        by_value = {"multiply": "product_of", "square": "square_of"}[name]
+        return self.function(rf"^In(Registers|Memory)<.*\b{BACK_END[multiplier]}<.*::({name}|{by_value})$")
 
 
 class Kernels:
-    """Those of one multiplier, `integer` or `fp64`, in a build: for the group action, or for chains."""
+    """Those of a build: for the group action, or for chains."""
 
-    def __init__(self, build: Path, multiplier: str, of_chains: bool = False) -> None:
-        self.multiplier = multiplier
-        source = f"{multiplier}_{'chains' if of_chains else 'kernels'}.cu"
+    def __init__(self, build: Path, of_chains: bool = False) -> None:
+        source = f"{'chain' if of_chains else 'action'}_kernels.cu"
         self.path = (build / f"host/CMakeFiles/warpside.dir/cuda/{source}.o").resolve()
         self.architectures = sorted(map(int, re.findall(r"sm_(\d+)", tool("cuobjdump", "-lelf", self.path))))
 
-    def for_architecture(self, number: int) -> dict[int, Kernel]:
-        """By the size of the field."""
+    def for_architecture(self, number: int) -> list[Kernel]:
+        """By the size of the field, and then with the most registers first."""
         with tempfile.TemporaryDirectory() as folder:
             tool("cuobjdump", "-xelf", f"sm_{number}.cubin", self.path, folder=folder)
             (cubin,) = Path(folder).iterdir()
-            text, usage = tool("nvdisasm", cubin), tool("cuobjdump", "-res-usage", cubin)
+            text, usage = tool("nvdisasm", "--print-code", cubin), tool("cuobjdump", "-res-usage", cubin)
         kernels = {
-            int(bits): Kernel(int(registers), int(stack), {})
-            for bits, registers, stack in re.findall(
-                r"(?:advance_round|run_chains)\S*?\dP(\d+)E\S*\s+REG:(\d+) STACK:(\d+)", usage
+            symbol: Kernel(int(bits), int(warps), int(registers), int(stack), [])
+            for symbol, bits, warps, registers, stack in re.findall(
+                r"(\w*advance_packs\w*?\dP(\d+)E\w*?Li(\d)E\w*):\s+REG:(\d+) STACK:(\d+)", usage
             )
         }
-        parts = re.split(r"^\$\S*?\dP(\d+)E[^$\s]*\$(\S+):$", text, flags=re.MULTILINE)
-        names = subprocess.run(
-            ["c++filt", "--no-params"],
-            input="\n".join(parts[2::3]),
-            capture_output=True,
-            text=True,
-            check=True,
-        ).stdout
-        for bits, name, body in zip(parts[1::3], names.splitlines(), parts[3::3], strict=True):
-            end = re.search(r"^[^@\n]*\bRET\..*$", body, flags=re.MULTILINE)
-            kernels[int(bits)].functions[re.sub(r"warpside::(fp52::)?", "", name)] = body[
-                : end.end() if end else None
-            ].splitlines()
-        return kernels
+        parts = re.split(r"^\$(\w+)\$(\w+):$", text, flags=re.MULTILINE)
+        for kernel, symbol, name, body in zip(
+            parts[1::3], parts[2::3], demangled(parts[2::3]), parts[3::3], strict=True
+        ):
+            own = body.partition("\n//-----")[0]
+            ends = [end.end() for end in re.finditer(r"\bRET\..*$", own, flags=re.MULTILINE)]
+            kernels[kernel].functions.append(
+                Function(symbol, name, own[: max(ends, default=None)].splitlines())
+            )
+        return sorted(kernels.values(), key=lambda kernel: (kernel.bits, kernel.warps_per_scheduler))
+
+    def branches_in_ptx(self) -> dict[str, int]:
+        """The conditional branches of each function, by its symbol."""
+        bodies = re.findall(
+            r"^(?:\.weak )?\.func\s+(?:\([^)]*\)\s*)?(\w+)\([^;{]*\{$(.*?)^\}$",
+            tool("cuobjdump", "-ptx", self.path),
+            flags=re.MULTILINE | re.DOTALL,
+        )
+        return {symbol: len(re.findall(r"@!?%p\d+ +bra\b", body)) for symbol, body in bodies}
 
 
 def opcodes(lines: list[str]) -> Counter[str]:
@@ -87,19 +117,25 @@ def times(counts: Counter[str], factor: int) -> Counter[str]:
     return Counter({opcode: count * factor for opcode, count in counts.items()})
 
 
-def executed(kernel: Kernel, multiplier: str, bits: int, name: str) -> Counter[str]:
-    """The instructions of one `multiply` or `square`, with its loops and calls followed."""
-    lines = kernel.primitive(name)
+def executed(kernel: Kernel, multiplier: str, name: str) -> Counter[str]:
+    """The instructions of one `multiply` or `square` of an action, with its loops and calls followed."""
+    lines = kernel.multiplier(multiplier, name)
     counts = opcodes(lines)
+    tiles = kernel.bits // 512
+
+    def add(pattern: str, calls: int) -> None:
+        counts.update(times(opcodes(kernel.function(pattern)), calls))
+
     if multiplier == "integer":
-        for body in (bodies := loops(lines)):
-            counts += times(opcodes(body), bits // 32 // 8 // len(bodies) - 1)  # A pass has eight rows.
-    elif (tiles := bits // 512) > 1:
+        for body in loops(lines):
+            counts += times(opcodes(body), tiles - 1)  # A pass of the reduction gives 512 bits.
+        if tiles > 2:
+            add("outlined_square<" if name == "square" else "outlined_product<", 3)
+    elif tiles > 1:
         for level in range(tiles.bit_length()):
-            size, square = 10 * tiles >> level, str(name == "square").lower()
-            counts += times(opcodes(kernel.primitive(f"karatsuba<{size}, {square}>")), 3**level)
-        counts += times(opcodes(kernel.primitive("montgomery_by_tiles")), tiles)
-        counts += times(opcodes(kernel.primitive("add_tile")), tiles * (tiles - 1))
+            add(f"::karatsuba<{10 * tiles >> level}, {str(name == 'square').lower()}>$", 3**level)
+        add("::montgomery_by_tiles$", tiles)
+        add("::add_tile$", tiles * (tiles - 1))
     return counts
 
 

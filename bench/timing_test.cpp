@@ -85,7 +85,9 @@ int run(int argc, char** argv) {
   const auto crews =
       hire_crews({.backend = backends.at(backend),
                   .threads = 1,
-                  .gpu_multiplier = multiplier == "fp64" ? GpuMultiplier::kFp64 : GpuMultiplier::kInteger});
+                  .gpu_block = 64,
+                  .gpu_multiplier = multiplier == "fp64" ? GpuMultiplier::kFp64 : GpuMultiplier::kInteger,
+                  .gpu_registers = 255});
   Device& device = *crews[0].devices[0];
   measure(keygen, device, jobs, false);
 

@@ -18,14 +18,14 @@ VECTORS = json.loads((ROOT / "tests/data/vectors.json").read_text())
 CASES = VECTORS["ctidh-511"]["exchanges"]
 
 
-def warpside(*arguments, stdin="", status=0, under=(), env=None):
+def warpside(*arguments, stdin="", status=0, under=(), env=None, seconds=600):
     """Runs the command, checks its exit status, and returns its lines and its standard error."""
     done = subprocess.run(
         [*under, PROGRAM, *map(str, arguments)],
         input=stdin.encode() if isinstance(stdin, str) else stdin,
         capture_output=True,
         env=os.environ | (env or {}),
-        timeout=600,
+        timeout=seconds,
     )
     assert done.returncode == status, done.stderr.decode()
     return SimpleNamespace(lines=done.stdout.decode().splitlines(), errors=done.stderr.decode())
@@ -33,6 +33,11 @@ def warpside(*arguments, stdin="", status=0, under=(), env=None):
 
 def derive_lines(cases):
     return "".join(f"{case['private']} {case['peer']}\n" for case in cases)
+
+
+def untuned(multiplier):
+    """Options that leave a GPU nothing to measure, and let a simulated one pause only now and then."""
+    return ["--gpu-multiplier", multiplier, "--gpu-registers", 255, "--gpu-block", 64, "--gpu-slice-ms", 1000]
 
 
 def nibbles(key):
@@ -72,7 +77,7 @@ def where(request):
 
 @pytest.fixture(scope="session")
 def cuda_object():
-    path = BUILD / "host/CMakeFiles/warpside.dir/cuda/integer_kernels.cu.o"
+    path = BUILD / "host/CMakeFiles/warpside.dir/cuda/action_kernels.cu.o"
     if not path.exists():
         pytest.skip("this build has no CUDA back end")
     return path

@@ -26,6 +26,7 @@ Launcher<J>::Launcher(int ordinal, const cuda::Stream& stream, std::chrono::nano
 
 template <class J>
 size_t Launcher<J>::advance(const Work& work, std::span<J* const> jobs) {
+  Pool& pool = pool_for(work);
   // Growing a buffer frees the old one.
   if (!staged_.has_room_for<J>(jobs.size())) {
     wipe_host();
@@ -40,7 +41,6 @@ size_t Launcher<J>::advance(const Work& work, std::span<J* const> jobs) {
   // Warp w of a block runs on scheduler w % 4, so runs of four put both multipliers on every scheduler.
   const bool fills_gpu = 2 * jobs.size() > warps_at_once(work.variant) * kWarpSize;
   const WarpMix mix{work.variant.fp64_warps, work.variant.budget->warps_per_scheduler, fills_gpu ? 4 : 1};
-  Pool& pool = pool_for(work);
   const LaunchOrder& order = pool.jobs.order(jobs, mix, staged);
   prepare_slots(pool, order, transfer);
 

@@ -14,9 +14,10 @@ namespace warpside {
 namespace {
 
 constexpr int kBlock = 256;
-// A frame's size is fixed at compile time, so there is a kernel for each multiple of this.
-constexpr size_t kGranule = 4096;
+// A frame's size is fixed at compile time, so there is a kernel for each of these. The driver reserves memory
+// for the largest that has run, which is why the sizes in use lie close together.
 constexpr size_t kSizes = 48;
+constexpr size_t frame_size(size_t index) { return index < 32 ? (index + 1) << 12 : (index - 23) << 14; }
 
 template <size_t Bytes>
 __global__ void zero_frame() {
@@ -29,7 +30,7 @@ __global__ void zero_frame() {
 
 template <size_t... I>
 std::array<void (*)(), kSizes> kernels_by_size(std::index_sequence<I...> /*sizes*/) {
-  return {zero_frame<(I + 1) * kGranule>...};
+  return {zero_frame<frame_size(I)>...};
 }
 
 }  // namespace
@@ -42,7 +43,7 @@ LocalMemory& LocalMemory::of(int ordinal) {
 }
 
 std::shared_lock<std::shared_mutex> LocalMemory::reserve(size_t frame_bytes, const cuda::Stream& stream) {
-  if (frame_bytes / kGranule >= kSizes)
+  if (frame_bytes >= frame_size(kSizes - 1))
     throw std::runtime_error("a round has more local memory than can be wiped");
   if (frame_bytes > frame_bytes_) {
     const std::lock_guard lock(mutex_);
@@ -58,7 +59,9 @@ std::shared_lock<std::shared_mutex> LocalMemory::reserve(size_t frame_bytes, con
 void LocalMemory::wipe(const cuda::Stream& stream) const {
   int ordinal = 0;
   cuda::check(cudaGetDevice(&ordinal), "name the device");
-  const auto kernel = kernels_by_size(std::make_index_sequence<kSizes>{})[frame_bytes_ / kGranule];
+  size_t index = 0;
+  while (frame_size(index) <= frame_bytes_) index++;
+  const auto kernel = kernels_by_size(std::make_index_sequence<kSizes>{})[index];
   kernel<<<cuda::resident_threads(ordinal) / kBlock, kBlock, 0, stream.get()>>>();
   cuda::check(cudaGetLastError(), "launch the wipe of local memory");
 }

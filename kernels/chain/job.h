@@ -38,9 +38,13 @@ struct ChainShape {
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 mistakes the implied comparison with 0.
   std::strong_ordering operator<=>(const ChainShape&) const = default;
 
+  [[nodiscard]] constexpr bool needs_dual() const {
+    return kind == ChainKind::kDual || kind == ChainKind::kCompress;
+  }
+
   // The elements that the dual needs of a walk: see small_isogeny.h.
   [[nodiscard]] constexpr int trail_size() const {
-    if (kind != ChainKind::kDual && kind != ChainKind::kCompress) return 0;
+    if (!needs_dual()) return 0;
     return 3 * ((exponents[0] + 1) / 2) + 2 * exponents[1] + 4 * exponents[2] + 6 * exponents[3];
   }
 };

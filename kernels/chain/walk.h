@@ -43,7 +43,7 @@ class Walk : public WalkState<F> {
   // `trail` has room for shape.trail_size() elements.
   WARPSIDE_INLINE Walk(const TowerPlan& plan, const ChainShape& shape, typename F::Sum* trail,
                        Pieces<F>& pieces)
-      : plan_(plan), shape_(shape), trail_(trail), keeps_trail_(shape.trail_size() > 0), pieces_(pieces) {}
+      : plan_(plan), shape_(shape), trail_(trail), pieces_(pieces) {}
 
   // Replaces the curve and `count` points by their images. A fixed walk does not read the basis.
   WARPSIDE_OUTLINE void run(const Basis<F>& basis, const Jobs<F>& jobs, Point<F>* points, int count) {
@@ -126,7 +126,7 @@ class Walk : public WalkState<F> {
     curve.is_affine = false;
     for (int i = 0; i < live; i++) Small::apply(map.data(), stack[i], degree);
     for (int i = 0; i < carried_count_; i++) Small::apply(map.data(), carried_[i], degree);
-    if (!keeps_trail_) return;
+    if (!shape_.needs_dual()) return;
 
     for (int k = 2; k < kChainPrimes; k++) {
       if (shape_.exponents[k] > 0) Small::apply(map.data(), lows[k], degree);
@@ -143,7 +143,6 @@ class Walk : public WalkState<F> {
   const TowerPlan& plan_;
   const ChainShape& shape_;
   typename F::Sum* trail_;
-  bool keeps_trail_;
   Pieces<F>& pieces_;
   Point<F>* carried_ = nullptr;
   int carried_count_ = 0;

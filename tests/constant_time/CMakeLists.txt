@@ -24,9 +24,12 @@ else()
   add_constant_time_check(TRUE "" portable all "Conditional jump.*BranchesOnDummies" ${valgrind})
   # valgrind computes fused multiply-adds in software.
   add_constant_time_check(TRUE "" avx2 quick "Conditional jump.*BranchesOnDummies" ${valgrind})
-  foreach(backend cuda cuda-fp64)
-    add_constant_time_check("${cudasim}" "${no_cudasim}" ${backend} quick "secret_(branch|predicate)" ${cudasim} --secrets)
-    # The longest tests start first. With one SM, the wipes of local memory take half the time.
-    set_tests_properties(constant_time.${backend} PROPERTIES COST 1000 ENVIRONMENT CUDASIM_SMS=1)
-  endforeach()
+  set(report "secret_(branch|predicate)")
+  add_constant_time_check("${cudasim}" "${no_cudasim}" cuda brief "${report}" ${cudasim} --secrets)
+  add_constant_time_check("${cudasim}" "${no_cudasim}" cuda-fp64 quick "${report}" ${cudasim} --secrets)
+  add_test_if("${cudasim}" "${no_cudasim}" slow.constant_time.cuda ${cudasim} --secrets "$<TARGET_FILE:constant_time>" cuda quick)
+  # The longest tests start first. With one SM, the wipes of local memory take half the time.
+  set_tests_properties(constant_time.cuda constant_time.cuda-fp64 slow.constant_time.cuda
+                       PROPERTIES COST 1000 ENVIRONMENT CUDASIM_SMS=1)
+  set_tests_properties(slow.constant_time.cuda PROPERTIES TIMEOUT 7200)
 endif()

@@ -1,19 +1,22 @@
 // Runs the product's code with keys and randomness marked as undefined, so that valgrind, cudasim or
 // MemorySanitizer reports every branch and address that depends on them.
 //
-//   constant_time portable|avx2|avx512|avx512-lone|cuda|cuda-fp64 all|quick|planted
+//   constant_time portable|avx2|avx512|avx512-lone|cuda|cuda-fp64 all|quick|brief|planted
 //
 // Every variant runs whole on a toy field, and real sets of every field for part of a round. `all` adds
-// the remaining sets and whole real exchanges, for which a simulated GPU is too slow. `planted` must be
-// reported.
+// the remaining sets and whole real exchanges, for which a simulated GPU is too slow. The tensor cores need
+// all 32 lanes of a warp, which makes it 20 times slower still, so `brief` takes the paths of `quick` with
+// fewer primes and shorter chains, and no compression. `planted` must be reported.
 #include <algorithm>
 #include <cstdio>
+#include <list>
 #include <stdexcept>
 #include <string>
 
 #include "host/chains/chain_task.h"
 #include "host/chains/fields.h"
 #include "host/keys.h"
+#include "host/rounds.h"
 #include "host/sampling.h"
 #include "host/sets.h"
 #include "kernels/common/ct.h"
@@ -56,14 +59,35 @@ void require(bool condition, const std::string& what) {
   if (!condition) throw std::runtime_error(what);
 }
 
-// Runs one round of every eighth group's step on another device, with no search for points before it.
-struct Hurried : Device {
-  explicit Hurried(Device& inner) : inner(inner) {}
+// Another device, without its wipes. They touch no secret, and take a simulated GPU seconds.
+struct Unwiped : Device {
+  explicit Unwiped(Device& inner) : inner(inner) {}
 
-  size_t advance(const Plan& plan, std::span<Job* const> jobs) override {
+  size_t advance(const Plan& plan, std::span<Job* const> jobs) override { return inner.advance(plan, jobs); }
+  size_t run_chains(const TowerData& tower, std::span<ChainJob* const> jobs) override {
+    return inner.run_chains(tower, jobs);
+  }
+
+  Device& inner;
+};
+
+// Runs one round of every eighth group's step, with no search for points before it. If it is brief, it knows
+// only the groups up to the first that is large enough for square-root Velu, and takes three of their steps.
+struct Hurried : Unwiped {
+  Hurried(Device& device, bool is_brief) : Unwiped(device), is_brief(is_brief) {}
+
+  size_t advance(const Plan& whole, std::span<Job* const> jobs) override {
+    Plan& plan = plans.emplace_back(whole);
+    int last = 3;
+    while (plan.primes[plan.groups[last].first].degree < 60) last++;
+    if (is_brief) plan.group_count = last + 1;
     Job& job = *jobs[0];
-    for (int g = 0; g < plan.group_count; g++) job.debt[g] = g % 8 == 0 ? job.debt[g] : 0;
+    for (int g = 0; g < whole.group_count; g++) {
+      const bool is_owed = is_brief ? g == 0 || g == last - 1 || g == last : g % 8 == 0;
+      job.debt[g] = is_owed ? job.debt[g] : 0;
+    }
     job.stage = Stage::kActing;
+    job.round = is_brief ? plan.round_count - 1 : 0;  // The last round names every group.
     job.action_rounds_left = 1;
     const int debt = job.total_debt;
     const size_t packs = inner.advance(plan, jobs);
@@ -71,11 +95,8 @@ struct Hurried : Device {
     return packs;
   }
 
-  size_t run_chains(const TowerData& tower, std::span<ChainJob* const> jobs) override {
-    return inner.run_chains(tower, jobs);
-  }
-
-  Device& inner;
+  bool is_brief;
+  std::list<Plan> plans;  // A device knows a plan by its address.
 };
 
 class Checker {
@@ -138,48 +159,80 @@ void check_conversions(const SetData& set) {
 }
 
 // Scalars and points are secret, and a basis is public.
-void check_chains(Device& device, const TowerData& tower, bool at_full_length) {
+SecretBytes run_chain(Device& device, const TowerData& tower, Operation operation, const std::string& degree,
+                      Bytes basis, const SecretBytes& points, bool split = false) {
+  const Request request{.set = std::string(tower.name),
+                        .operation = operation,
+                        .secrets = {marked({21}, true)},
+                        .curves = {std::move(basis)},
+                        .degree = degree,
+                        .points = {marked(points, true)},
+                        .split_prime = split};
+  const ChainTask task(kTowers, request);
+  ChainJob job{};
+  require(task.start(0, job).ok(), "a chain is refused");
+  run_to_end(device, tower, {&job, 1});
+  require(job.outcome == ChainOutcome::kDone, "a chain fails");
+  return operation == Operation::kCompress ? SecretBytes{} : task.finish(job).points;
+}
+
+// A walk and then its dual multiply by the degree.
+Bytes multiple_of(const TowerData& tower, const Bytes& basis, const std::string& degree) {
+  const auto cpu = testing::rig_of(Backend::kPortable, {}, false).make_device(testing::Kernels::kProduction);
+  const SecretBytes image =
+      run_chain(*cpu, tower, Operation::kChain, degree, {}, {basis.begin(), basis.end()});
+  return published(run_chain(*cpu, tower, Operation::kDual, degree, {}, image));
+}
+
+// With its points exchanged, Q no longer lies above (0, 0).
+Bytes swapped(Bytes basis) {
+  const std::ptrdiff_t size = std::ssize(basis) / 3;
+  std::swap_ranges(basis.begin(), basis.begin() + size, basis.begin() + size);
+  return basis;
+}
+
+enum class Length : uint8_t { kFixedOnly, kShort, kFull };
+
+void check_chains(Device& device, const TowerData& tower, Length length) {
   const auto run = [&](Operation operation, const std::string& degree, Bytes basis, const SecretBytes& points,
-                       bool split) {
-    Request request{.set = std::string(tower.name),
-                    .operation = operation,
-                    .secrets = {marked({201}, true)},
-                    .curves = {std::move(basis)},
-                    .degree = degree,
-                    .points = {marked(points, true)},
-                    .split_prime = split};
-    const ChainTask task(kTowers, request);
-    ChainJob job{};
-    require(task.start(0, job).ok(), "a chain is refused");
-    device.run_chains(tower, std::array{&job});
-    require(job.outcome == ChainOutcome::kDone, "a chain fails");
-    return operation == Operation::kCompress ? SecretBytes{} : task.finish(job).points;
+                       bool split = false) {
+    return run_chain(device, tower, operation, degree, std::move(basis), points, split);
   };
+  const auto& torsion = tower.plan->torsion;
   const FieldInfo field = list_fields({&tower, 1})[0];
-  // With its points exchanged, Q no longer lies above (0, 0).
-  Bytes swapped = field.even_basis;
-  std::swap_ranges(swapped.begin(), swapped.begin() + field.element_bytes,
-                   swapped.begin() + field.element_bytes);
   const SecretBytes point(field.odd_basis.begin(), field.odd_basis.begin() + field.element_bytes);
-  const std::string every_step = "2^5*3^2" + std::string(tower.plan->torsion[2].exponent > 0 ? "*5" : "") +
-                                 (tower.plan->torsion[3].exponent > 0 ? "*7" : "");
-  run(Operation::kDual, every_step, {}, run(Operation::kChain, every_step, {}, point, false), false);
-  if (!at_full_length) return;
-  run(Operation::kChain, field.even_degree, swapped, point, false);
+  const std::string every_step =
+      "2^5*3^2" + std::string(torsion[2].exponent > 0 ? "*5" : "") + (torsion[3].exponent > 0 ? "*7" : "");
+  run(Operation::kDual, every_step, {}, run(Operation::kChain, every_step, {}, point));
+  if (length == Length::kFixedOnly) return;
+
+  if (length == Length::kShort) {
+    const auto all_but = [&](int k, int left) {
+      return std::to_string(chain_prime(k)) + "^" + std::to_string(torsion[k].exponent - left);
+    };
+    run(Operation::kChain, "2^5", swapped(multiple_of(tower, field.even_basis, all_but(0, 5))), point);
+    if (tower.compresses) return;
+    const Bytes basis = multiple_of(tower, field.odd_basis, all_but(1, 2) + "*" + all_but(2, 1));
+    for (const bool split : {false, true}) run(Operation::kDual, "3^2*5", basis, point, split);
+    return;
+  }
+
+  run(Operation::kChain, field.even_degree, swapped(field.even_basis), point);
   if (!tower.compresses) {
-    const Bytes image = published(run(Operation::kChain, field.even_degree, {},
-                                      {field.odd_basis.begin(), field.odd_basis.end()}, false));
+    const Bytes image = published(
+        run(Operation::kChain, field.even_degree, {}, {field.odd_basis.begin(), field.odd_basis.end()}));
     for (const bool split : {false, true}) run(Operation::kDual, field.odd_degree, image, point, split);
     return;
   }
   for (const std::string& degree : {field.even_degree, field.odd_degree})
-    run(Operation::kCompress, degree, {}, {}, false);
+    run(Operation::kCompress, degree, {}, {});
 }
 
 void check(Backend backend, const testing::Rig& rig, const std::string& mode) {
   const auto toy_device =
       rig.make_device(mode == "planted" ? testing::Kernels::kToyWithLeak : testing::Kernels::kToy);
-  Checker on_toys(toy::kCatalog, *toy_device);
+  Unwiped for_toys(*toy_device);
+  Checker on_toys(toy::kCatalog, for_toys);
   for (const SetData& set : toy::kCatalog.sets) {
     if (set.field->name != "p63") continue;
     // OpenSSL is not built for MemorySanitizer.
@@ -188,13 +241,16 @@ void check(Backend backend, const testing::Rig& rig, const std::string& mode) {
   }
   on_toys.act(*find_set(toy::kCatalog, "csidh-63"));
 
-  const auto device = rig.make_device(testing::Kernels::kProduction);
+  const auto production = rig.make_device(testing::Kernels::kProduction);
+  Unwiped device(*production);
   for (const TowerData& tower : kTowers) {
-    const bool is_small = tower.name == "p434" || tower.name == "p443";
-    if (mode == "all" || is_small || tower.plan->torsion[3].exponent > 0)
-      check_chains(*device, tower, is_small);
+    if (tower.name == "p434" || tower.name == "p443") {
+      check_chains(device, tower, mode == "brief" ? Length::kShort : Length::kFull);
+    } else if (mode == "all" || tower.plan->torsion[3].exponent > 0) {
+      check_chains(device, tower, Length::kFixedOnly);
+    }
   }
-  Hurried hurried(*device);
+  Hurried hurried(device, mode == "brief");
   for (const SetData& set : kCatalog.sets) {
     check_conversions(set);
     if (mode != "all" && set.field->bits > 512 && !set.name.starts_with("ctidh")) continue;
@@ -203,13 +259,13 @@ void check(Backend backend, const testing::Rig& rig, const std::string& mode) {
   }
   if (mode == "all") {
     for (const char* name : {"csidh-512", "ctidh-512"})
-      Checker(kCatalog, *device).exchange(*find_set(kCatalog, name), false);
+      Checker(kCatalog, device).exchange(*find_set(kCatalog, name), false);
   }
   for (const FieldData& field : kCatalog.fields) {
     if (mode != "all" && field.bits > 512) continue;
     const auto set =
         std::find_if(kCatalog.sets.begin(), kCatalog.sets.end(), [&](auto& s) { return s.field == &field; });
-    Checker(kCatalog, *device).act(*set);
+    Checker(kCatalog, device).act(*set);
   }
 }
 
@@ -223,8 +279,9 @@ int main(int argc, char** argv) try {
   using warpside::Backend;
   using warpside::GpuMultiplier;
   constexpr int kSkipped = 77;
-  warpside::require(argc == 3,
-                    "usage: constant_time portable|avx2|avx512|avx512-lone|cuda|cuda-fp64 all|quick|planted");
+  warpside::require(
+      argc == 3,
+      "usage: constant_time portable|avx2|avx512|avx512-lone|cuda|cuda-fp64 all|quick|brief|planted");
   const std::string name = argv[1];
   const Backend backend = name.starts_with("cuda")     ? Backend::kCuda
                           : name.starts_with("avx512") ? Backend::kAvx512

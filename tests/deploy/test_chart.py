@@ -103,7 +103,7 @@ def test_lint_and_a_server_side_dry_run(kubectl, name):
     apply = [*kubectl, "apply", "--dry-run=server", "--validate=strict", "--warnings-as-errors", "-f", "-"]
     manifest = render(*VALUES[name])
     assert len(run(*apply, input=manifest).splitlines()) == (8 if "everything" in name else 4)
-    assert ("nvidia.com/gpu" in manifest) == ("gpu" in name)
+    assert ("nvidia.com/gpu" in manifest) == ("--require-gpu=true" in manifest) == ("gpu" in name)
     for good, bad in (("periodSeconds: 2", "periodSecond: 2"), ("runAsNonRoot: true", "runAsNonRoot: false")):
         with pytest.raises(subprocess.CalledProcessError):
             run(*apply, input=manifest.replace(good, bad))

@@ -39,24 +39,24 @@ std::vector<Crew> no_gpu(const EngineOptions& /*options*/) {
   throw std::runtime_error("the driver is too old");
 }
 
-struct FindingGpus : ::testing::Test {
+struct FindingCards : ::testing::Test {
   EngineOptions options{.threads = 1,
                         .on_warning = [this](std::string_view text) { warnings.emplace_back(text); }};
   std::vector<std::string> warnings;
 };
 
-TEST_F(FindingGpus, TheReasonForNoneIsGiven) {
+TEST_F(FindingCards, TheReasonForNoneIsGiven) {
   EXPECT_TRUE(Engine(options, no_gpu).run(kOneKey).results.at(0).status.ok());
   EXPECT_EQ(warnings, std::vector<std::string>{"computing without a GPU: the driver is too old"});
 }
 
-TEST_F(FindingGpus, SoIsTheFailureOfOne) {
+TEST_F(FindingCards, SoIsTheFailureOfOne) {
   EXPECT_TRUE(Engine(options, broken_gpu).run(kOneKey).results.at(0).status.ok());
   ASSERT_EQ(warnings.size(), 1U);
   EXPECT_TRUE(warnings[0].ends_with("others take its jobs: on fire")) << warnings[0];
 }
 
-TEST_F(FindingGpus, ARequiredOneMustExistAndWork) {
+TEST_F(FindingCards, ARequiredOneMustExistAndWork) {
   options.require_gpu = options.defer_gpus = true;
   EXPECT_THROW(Engine(options, no_gpu), std::runtime_error);
   EXPECT_TRUE(Engine(options, one_gpu).run(kOneKey).status.ok());
@@ -73,7 +73,7 @@ TEST_F(FindingGpus, ARequiredOneMustExistAndWork) {
   EXPECT_THROW(Engine(options, one_gpu), std::runtime_error);
 }
 
-TEST_F(FindingGpus, DeferredOnesAreLookedForOnlyOnceThereIsMuchToDo) {
+TEST_F(FindingCards, DeferredOnesAreLookedForOnlyOnceThereIsMuchToDo) {
   options.defer_gpus = true;
   std::atomic<int> searches = 0;
   std::promise<void> gpu_has_worked;

@@ -24,16 +24,19 @@ Abscissa point_of(const Bench& f, const Probe& probe) {
 // Multiplies each point by each prime, in public and as a secret among all the primes.
 void check_chains(const Bench& f, const Int& a, const std::vector<Abscissa>& points) {
   const int count = static_cast<int>(f.primes.size());
+  std::vector<Probe> in_secret;
+  for (int i = 0; i < count; i++) {
+    for (const Abscissa& x : points) in_secret.push_back(probe_of(f, a, x, i));
+  }
+  f.run({ProbeKind::kMultiply, 0, count}, in_secret);
   for (int i = 0; i < count; i++) {
     std::vector<Probe> in_public;
     in_public.reserve(points.size());
     for (const Abscissa& x : points) in_public.push_back(probe_of(f, a, x, i));
-    std::vector<Probe> in_secret = in_public;
     f.run({ProbeKind::kMultiply, i, 1}, in_public);
-    f.run({ProbeKind::kMultiply, 0, count}, in_secret);
     for (size_t k = 0; k < points.size(); k++) {
       const Abscissa found = point_of(f, in_public[k]);
-      ASSERT_EQ(point_of(f, in_secret[k]), found);
+      ASSERT_EQ(point_of(f, in_secret[i * points.size() + k]), found);
       if (found == f.multiply(a, points[k], f.primes[i])) continue;
       // The point may stand in for its multiple only if both generate one group.
       ASSERT_EQ(found, points[k]) << f.field.name << ", degree " << f.primes[i];

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from conftest import ROOT, warpside
+from conftest import ROOT, untuned, warpside
 from quadratic import Curve, Element, negative
 from towers import read_tower
 
@@ -269,7 +269,7 @@ def test_no_key_exchange_is_offered(where):
 @pytest.mark.parametrize("multiplier", ["integer", "fp64"])
 @pytest.mark.parametrize("name", ["p434", "p436"])
 def test_on_a_simulated_gpu(cudasim, multiplier, name):
-    options = ["--backend", "cuda", "--gpu-multiplier", multiplier, "--gpu-block", 64]
+    options = ["--backend", "cuda", "--gpu-multiplier", multiplier, "--gpu-block", 64, "--gpu-slice-ms", 20]
     field = Field(name, *options, under=cudasim)
     if name == "p436":
         check_walk(field, next(case for case in KNOWN["walks"] if case["degree"] == "2^5*3^2*5*7^2"))
@@ -281,7 +281,7 @@ def test_on_a_simulated_gpu(cudasim, multiplier, name):
 def test_the_chains_of_a_failed_gpu_run_again_on_another(cudasim):
     case = KNOWN["walks"][0]
     arguments = ["chain", "--field", case["field"], "--degree", case["degree"], "--backend", "cuda"]
-    arguments += ["--gpu-multiplier", "integer", "--gpu-block", 64]
+    arguments += untuned("fp64")
     line = f"{''.join(case['basis'])} {case['scalar']}\n"
     faults = {"CUDASIM_DEVICES": "2", "CUDASIM_FAIL": "launch:1"}
     assert warpside(*arguments, stdin=3 * line, under=cudasim, env=faults).lines == 3 * [case["j_invariant"]]

@@ -3,22 +3,13 @@
 import grpc
 import pytest
 
-from conftest import CASES, column, serving, warpside
+from conftest import CASES, column, serving, untuned, warpside
 from servers import channel_to, eventually
 from warpside import CallError, Client
 from warpside.v1 import warpside_pb2 as proto
 
 SET = "ctidh-511"
-ON_GPUS = [
-    "--gpu-multiplier",
-    "integer",
-    "--gpu-block",
-    64,
-    "--max-batch",
-    4,
-    "--health-listen",
-    "127.0.0.1:0",
-]
+ON_GPUS = [*untuned("fp64"), "--max-batch", 4, "--health-listen", "127.0.0.1:0"]
 
 
 def start_derive(channel, copies):
@@ -78,18 +69,24 @@ def test_a_gpu_that_fails_its_first_test_never_serves(cudasim):
     faults = {"CUDASIM_FAIL": "launch:1"}
     arguments = ["serve", "--params", SET, "--listen", "127.0.0.1:0", "--backend", "cuda", *ON_GPUS]
     errors = warpside(*arguments, under=cudasim, env=faults, status=2).errors
-    assert "every device has failed" in errors
+    assert "every GPU has failed" in errors
     assert "listening" not in errors
     with serving(*ON_GPUS, under=cudasim, env=faults) as server, channel_to(server.address) as channel:
         assert [server.metric(f'warpside_device_up{{device="{name}"}}') for name in ("cpu", "gpu0")] == [1, 0]
         assert is_right(start_derive(channel, 1), 1)
 
 
+def test_a_required_gpu_that_fails_its_first_test_stops_the_server(cudasim):
+    arguments = ["serve", "--params", SET, "--listen", "127.0.0.1:0", "--require-gpu", *ON_GPUS]
+    errors = warpside(*arguments, under=cudasim, env={"CUDASIM_FAIL": "launch:1"}, status=2).errors
+    assert "every GPU has failed" in errors
+
+
 def test_a_server_whose_last_device_fails_is_not_live(cudasim):
     with serving("--backend", "cuda", *ON_GPUS, under=cudasim, env={"CUDASIM_FAIL": "launch:70"}) as server:
         with (
             Client(server.address, patience=0) as client,
-            pytest.raises(CallError, match="every device has failed"),
+            pytest.raises(CallError, match="every GPU has failed"),
         ):
             for _ in range(100):
                 client.validate(SET, bytes(64))
