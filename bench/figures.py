@@ -157,3 +157,14 @@ def fixed_against_random(build: Build) -> str:
         everything, fastest, _ = (line.split(": ")[1] for line in report.splitlines())
         rows.append([f"`{backend}`", lanes, f"{samples:,}", everything, fastest.split(", ")[-1]])
     return table(["Back end", "Jobs", "Samples", "All of them", "The fastest nine tenths"], rows)
+
+
+def host_capacity(build: Build) -> str:
+    def rate(*options: str) -> float:
+        report = build.run("--params", "ctidh-512", "--stand-in", *options, name="stream_bench")
+        return float(report.split()[1])
+
+    with one_core():
+        in_process = rate("--in-process")
+    rows = [["The library, on one core", in_process], ["gRPC, with the client on the same two cores", rate()]]
+    return table(["", "Derives a second"], rows)

@@ -1,8 +1,8 @@
 """Predicts ceilings for an H100 from the kernels' machine code and a simulator's count of an action.
 
 Each of an SM's four schedulers issues one instruction a clock for a warp. A wide integer multiply keeps its
-pipe for four clocks, and any other IMAD keeps the same pipe for two. An FP64 instruction keeps its own for two.
-Sums, calls and waits for memory are left out.
+pipe for four clocks, and any other IMAD keeps the same pipe for two. An FP64 instruction keeps its own
+for two. Sums, calls and waits for memory are left out.
 """
 
 import argparse

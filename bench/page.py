@@ -30,6 +30,7 @@ def blocks(
         "interfaces": lambda: figures.interfaces_of_derive(build),
         "scaling": lambda: figures.scaling(build),
         "overload": lambda: overload(build),
+        "host": lambda: figures.host_capacity(build),
         "fields": lambda: figures.fields(build),
         "velu": lambda: figures.velu(build),
         "timing": lambda: figures.fixed_against_random(build),
@@ -44,7 +45,7 @@ def blocks(
     if (build.folder / "bin/gpu_rates").exists():
         found["gpu-products"] = lambda: gpu_model.multipliers_table(build)
     if cudasim:
-        found["gpu-actions"] = lambda: gpu_model.actions_table(build, cudasim, [512, 1024])
+        found["gpu-actions"] = lambda: gpu_model.actions_table(build, cudasim, [512, 1024, 2048])
     return found
 
 
