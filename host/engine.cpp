@@ -80,7 +80,14 @@ class Engine::Impl {
     if (const Status status = queue_.closed(); !status.ok()) throw std::runtime_error(status.message);
   }
 
-  ~Impl() { queue_.close({Code::kUnavailable, "the engine is shutting down"}); }
+  // A worker's callback may still submit a call, which must no longer start a search.
+  ~Impl() {
+    {
+      const std::lock_guard lock(mutex_);
+      awaits_gpus_ = false;
+    }
+    queue_.close({Code::kUnavailable, "the engine is shutting down"});
+  }
 
   [[nodiscard]] const EngineInfo& info() const {
     const std::lock_guard lock(mutex_);
@@ -93,11 +100,9 @@ class Engine::Impl {
   template <class T, class Parameters>
   void submit(const Parameters& served, Request request, Callback done) {
     if (Status status = T::check(served, request); !status.ok()) return done({status});
-    queue_.push(std::make_shared<Call>(T(served, std::move(request)), std::move(done)));
-    if (awaits_gpus_ && queue_.would_gain_from(kGpuStartUp, kGpuSecondsPerCost) &&
-        awaits_gpus_.exchange(false))
-      gpu_search_ =
-          std::async(std::launch::async, [this] { add(hire_optional_gpu_crews(options_, find_gpus_)); });
+    const auto call = std::make_shared<Call>(T(served, std::move(request)), std::move(done));
+    if (awaits_gpus_ && queue_.would_gain_from(*call, kGpuStartUp, kGpuSecondsPerCost)) search_for_gpus();
+    queue_.push(call);
   }
 
   [[nodiscard]] std::vector<DeviceState> devices() const {
@@ -112,6 +117,13 @@ class Engine::Impl {
   }
 
  private:
+  void search_for_gpus() {
+    const std::lock_guard lock(mutex_);
+    if (!awaits_gpus_.exchange(false)) return;
+    gpu_search_ =
+        std::async(std::launch::async, [this] { add(hire_optional_gpu_crews(options_, find_gpus_)); });
+  }
+
   // Starts a worker for each device. Each future is ready once its worker has been tested, if it is to be.
   std::vector<std::future<void>> add(std::vector<Crew> hired) {
     const std::lock_guard lock(mutex_);
@@ -151,7 +163,7 @@ class Engine::Impl {
   std::atomic<bool> awaits_gpus_;
   Queue queue_;
 
-  mutable std::mutex mutex_;  // for the next three, which GPUs may join late
+  mutable std::mutex mutex_;  // for the rest, which GPUs may join late
   std::list<Crew> crews_;
   std::list<EngineInfo> infos_;  // The last is current. Callers may still hold the one before.
   std::vector<std::jthread> threads_;

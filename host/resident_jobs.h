@@ -72,6 +72,7 @@ class ResidentJobs {
 
   // Every slot in use is below this.
   [[nodiscard]] size_t slots() const { return entries_.size(); }
+  [[nodiscard]] size_t most_slots() const { return most_slots_; }
   [[nodiscard]] bool is_empty() const { return free_.size() == entries_.size(); }
 
  private:

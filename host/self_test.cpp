@@ -20,7 +20,7 @@ To bytes_of(std::span<const uint32_t> words) {
 }
 
 [[noreturn]] void fail(std::string_view field) {
-  throw std::runtime_error("its known-answer test in " + std::string(field) + " gave a wrong answer");
+  throw WrongAnswer("its known-answer test in " + std::string(field) + " gave a wrong answer");
 }
 
 }  // namespace

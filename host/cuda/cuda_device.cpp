@@ -78,6 +78,7 @@ KernelVariant CudaDevice::tuned(const CudaKernel& kernel, std::string_view field
   const GpuOptions& options = gpu_->options;
   std::string trials;
   const KernelVariant best = tune(kernel, options.limits, [&](const KernelVariant& variant) {
+    const std::lock_guard alone(gpu_->launches);
     const Trial trial =
         measure(variant, std::min(options.most_jobs, warpside::jobs_at_once(variant, options.ordinal)));
     trials +=
@@ -117,12 +118,22 @@ KernelVariant CudaDevice::variant_for(const TowerData& tower) {
       });
 }
 
-// A mixed launch starts with its FP64 warps, up to four for each of a scheduler's, so the test has one more.
+// The test fills every lane of one warp, and some of the next. A mixed launch starts with its FP64 warps.
 template <class Test>
 void CudaDevice::test_once(const CudaKernel& kernel, const KernelVariant& variant, Test test) {
+  constexpr size_t kInLastWarp = 8;
   Gpu::Findings& findings = gpu_->findings_for(kernel);
   const std::lock_guard lock(findings.test_mutex);
-  if (!findings.is_tested) test(variant.is_mixed() ? (4 * variant.fp64_warps + 1) * kWarpSize : 1);
+  if (gpu_->has_answered_wrongly)
+    throw WrongAnswer("a known-answer test on its other stream gave a wrong answer");
+  if (findings.is_tested) return;
+  try {
+    test(variant.is_mixed() ? variant.fp64_warps * size_t{kWarpSize} + kInLastWarp
+                            : std::min(kWarpSize + kInLastWarp, gpu_->options.most_jobs));
+  } catch (const WrongAnswer&) {
+    gpu_->has_answered_wrongly = true;
+    throw;
+  }
   findings.is_tested = true;
 }
 
@@ -157,7 +168,9 @@ size_t CudaDevice::advance(const Plan& plan, std::span<Job* const> jobs) {
   const auto shape = [&](int multiplier) -> const Plan& {
     return gpu_->plans[multiplier].for_round(plan, jobs, gpu_->options.actions[plan.field].costs[multiplier]);
   };
-  return advance_with(variant_for(plan), plan.field, shape, jobs);
+  const KernelVariant variant = variant_for(plan);
+  const std::shared_lock beside_others(gpu_->launches);
+  return advance_with(variant, plan.field, shape, jobs);
 }
 
 size_t CudaDevice::run_chains_with(const KernelVariant& variant, const TowerData& tower,
@@ -183,7 +196,9 @@ size_t CudaDevice::run_chains_with(const KernelVariant& variant, const TowerData
 }
 
 size_t CudaDevice::run_chains(const TowerData& tower, std::span<ChainJob* const> jobs) {
-  return run_chains_with(variant_for(tower), tower, jobs);
+  const KernelVariant variant = variant_for(tower);
+  const std::shared_lock beside_others(gpu_->launches);
+  return run_chains_with(variant, tower, jobs);
 }
 
 void CudaDevice::release(std::span<Job* const> jobs) {

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <chrono>
 #include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <shared_mutex>
 #include <span>
 #include <string>
 #include <utility>
@@ -45,6 +47,8 @@ struct Gpu {
 
   const GpuOptions options;
   std::array<ShapedPlans, 2> plans;  // by Multiplier
+  std::shared_mutex launches;        // A trial has the GPU to itself.
+  std::atomic<bool> has_answered_wrongly = false;
 
  private:
   std::mutex mutex_;

@@ -11,7 +11,7 @@ namespace warpside {
 namespace {
 
 // A dual keeps up to 280 KiB of its walk, so such jobs may have to wait for a slot.
-constexpr size_t kMostTrailBytes = size_t{2} << 30;
+constexpr size_t kMostTrailBytes = size_t{1} << 30;
 
 size_t divide_up(size_t a, size_t b) { return (a + b - 1) / b; }
 
@@ -26,12 +26,10 @@ Launcher<J>::Launcher(int ordinal, const cuda::Stream& stream, std::chrono::nano
 
 template <class J>
 size_t Launcher<J>::advance(const Work& work, std::span<J* const> jobs) {
-  Pool& pool = pool_for(work);
   // Growing a buffer frees the old one.
   if (!staged_.has_room_for<J>(jobs.size())) {
     wipe_host();
     wipe_device();
-    stream_.wait();
   }
   J* const staged = staged_.room_for<J>(jobs.size());
   J* const transfer = transfer_.room_for<J>(jobs.size());
@@ -41,6 +39,7 @@ size_t Launcher<J>::advance(const Work& work, std::span<J* const> jobs) {
   // Warp w of a block runs on scheduler w % 4, so runs of four put both multipliers on every scheduler.
   const bool fills_gpu = 2 * jobs.size() > warps_at_once(work.variant) * kWarpSize;
   const WarpMix mix{work.variant.fp64_warps, work.variant.budget->warps_per_scheduler, fills_gpu ? 4 : 1};
+  Pool& pool = pool_for(work);
   const LaunchOrder& order = pool.jobs.order(jobs, mix, staged);
   prepare_slots(pool, order, transfer);
 
@@ -62,7 +61,8 @@ size_t Launcher<J>::advance(const Work& work, std::span<J* const> jobs) {
                          .nanoseconds = static_cast<uint64_t>(slice_.count()),
                          .reports = device_reports_.room_for<JobReport>(count),
                          .ended = transfer,
-                         .ended_count = ended_count_.upload(std::vector<uint32_t>{0}, stream_)};
+                         .ended_count = ended_count_.room_for<uint32_t>(1)};
+  stream_.zero(arguments.ended_count, 1);
   {
     const auto reservation =
         LocalMemory::of(ordinal_).reserve(cuda::local_bytes(work.variant.kernel()), stream_);
@@ -85,11 +85,6 @@ template <class J>
 typename Launcher<J>::Pool& Launcher<J>::pool_for(const Work& work) {
   const std::pair key(work.kernel, work.trail_size);
   if (const auto known = pools_.find(key); known != pools_.end()) return known->second;
-  // Trails are large, so only those in use keep their memory.
-  wipe_device();
-  stream_.wait();
-  std::erase_if(pools_,
-                [](const auto& pool) { return pool.first.second > 0 && pool.second.jobs.is_empty(); });
   const size_t trail_bytes = work.trail_size * work.kernel->element_bytes;
   Pool pool{ResidentJobs<J>(trail_bytes > 0 ? kMostTrailBytes / trail_bytes : SIZE_MAX),
             Slots(work.kernel->trail_offset + trail_bytes)};
@@ -100,7 +95,7 @@ template <class J>
 void Launcher<J>::prepare_slots(Pool& pool, const LaunchOrder& order, J* transfer) {
   pool.slots.zero(freed_.upload(order.freed, stream_), order.freed.size(), stream_);
   if (const size_t needed = pool.jobs.slots(); needed > pool.slots.count())
-    pool.slots.grow_to(std::max(needed, pool.slots.count() * 5 / 4), stream_);
+    pool.slots.grow_to(std::clamp(pool.slots.count() * 5 / 4, needed, pool.jobs.most_slots()), stream_);
   if (order.arrivals.empty()) return;
   stream_.upload(transfer, staged_.room_for<J>(order.arrivals.size()), order.arrivals.size());
   pool.slots.fill(arrivals_.upload(order.arrivals, stream_), order.arrivals.size(), transfer, sizeof(J),
@@ -109,7 +104,7 @@ void Launcher<J>::prepare_slots(Pool& pool, const LaunchOrder& order, J* transfe
 
 template <class J>
 size_t Launcher<J>::warps_at_once(const KernelVariant& variant) const {
-  return sms_ * variant.budget->largest_block() / kWarpSize;
+  return sms_ * (variant.budget->largest_block() / variant.block * variant.block / kWarpSize);
 }
 
 // Blocks that do not fit wait for others to end, and a launch lasts until they have had their slice too. So
@@ -169,11 +164,17 @@ template <class J>
 void Launcher<J>::wipe_device() {
   if (const size_t count = std::exchange(unwiped_on_device_, 0); count > 0)
     stream_.zero(transfer_.room_for<J>(count), count);
+  // The empty ones go first, since they need no more memory, of which there may be none.
+  for (const auto& [key, pool] : pools_) {
+    if (pool.jobs.is_empty() && pool.slots.count() > 0)
+      stream_.zero(pool.slots.data(), pool.slots.count() * pool.slots.slot_bytes());
+  }
+  stream_.wait();
+  std::erase_if(pools_, [](const auto& entry) { return entry.second.jobs.is_empty(); });
   for (auto& [key, pool] : pools_) {
-    std::vector<uint32_t> freed = pool.jobs.take_freed();
-    // A slot that could not be allocated holds nothing.
-    std::erase_if(freed, [count = pool.slots.count()](uint32_t slot) { return slot >= count; });
+    const std::vector<uint32_t> freed = pool.jobs.take_freed();
     pool.slots.zero(freed_.upload(freed, stream_), freed.size(), stream_);
+    stream_.wait();
   }
 }
 

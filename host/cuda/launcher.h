@@ -38,7 +38,7 @@ class Launcher {
 
   void release(std::span<J* const> jobs);
   // Between them, these wipe every copy of the jobs that have ended or were released, but for the GPU's local
-  // memory. The first cannot fail, and the second only queues its work.
+  // memory. The first cannot fail. The second also frees the slots of each field that has no job left.
   void wipe_host();
   void wipe_device();
   // All that those two cover.

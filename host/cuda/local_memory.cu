@@ -33,6 +33,16 @@ std::array<void (*)(), kSizes> kernels_by_size(std::index_sequence<I...> /*sizes
   return {zero_frame<frame_size(I)>...};
 }
 
+void zero_frames(size_t frame_bytes, const cuda::Stream& stream) {
+  int ordinal = 0;
+  cuda::check(cudaGetDevice(&ordinal), "name the device");
+  size_t index = 0;
+  while (frame_size(index) <= frame_bytes) index++;
+  const auto kernel = kernels_by_size(std::make_index_sequence<kSizes>{})[index];
+  kernel<<<cuda::resident_threads(ordinal) / kBlock, kBlock, 0, stream.get()>>>();
+  cuda::check(cudaGetLastError(), "launch the wipe of local memory");
+}
+
 }  // namespace
 
 LocalMemory& LocalMemory::of(int ordinal) {
@@ -49,21 +59,14 @@ std::shared_lock<std::shared_mutex> LocalMemory::reserve(size_t frame_bytes, con
     const std::lock_guard lock(mutex_);
     if (frame_bytes_ > 0) wipe(stream);  // The driver is about to abandon this memory.
     stream.wait();
-    frame_bytes_ = std::max(frame_bytes_.load(), frame_bytes);
-    wipe(stream);
+    const size_t larger = std::max(frame_bytes_.load(), frame_bytes);
+    zero_frames(larger, stream);
     stream.wait();
+    frame_bytes_ = larger;  // only now, since the GPU may have had no room for it
   }
   return std::shared_lock(mutex_);
 }
 
-void LocalMemory::wipe(const cuda::Stream& stream) const {
-  int ordinal = 0;
-  cuda::check(cudaGetDevice(&ordinal), "name the device");
-  size_t index = 0;
-  while (frame_size(index) <= frame_bytes_) index++;
-  const auto kernel = kernels_by_size(std::make_index_sequence<kSizes>{})[index];
-  kernel<<<cuda::resident_threads(ordinal) / kBlock, kBlock, 0, stream.get()>>>();
-  cuda::check(cudaGetLastError(), "launch the wipe of local memory");
-}
+void LocalMemory::wipe(const cuda::Stream& stream) const { zero_frames(frame_bytes_, stream); }
 
 }  // namespace warpside

@@ -14,8 +14,10 @@
 namespace warpside::cuda {
 
 inline void check(cudaError_t error, const char* doing) {
-  if (error != cudaSuccess)
-    throw std::runtime_error(std::string("CUDA failed to ") + doing + ": " + cudaGetErrorString(error));
+  if (error == cudaSuccess) return;
+  cudaGetLastError();  // Or the next launch would report it again, though a GPU that is out of memory still
+                       // works.
+  throw std::runtime_error(std::string("CUDA failed to ") + doing + ": " + cudaGetErrorString(error));
 }
 
 inline int attribute(cudaDeviceAttr which, int ordinal) {
@@ -144,7 +146,7 @@ class Buffer {
 
   [[nodiscard]] std::span<const std::byte> bytes() const { return {memory_.get(), bytes_}; }
 
-  // CUDA has read ordinary host memory by the time that it has queued the copy.
+  // The values must last until the stream has copied them.
   template <class T>
   T* upload(const std::vector<T>& values, const Stream& stream) {
     T* const device = room_for<T>(values.size());

@@ -285,15 +285,14 @@ void Queue::close(const Status& status) {
   end(ended);
 }
 
-bool Queue::would_gain_from(Seconds start_up, double seconds_per_cost) {
+bool Queue::would_gain_from(const Call& call, Seconds start_up, double seconds_per_cost) {
   const std::lock_guard lock(mutex_);
-  return std::ranges::any_of(lines_, [&](const Line& line) {
-    if (line.jobs() == 0) return false;
-    const double cost = line.cost() / static_cast<double>(line.jobs());
-    const Seconds first_result = start_up + Seconds(seconds_per_cost * cost);
-    return now() - busy_since_ > first_result ||
-           !policy_.can_finish({line.kind(), line.jobs(), cost}, first_result, true);
-  });
+  const Kind kind = call.task.kind_of_items();
+  const double cost = call.task.cost_of_item();
+  const Seconds first_result = start_up + Seconds(seconds_per_cost * cost);
+  const size_t jobs = call.results.size() + static_cast<size_t>(line_of(kind).cost() / cost);
+  return (size_ > 0 && now() - busy_since_ > first_result) ||
+         !policy_.can_finish({kind, jobs, cost}, first_result, true);
 }
 
 Status Queue::closed() const {

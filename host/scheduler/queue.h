@@ -69,9 +69,10 @@ class Queue {
   // Ends every call that has items waiting, and every later one, with this status.
   void close(const Status& status);
 
-  // Whether one more device would help, if it takes `start_up` to start and then so long for each unit of a
-  // job's cost. It would if the waiting jobs need longer than that, or if the workers have been busy as long.
-  [[nodiscard]] bool would_gain_from(Seconds start_up, double seconds_per_cost);
+  // Whether one more device would help this call, if it takes `start_up` to start and then so long for each
+  // unit of a job's cost. It would if the call and its line need longer than that, or if the workers have
+  // been busy as long.
+  [[nodiscard]] bool would_gain_from(const Call& call, Seconds start_up, double seconds_per_cost);
 
   // Ok while it is open.
   [[nodiscard]] Status closed() const;

@@ -139,7 +139,7 @@ class Compression {
 
   template <class Passes>
   WARPSIDE_INLINE void next_point(int k, Passes passes) {
-    Mask lanes = faults_.none();
+    Mask lanes = Mask::none();
     const auto try_next = [&] {
       count_until(counters_[k], lanes, [&](Mask /*lanes*/) {
         return is_square(candidates_.right_side(Candidates<F>::plain(counters_[k])));
@@ -147,7 +147,10 @@ class Compression {
       pull_back(k, Candidates<F>::plain(counters_[k]));
       lanes = lanes & faults_.none() & ~passes(Pairings<F>(plan_, tables_, 3, pulled_[k]));
     };
-    pieces_.run_with(lanes)([&] { pieces_.run_while([&] { return F::any_vartime(lanes); }, try_next); });
+    pieces_.run_with(lanes)([&] {
+      pieces_.run([&] { lanes = faults_.none(); });
+      pieces_.run_while([&] { return F::any_vartime(lanes); }, try_next);
+    });
   }
 
   // As a digit: 0, or one or two thirds of the window's size, which are odd and even.

@@ -17,8 +17,7 @@ class ChainExecutor {
   WARPSIDE_OUTLINE static void run(const TowerPlan& plan, const uint32_t* tables, const Jobs<F>& jobs,
                                    typename F::Sum* trail, Pieces<F>& pieces) {
     ChainExecutor executor(plan, jobs, trail, pieces);
-    WalkState<F>& walk = executor.walk_;
-    pieces.run_with(walk, executor.faults_, executor.basis_)([&] {
+    pieces.run_with(executor.walk_.state, executor.faults_, executor.basis_)([&] {
       const ChainKind kind = executor.shape_.kind;
       if (kind == ChainKind::kWalk || kind == ChainKind::kDual) executor.map_points();
       if constexpr (F::Field::kCompresses) {
@@ -43,11 +42,11 @@ class ChainExecutor {
     if (!shape_.is_fixed) {
       for (int i = 0; i < 3; i++)
         basis_[i] = load_point<F>(jobs_, [i](ChainJob& job) -> Element& { return job.basis[i]; });
-      walk_.curve = Domain<F>::affine(curve_through(basis_));
-      return check_basis(walk_.curve, basis_, shape_.exponents, faults_, walk_.lows);
+      walk_.state.curve = Domain<F>::affine(curve_through(basis_));
+      return check_basis(walk_.state.curve, basis_, shape_.exponents, faults_, walk_.state.lows);
     }
-    walk_.curve = {Curve<F>::from_edwards(whole<F>(2), whole<F>(1)), true};  // A = 6
-    for (int k = 0; k < kChainPrimes; k++) walk_.lows[k] = point_at<F>(plan_.torsion[k].low);
+    walk_.state.curve = {Curve<F>::from_edwards(whole<F>(2), whole<F>(1)), true};  // A = 6
+    for (int k = 0; k < kChainPrimes; k++) walk_.state.lows[k] = point_at<F>(plan_.torsion[k].low);
   }
 
   WARPSIDE_OUTLINE void map_points() {
@@ -58,13 +57,14 @@ class ChainExecutor {
     const auto load = [&] {
       for (int i = 0; i < count; i++)
         points_[i] = load_point<F>(jobs_, [i](ChainJob& job) -> Element& { return job.points[i]; });
-      is_relocated = shape_.exponents[0] > 0 && F::any_vartime(faults_.none() & ~walk_.lows[0].x.is_zero());
+      is_relocated =
+          shape_.exponents[0] > 0 && F::any_vartime(faults_.none() & ~walk_.state.lows[0].x.is_zero());
       if (!is_relocated) return;
-      relocation = Relocation<F>(walk_.lows[0], faults_);
-      relocation.apply(walk_.curve);
+      relocation = Relocation<F>(walk_.state.lows[0], faults_);
+      relocation.apply(walk_.state.curve);
       for (Point<F>& p : basis_) relocation.apply(p);
       for (int k = 2; k < kChainPrimes; k++) {
-        if (shape_.exponents[k] > 0) relocation.apply(walk_.lows[k]);
+        if (shape_.exponents[k] > 0) relocation.apply(walk_.state.lows[k]);
       }
       for (int i = 0; i < count && !is_dual; i++) relocation.apply(points_[i]);
     };
@@ -88,7 +88,7 @@ class ChainExecutor {
 
   WARPSIDE_INLINE void store_results() {
     const int count = shape_.points;
-    const Curve<F>& curve = walk_.curve;
+    const Curve<F>& curve = walk_.state.curve;
     points_[count] = {curve.coefficient(), curve.e};
     points_[count + 1] = j_invariant(curve);
     store_points<kMaxChainPoints + 2>(
@@ -115,7 +115,7 @@ class ChainExecutor {
     F coefficient;
     pieces_.run_with(coefficient)([&] {
       pieces_.run([&] {
-        coefficient = walk_.curve.coefficient() * inverse(walk_.curve.e);
+        coefficient = walk_.state.curve.coefficient() * inverse(walk_.state.curve.e);
         const F encoded = coefficient.times(F::Base::encoded_one());
         encoded.re.store(jobs_, [](ChainJob& job, int i, uint32_t word) { job.coefficient[0][i] = word; });
         encoded.im.store(jobs_, [](ChainJob& job, int i, uint32_t word) { job.coefficient[1][i] = word; });
@@ -129,14 +129,14 @@ class ChainExecutor {
   WARPSIDE_OUTLINE void decompress() {
     const int prime = other_prime();
     const Point<F> given = load_point<F>(jobs_, [](ChainJob& job) -> Element& { return job.coefficient; });
-    Domain<F>& curve = walk_.curve;
+    Domain<F>& curve = walk_.state.curve;
     pieces_.run([&] { curve = Domain<F>::affine(Curve<F>::from_montgomery(given.x, given.z)); });
     warpside::decompress(basis_, plan_, prime, curve, exact(given.x), jobs_, shape_.bits[0], faults_,
                          pieces_);
     pieces_.run([&] {
       std::array<uint16_t, kChainPrimes> order{};
       order[prime - 2] = plan_.torsion[prime - 2].exponent;
-      check_basis(curve, basis_, order, faults_, walk_.lows);
+      check_basis(curve, basis_, order, faults_, walk_.state.lows);
       store_points<3>(jobs_, basis_.data(), 3, [](ChainJob& job, int k) -> Element& { return job.basis[k]; });
     });
   }

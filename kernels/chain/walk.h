@@ -27,18 +27,11 @@ struct WalkState {
 };
 
 template <class F>
-class Walk : public WalkState<F> {
+class Walk {
   using Small = SmallIsogeny<F>;
-  using State = WalkState<F>;
-  using State::live;
-  using State::stack;
-  using State::taken;
-  using State::taken_count;
-  using State::trail_end;
 
  public:
-  using State::curve;
-  using State::lows;
+  WalkState<F> state;
 
   // `trail` has room for shape.trail_size() elements.
   WARPSIDE_INLINE Walk(const TowerPlan& plan, const ChainShape& shape, typename F::Sum* trail,
@@ -53,11 +46,14 @@ class Walk : public WalkState<F> {
     if (shape_.is_split) {
       for (int k = kChainPrimes - 1; k >= 0; k--) pieces_.run([&] { push_component(basis, jobs, k); });
     } else {
-      pieces_.run([&] { stack[live++] = three_point_ladder(curve, basis, jobs, 0, shape_.bits[0]); });
+      pieces_.run([&] {
+        state.stack[state.live++] = three_point_ladder(state.curve, basis, jobs, 0, shape_.bits[0]);
+      });
       if (shape_.exponents[0] > 0 && shape_.exponents[1] + shape_.exponents[2] + shape_.exponents[3] > 0) {
         pieces_.run([&] {
-          stack[live++] = stack[0];
-          multiply_by_powers(curve, stack[1], [&](int k) { return k > 0 ? shape_.exponents[k] : 0; });
+          state.stack[state.live++] = state.stack[0];
+          multiply_by_powers(state.curve, state.stack[1],
+                             [&](int k) { return k > 0 ? shape_.exponents[k] : 0; });
         });
       }
     }
@@ -68,10 +64,10 @@ class Walk : public WalkState<F> {
 
   // Applies the dual of the whole walk.
   WARPSIDE_OUTLINE void pull_back(Point<F>& p) const {
-    const typename F::Sum* dual = trail_ + trail_end;
-    for (int i = taken_count - 1; i >= 0; i--) {
-      dual -= elements_of_map(taken[i]);
-      Small::apply_dual(dual, p, taken[i]);
+    const typename F::Sum* dual = trail_ + state.trail_end;
+    for (int i = state.taken_count - 1; i >= 0; i--) {
+      dual -= elements_of_map(state.taken[i]);
+      Small::apply_dual(dual, p, state.taken[i]);
     }
   }
 
@@ -82,9 +78,9 @@ class Walk : public WalkState<F> {
     const Torsion& torsion = plan_.torsion[k];
     Basis<F> basis;
     for (int i = 0; i < 3; i++) basis[i] = shape_.is_fixed ? point_at<F>(torsion.basis[i]) : given[i];
-    Point<F>& kernel = stack[live++];
-    kernel = three_point_ladder(curve, basis, jobs, k, shape_.bits[k]);
-    multiply_by_powers(curve, kernel, [&](int other) {
+    Point<F>& kernel = state.stack[state.live++];
+    kernel = three_point_ladder(state.curve, basis, jobs, k, shape_.bits[k]);
+    multiply_by_powers(state.curve, kernel, [&](int other) {
       if (shape_.is_fixed) return other == k ? torsion.exponent - shape_.exponents[k] : 0;
       return other == k ? 0 : shape_.exponents[other];
     });
@@ -111,33 +107,34 @@ class Walk : public WalkState<F> {
         steps.depths.data(), 0, steps.size,
         [&](int /*first*/, int middle, int end) {
           pieces_.run([&] {
-            stack[live] = stack[live - 1];
-            for (int i = middle; i < end; i++) multiply_by(curve, stack[live], steps.degrees[i]);
-            live++;
+            state.stack[state.live] = state.stack[state.live - 1];
+            for (int i = middle; i < end; i++)
+              multiply_by(state.curve, state.stack[state.live], steps.degrees[i]);
+            state.live++;
           });
         },
         [&](int i) { pieces_.run([&] { take(steps.degrees[i]); }); });
   }
 
   WARPSIDE_OUTLINE void take(int degree) {
-    const Point<F>& kernel = stack[--live];
+    const Point<F>& kernel = state.stack[--state.live];
     std::array<typename F::Sum, elements_of_map(7)> map;
-    Small::take(map.data(), curve, kernel, degree);
-    curve.is_affine = false;
-    for (int i = 0; i < live; i++) Small::apply(map.data(), stack[i], degree);
+    Small::take(map.data(), state.curve, kernel, degree);
+    state.curve.is_affine = false;
+    for (int i = 0; i < state.live; i++) Small::apply(map.data(), state.stack[i], degree);
     for (int i = 0; i < carried_count_; i++) Small::apply(map.data(), carried_[i], degree);
     if (!shape_.needs_dual()) return;
 
     for (int k = 2; k < kChainPrimes; k++) {
-      if (shape_.exponents[k] > 0) Small::apply(map.data(), lows[k], degree);
+      if (shape_.exponents[k] > 0) Small::apply(map.data(), state.lows[k], degree);
     }
     if (degree <= 4) {
-      Small::describe_dual(trail_ + trail_end, kernel, degree);
+      Small::describe_dual(trail_ + state.trail_end, kernel, degree);
     } else {
-      Small::describe(trail_ + trail_end, curve, lows[degree / 2], degree);
+      Small::describe(trail_ + state.trail_end, state.curve, state.lows[degree / 2], degree);
     }
-    trail_end += elements_of_map(degree);
-    taken[taken_count++] = degree;
+    state.trail_end += elements_of_map(degree);
+    state.taken[state.taken_count++] = degree;
   }
 
   const TowerPlan& plan_;

@@ -8,6 +8,7 @@
 //            was settled before the list began, and stays so until its last piece.
 //
 // A list names the variables that carry values from one of its pieces to a later one, and a pause saves them.
+// They start as zeros, lest it save what other jobs left on the stack; only a piece may set them otherwise.
 // Where a pause falls depends on the clock alone, and so says no more about a secret than the time does.
 #pragma once
 
@@ -57,7 +58,7 @@ class TimedPieces {
 
   // Pauses once the clock has reached the deadline, but not before one more piece is done.
   WARPSIDE_INLINE TimedPieces(SavedState saved, uint64_t deadline) : saved_(saved), deadline_(deadline) {
-    if (saved.resumes) transfer(position_, 0, true);
+    if (saved.resumes) restore(position_, 0);
   }
 
   template <class Piece>
@@ -73,10 +74,10 @@ class TimedPieces {
     return [&, this](auto list) {
       run([&] {
         const size_t start = end_;
-        ((end_ = transfer(saved, end_, depth_ <= position_.open)), ...);
+        ((depth_ <= position_.open ? restore(saved, end_) : zero(saved), end_ += room_for(saved)), ...);
         list();
         size_t offset = end_ = start;
-        ((offset = transfer(saved, offset, is_paused_)), ...);
+        if (is_paused_) ((save(saved, offset), offset += room_for(saved)), ...);
       });
     };
   }
@@ -107,7 +108,7 @@ class TimedPieces {
     if (has_finished_one_ && B::any(broadcast<typename B::Word>(B::nanoseconds() >= deadline_ ? ~0ULL : 0))) {
       is_paused_ = true;
       position_.open = depth_;
-      transfer(position_, 0, true);
+      save(position_, 0);
       return false;
     }
     if (++depth_ == kMaxDepth) WARPSIDE_TRAP;
@@ -124,24 +125,42 @@ class TimedPieces {
     has_finished_one_ = true;
   }
 
-  // If `copies`, saves the variable after a pause, and otherwise restores it. Returns the next one's offset.
   template <class T>
-  WARPSIDE_INLINE size_t transfer(T& variable, size_t offset, bool copies) {
-    constexpr int kUnit = alignof(T) < 16 ? alignof(T) : 16;
-    if (copies) {
-      if (offset + sizeof(T) > saved_.size) WARPSIDE_TRAP;
-      void* const saved = saved_.bytes + offset;
-      copy<kUnit>(is_paused_ ? saved : &variable, is_paused_ ? &variable : saved, sizeof(T));
-    }
-    return offset + (sizeof(T) + 15) / 16 * 16;
+  WARPSIDE_INLINE static size_t room_for(const T& /*variable*/) {
+    return (sizeof(T) + 15) / 16 * 16;
   }
 
+  template <class T>
+  WARPSIDE_INLINE void save(const T& variable, size_t offset) const {
+    if (offset + sizeof(T) > saved_.size) WARPSIDE_TRAP;
+    copy<kUnit<T>>(saved_.bytes + offset, &variable, sizeof(T));
+  }
+
+  template <class T>
+  WARPSIDE_INLINE void restore(T& variable, size_t offset) const {
+    copy<kUnit<T>>(&variable, saved_.bytes + offset, sizeof(T));
+  }
+
+  template <class T>
+  WARPSIDE_INLINE static void zero(T& variable) {
+    copy<kUnit<T>>(&variable, nullptr, sizeof(T));
+  }
+
+  // The bytes that move at once.
+  template <class T>
+  static constexpr int kUnit = alignof(T) < 16 ? alignof(T) : 16;
+
+  // From nowhere, it copies zeros.
   template <int Unit>
   WARPSIDE_OUTLINE static void copy(void* to, const void* from, size_t size) {
     WARPSIDE_ROLLED
     for (size_t i = 0; i < size; i += Unit) {
-      __builtin_memcpy(__builtin_assume_aligned(static_cast<std::byte*>(to) + i, Unit),
-                       __builtin_assume_aligned(static_cast<const std::byte*>(from) + i, Unit), Unit);
+      void* const unit = __builtin_assume_aligned(static_cast<std::byte*>(to) + i, Unit);
+      if (from == nullptr) {
+        __builtin_memset(unit, 0, Unit);
+      } else {
+        __builtin_memcpy(unit, __builtin_assume_aligned(static_cast<const std::byte*>(from) + i, Unit), Unit);
+      }
     }
   }
 

@@ -97,8 +97,9 @@ class Executor {
     while (!F::any_vartime(waits_for_round())) round++;
     const Mask active = waits_for_round();
 
-    Curve<F> curve = Curve<F>::from_montgomery(load(&Job::a), load(&Job::c));
+    Curve<F> curve;
     pieces_.run_with(curve)([&] {
+      pieces_.run([&] { curve = Curve<F>::from_montgomery(load(&Job::a), load(&Job::c)); });
       run_round(plan_.rounds[round], curve, active);
       pieces_.run([&] { end_round(round, curve, active); });
     });

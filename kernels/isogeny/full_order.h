@@ -22,13 +22,14 @@ template <class F, class Draw>
 WARPSIDE_INLINE typename F::Mask has_every_prime(const Plan& plan, const Curve<F>& curve, Draw draw,
                                                  int first, int end, typename F::Mask lanes,
                                                  Pieces<F>& pieces) {
-  pieces.run_with(lanes)([&] {
+  auto lacking = F::Mask::none();
+  pieces.run_with(lacking)([&] {
     for_each_prime_part(plan, curve, draw, first, end, pieces, [&](int index, const Point<F>& part) {
-      if (plan.groups[index].bound > 0) lanes = survives(part, lanes);
-      return F::any_vartime(lanes);
+      if (plan.groups[index].bound > 0) lacking = ~survives(part, lanes & ~lacking);
+      return F::any_vartime(lanes & ~lacking);
     });
   });
-  return lanes;
+  return lanes & ~lacking;
 }
 
 }  // namespace warpside

@@ -46,8 +46,11 @@ class SqrtVelu {
     static_assert(sizeof(work) <= F::Backend::kScratchBytes);
     // The scratch is too large to save, so after a pause the baby steps are taken again.
     const Point<F> first_giant = work.take_baby_steps(curve, kernel, doubled, shape);
-    Progression<F> giants(first_giant, shape.giants > 1 ? times_two(curve, first_giant) : first_giant);
+    Progression<F> giants;
     pieces.run_with(giants)([&] {
+      pieces.run([&] {
+        giants = {first_giant, shape.giants > 1 ? times_two(curve, first_giant) : first_giant};
+      });
       for (int done = 0; done < shape.giants; done += shape.chunk) {
         pieces.run([&] {
           work.take_giant_steps(curve, giants, smaller(shape.chunk, shape.giants - done));

@@ -15,26 +15,25 @@ struct Verdict {
   typename F::Mask ordinary;
 };
 
-// Tries the point that draw() gives on the nonsingular curves in the lanes of `undecided`.
+// Tries the point that draw() gives on the nonsingular curves in the lanes of `active`.
 template <class F, class Draw>
 WARPSIDE_OUTLINE Verdict<F> examine_order(const Plan& plan, const Curve<F>& curve, Draw draw,
-                                          typename F::Mask undecided, Pieces<F>& pieces) {
+                                          typename F::Mask active, Pieces<F>& pieces) {
   using Word = typename F::Word;
   Verdict<F> verdict{F::Mask::none(), F::Mask::none()};
   Word log2_order{};
+  const auto undecided = [&] { return active & ~(verdict.supersingular | verdict.ordinary); };
   const auto visit = [&](int index, Point<F> part) {
-    log2_order += survives(part, undecided).bits & broadcast<Word>(plan.primes[index].log2_degree);
+    log2_order += survives(part, undecided()).bits & broadcast<Word>(plan.primes[index].log2_degree);
     if (index == plan.prime_count - 1) {  // The first part, so this is settled before any proof.
       multiply(curve, part, Degree<Word>(plan.primes[index]));
-      verdict.ordinary = survives(part, undecided);
-      undecided = undecided & ~verdict.ordinary;
+      verdict.ordinary = survives(part, undecided());
     }
-    const auto proved = undecided & ~ct::less(log2_order, broadcast<Word>(plan.validation.log2_order));
+    const auto proved = undecided() & ~ct::less(log2_order, broadcast<Word>(plan.validation.log2_order));
     verdict.supersingular = verdict.supersingular | proved;
-    undecided = undecided & ~proved;
-    return F::any_vartime(undecided);
+    return F::any_vartime(undecided());
   };
-  pieces.run_with(verdict, log2_order, undecided)([&] {
+  pieces.run_with(verdict, log2_order)([&] {
     for_each_prime_part(plan, curve, draw, plan.validation.first_prime, plan.prime_count, pieces, visit);
   });
   return verdict;

@@ -42,6 +42,8 @@ struct KernelValues {
 template <class F>
 class Progression {
  public:
+  Progression() = default;
+
   // P, [2]P, [3]P, ...
   WARPSIDE_INLINE Progression(const Curve<F>& curve, const Point<F>& p)
       : doubles_on_(&curve), step_(edwards(p)) {

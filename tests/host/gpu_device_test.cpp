@@ -94,13 +94,16 @@ TEST_F(GpuDevice, OneThatComputesWronglyGetsNoJob) {
     options.actions = kernels;
     std::vector<Crew> crews(1);
     crews[0].profile = {.lanes = 32, .width = 32, .most = 32, .merges = true, .seconds_per_cost = 1e-6};
-    crews[0].devices.push_back(std::make_unique<CudaDevice>(std::make_shared<Gpu>(options)));
+    options.most_jobs = 1;
+    const auto gpu = std::make_shared<Gpu>(options);
+    for (int stream = 0; stream < 2; stream++) crews[0].devices.push_back(std::make_unique<CudaDevice>(gpu));
     return crews;
   });
   const Status status =
       engine.run({.set = "ctidh-512", .operation = Operation::kGenerate, .count = 1}).status;
   EXPECT_EQ(status.code, Code::kUnavailable);
-  EXPECT_EQ(status.message, "every GPU has failed: its known-answer test in p512 gave a wrong answer");
+  EXPECT_EQ(status.message,
+            "every GPU has failed: a known-answer test on its other stream gave a wrong answer");
 }
 
 }  // namespace

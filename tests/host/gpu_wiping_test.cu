@@ -129,20 +129,30 @@ TEST_F(GpuWiping, SharedMemoryKeepsOnlyTheModulus) {
   EXPECT_LE(replace_shared_memory(0, 0), sms_ * kCudaActions[0].layout.shared_bytes(0) / 4);
 }
 
+// The first job stays, so that the slots do too.
 TEST_F(GpuWiping, GlobalMemoryKeepsNothingOfJobsThatWereReleased) {
+  jobs_[0].seed = {};
   advance();
   // In its slot, and in both buffers through which it came.
-  EXPECT_EQ(words_that([](uint32_t word) { return word == kMarker; }), std::ssize(jobs_) * 3 * 8);
-  release_and_wipe();
-  EXPECT_EQ(words_that([](uint32_t word) { return word != 0; }), 0);
+  EXPECT_EQ(words_that([](uint32_t word) { return word == kMarker; }), (std::ssize(jobs_) - 1) * 3 * 8);
+  device_->release(pointers_to(std::span(jobs_).subspan(1)));
+  device_->wipe();
+  EXPECT_EQ(words_that([](uint32_t word) { return word == kMarker; }), 0);
+  EXPECT_LE(4 * words_that([](uint32_t word) { return word != 0; }), kCudaActions[0].trail_offset);
 }
 
 TEST_F(GpuWiping, GlobalMemoryKeepsNothingOfJobsThatHaveEnded) {
   jobs_.resize(40);
   for (Job& job : jobs_) job.a[0] = 1;  // An ordinary curve.
-  run_to_end(*device_, task_.plan(), jobs_);
+  jobs_[0].seed = {};
+  advance();
+  run_to_end(*device_, task_.plan(), std::span(jobs_).subspan(1));
   EXPECT_EQ(jobs_.back().stage, Stage::kOrdinary);
-  EXPECT_EQ(words_that([](uint32_t word) { return word != 0; }), 0);
+  EXPECT_EQ(words_that([](uint32_t word) { return word == kMarker; }), 0);
+  EXPECT_LE(4 * words_that([](uint32_t word) { return word != 0; }), kCudaActions[0].trail_offset);
+
+  release_and_wipe();
+  EXPECT_EQ(device_->memory_for_jobs().size(), 2U) << "an idle GPU keeps its two buffers, and no slots";
 }
 
 }  // namespace

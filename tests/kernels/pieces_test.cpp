@@ -43,6 +43,9 @@ uint64_t run_with_every_pause(size_t saved_bytes, Run run) {
     run(pieces);
     most = std::max(most, B::nanoseconds() - start);
     if (!pieces.is_paused()) return most;
+    const auto bytes = std::as_bytes(std::span(saved));
+    EXPECT_TRUE(std::ranges::search_n(bytes, 16, std::byte{0xa5}).empty())
+        << "it saved what was on the stack";
   }
 }
 
@@ -107,7 +110,7 @@ TEST(Pieces, EveryToyActionEndsRightWhereverItPauses) {
 double seconds_on_gpu(double products, int bits) {
   return products * 2 * 1400 * bits / 512 * bits / 512 / 1.4e9;
 }
-constexpr double kLongestPiece = 0.125;
+constexpr double kLongestPiece = 0.09;
 
 // The operations do not depend on the field, so the toy one serves, with a curve on which no point dies.
 TEST(Pieces, NoPieceOfAnyRealPlanIsLong) {
@@ -120,8 +123,9 @@ TEST(Pieces, NoPieceOfAnyRealPlanIsLong) {
       job.round = round;
       const auto products = static_cast<double>(advance_with_every_pause(plan, job));
       EXPECT_GT(products, round == 0 ? 100 : 0) << "the round should compute isogenies";
-      // An inversion or a Jacobi symbol in the real field comes on top.
-      EXPECT_LT(seconds_on_gpu(products + 1.3 * field.bits, field.bits), kLongestPiece)
+      // A Jacobi symbol in the real field may come on top, and the inversion at the end is a piece too.
+      EXPECT_LT(seconds_on_gpu(std::max(products + 0.2 * field.bits, 1.3 * field.bits), field.bits),
+                kLongestPiece)
           << products << " products in round " << round << " in " << field.name;
     }
   };
