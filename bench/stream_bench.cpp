@@ -71,8 +71,8 @@ struct Rate {
   double per_cpu_second;  // of the whole process
 };
 
-// Jobs that start together end together, so the time runs from the end of the first devicefuls to the end of
-// later ones. Half as many calls again wait their turn.
+// Jobs that start together end together, so the time is taken only when as many calls as the devices hold
+// have been answered, or a multiple of that. Half as many calls again wait their turn.
 Rate steady_rate(Evaluator& evaluator, const EngineInfo& info, const Exchanges& exchanges,
                  const Options& options) {
   const size_t on_devices = (info.batch_items + options.call_size - 1) / options.call_size;

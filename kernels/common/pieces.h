@@ -8,7 +8,8 @@
 //            was settled before the list began, and stays so until its last piece.
 //
 // A list names the variables that carry values from one of its pieces to a later one, and a pause saves them.
-// They start as zeros, lest it save what other jobs left on the stack; only a piece may set them otherwise.
+// They are zeroed first, so that it saves nothing that other jobs left on the stack, and a piece must set any
+// that should not start as zero.
 // Where a pause falls depends on the clock alone, and so says no more about a secret than the time does.
 #pragma once
 

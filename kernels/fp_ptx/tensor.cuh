@@ -91,7 +91,7 @@ class TensorReduction {
   static constexpr int kSteps = kLayout.steps();
   static constexpr int kQuarter = kLayout.quarter();
   static constexpr int kExchange = kLayout.exchange_size();
-  // The limbs that one carry chain puts together.
+  // The limbs of a quarter that one carry chain puts together, in one pass of the loop.
   static constexpr int kRun = kQuarter % 4 == 0 ? 4 : kQuarter;
   static_assert(N % 2 == 0);
   static_assert(uint64_t{4} * N * 255 * 255 * 257 + (1 << 17) < uint64_t{1} << 32,

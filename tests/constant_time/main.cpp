@@ -239,7 +239,9 @@ void check(Backend backend, const testing::Rig& rig, const std::string& mode) {
     on_toys.exchange(set, backend != Backend::kAvx512);
     if (mode == "planted") return;
   }
-  on_toys.act(*find_set(toy::kCatalog, "csidh-63"));
+  const auto pausing = rig.make_device(testing::Kernels::kToyWithPauses);
+  Unwiped with_pauses(*pausing);
+  Checker(toy::kCatalog, with_pauses).act(*find_set(toy::kCatalog, "csidh-63"));
 
   const auto production = rig.make_device(testing::Kernels::kProduction);
   Unwiped device(*production);

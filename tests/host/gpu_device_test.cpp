@@ -35,9 +35,7 @@ struct Walks {
 
 // Some jobs join in the middle of the others' round, and some leave in the middle of their own.
 TEST_F(GpuDevice, MixedWarpsThatPauseAtEveryPieceEndRightWhoeverComesAndGoes) {
-  GpuOptions options = gpu_options(Kernels::kToy, GpuMultiplier::kMixed);
-  options.slice = {};
-  CudaDevice device(std::make_shared<Gpu>(options));
+  CudaDevice device(std::make_shared<Gpu>(gpu_options(Kernels::kToyWithPauses, GpuMultiplier::kMixed)));
   const Walks walks(120);
   const Task task(toy::kCatalog, walks.request);
   std::vector<Job> jobs(walks.expected.size());

@@ -52,7 +52,7 @@ def test_cancelled_calls_cost_their_neighbours_nothing():
 
 
 def test_a_gpu_fails_under_load_and_no_answer_is_lost(cudasim):
-    faults = {"CUDASIM_DEVICES": "2", "CUDASIM_FAIL": "launch:130"}
+    faults = {"CUDASIM_DEVICES": "2", "CUDASIM_FAIL": "launch:45"}
     with (
         serving("--backend", "cuda", *ON_GPUS, under=cudasim, env=faults) as server,
         channel_to(server.address) as channel,

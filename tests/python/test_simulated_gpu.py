@@ -73,7 +73,7 @@ def test_an_action_keeps_to_its_budgets_with_its_lanes_in_step(
     assert action.launches / 2 < action.launches_in_step < action.launches
 
 
-FAULTS = ["launch:1", "launch:4", "launch:13", "launch:40", "malloc:1", "malloc:3", "malloc:6", "malloc:12"]
+FAULTS = ["launch:1", "launch:4", "launch:13", "launch:20", "malloc:1", "malloc:3", "malloc:6", "malloc:12"]
 
 
 @pytest.mark.parametrize("fault", FAULTS)

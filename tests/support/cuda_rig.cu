@@ -100,11 +100,12 @@ constexpr auto kToyWithLeak = kernels_with_leak(toy::Fields{});
 
 GpuOptions gpu_options(Kernels kernels, GpuMultiplier multiplier) {
   const bool is_real = kernels == Kernels::kProduction;
-  const std::span<const CudaKernel> toy = kernels == Kernels::kToy ? kToy : kToyWithLeak;
+  const std::span<const CudaKernel> toy = kernels == Kernels::kToyWithLeak ? kToyWithLeak : kToy;
   return {.catalog = is_real ? kCatalog : toy::kCatalog,
           .actions = is_real ? kCudaActions : toy,
           .chains = kCudaChains,
-          .limits = {multiplier, 255, kProbeBlock}};
+          .limits = {multiplier, 255, kProbeBlock},
+          .slice = std::chrono::hours(kernels == Kernels::kToyWithPauses ? 0 : 1)};
 }
 
 Rig gpu_rig(GpuMultiplier multiplier) {

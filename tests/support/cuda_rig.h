@@ -6,7 +6,7 @@
 
 namespace warpside::testing {
 
-// Nothing is tuned, and no launch pauses.
+// Nothing is tuned.
 GpuOptions gpu_options(Kernels kernels, GpuMultiplier multiplier);
 
 }  // namespace warpside::testing

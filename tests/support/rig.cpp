@@ -12,7 +12,8 @@ Rig cpu_rig(const CpuRigParts& parts, CpuDevice::Kernels production) {
           [&parts, production](Kernels kernels) {
             if (kernels == Kernels::kProduction)
               return std::make_unique<CpuDevice>(production.actions, production.chains);
-            return std::make_unique<CpuDevice>(kernels == Kernels::kToy ? parts.toy : parts.toy_with_leak);
+            return std::make_unique<CpuDevice>(kernels == Kernels::kToyWithLeak ? parts.toy_with_leak
+                                                                                : parts.toy);
           }};
 }
 
