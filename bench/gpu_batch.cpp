@@ -2,6 +2,7 @@
 // to run under a profiler, or under a simulator that counts.
 #include <CLI/CLI.hpp>
 #include <cstdio>
+#include <random>
 #include <stdexcept>
 
 #include "host/crews.h"
@@ -22,8 +23,14 @@ int run(int argc, char** argv) {
   app.add_option("--jobs", count, "Default: as many as the GPU runs at once");
   CLI11_PARSE(app, argc, argv);
 
-  const Response keys =
-      Engine({.defer_gpus = true}).run({.set = set, .operation = Operation::kGenerate, .count = 2});
+  // The same keys and points every time, so that the counts are the same too.
+  std::mt19937 generator;
+  const RandomSource random = [&](std::span<uint8_t> bytes) {
+    for (uint8_t& byte : bytes) byte = static_cast<uint8_t>(generator());
+    return true;
+  };
+  const Response keys = Engine({.threads = 1, .random = random, .defer_gpus = true})
+                            .run({.set = set, .operation = Operation::kGenerate, .count = 2});
   if (!keys.status.ok()) throw std::runtime_error(keys.status.message);
   Request request{.set = set, .operation = Operation::kDerive};
   for (const size_t i : {0, 1}) {
@@ -40,7 +47,7 @@ int run(int argc, char** argv) {
   auto& device = dynamic_cast<CudaDevice&>(*crews[0].devices[0]);
   std::vector<Job> jobs(count > 0 ? count : device.jobs_at_once(task.plan()));
   std::vector<Result> results(jobs.size());
-  for (size_t i = 0; i < jobs.size(); i++) task.start(i, system_random, jobs[i], results[i]);
+  for (size_t i = 0; i < jobs.size(); i++) task.start(i, random, jobs[i], results[i]);
   run_to_end(device, task.plan(), jobs);
   for (size_t i = 0; i < jobs.size(); i++) {
     task.finish(jobs[i], results[i]);

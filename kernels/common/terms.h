@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <new>
 
 #include "kernels/common/attributes.h"
 
@@ -11,6 +12,12 @@ template <class F>
 inline constexpr bool kIsInRegisters = requires {
   F::Backend::kIsInRegisters;
 };
+
+// place = make(), without the temporary and the copy that an assignment would take. make() must not read it.
+template <class T, class Make>
+WARPSIDE_INLINE void overwrite(T& place, Make make) {
+  new (&place) T(make());
+}
 
 // Terms in memory stay where they are, and trade indices. Registers cannot be indexed, so there they trade
 // values. T is made of elements of F, and every index must be a constant.

@@ -26,13 +26,16 @@ WARPSIDE_OUTLINE void multiply(const Curve<F>& curve, Point<F>& p, const Degree<
     Point<F> point;
     EdwardsPoint<F> ordinate;
   };
-  enum { kA, kB, kC };
-  Terms<F, Multiple, 3> m;
+  enum { kA, kB, kC, kSum };
+  Terms<F, Multiple, 4> m;
+  const auto find_ordinate = [&](Multiple& multiple) {
+    overwrite(multiple.ordinate, [&] { return edwards(multiple.point); });
+  };
   m[kA].point = p;
-  m[kA].ordinate = edwards(p);
-  m[kB].point = twice(curve, m[kA].ordinate);
-  m[kB].ordinate = edwards(m[kB].point);
-  m[kC].point = add(m[kB].ordinate, m[kA].ordinate, p);
+  find_ordinate(m[kA]);
+  overwrite(m[kB].point, [&] { return twice(curve, m[kA].ordinate); });
+  find_ordinate(m[kB]);
+  overwrite(m[kC].point, [&] { return add(m[kB].ordinate, m[kA].ordinate, p); });
 
   Point<F> result;
   for (int i = 0;; i++) {
@@ -48,11 +51,12 @@ WARPSIDE_OUTLINE void multiply(const Curve<F>& curve, Point<F>& p, const Degree<
       m.exchange(kA, kB);
     }
     // Registers have no room to keep an ordinate from one step to the next.
-    if (is_secret || kIsInRegisters<F>) m[kB].ordinate = edwards(m[kB].point);
-    m[kC].ordinate = edwards(m[kC].point);
-    m[kA].point = add(m[kB].ordinate, m[kC].ordinate, m[kA].point);
+    if (is_secret || kIsInRegisters<F>) find_ordinate(m[kB]);
+    find_ordinate(m[kC]);
+    overwrite(m[kSum].point, [&] { return add(m[kB].ordinate, m[kC].ordinate, m[kA].point); });
     m.exchange(kA, kB);
     m.exchange(kB, kC);
+    m.exchange(kC, kSum);
   }
   assign_unless_collapsed(p, result);
 }

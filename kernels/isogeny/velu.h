@@ -64,7 +64,7 @@ class Progression {
       terms_[kOlder] = taken_ == 1 && doubles_on_ != nullptr ? twice(*doubles_on_, step_)
                                                              : add(ordinate_, step_, terms_[kOlder]);
       terms_.exchange(kOlder, kNewer);
-      ordinate_ = edwards(terms_[kNewer]);
+      overwrite(ordinate_, [&] { return edwards(terms_[kNewer]); });
     }
     taken_++;
     return ordinate_;

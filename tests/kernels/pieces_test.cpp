@@ -44,7 +44,7 @@ uint64_t run_with_every_pause(size_t saved_bytes, Run run) {
     most = std::max(most, B::nanoseconds() - start);
     if (!pieces.is_paused()) return most;
     const auto bytes = std::as_bytes(std::span(saved));
-    EXPECT_TRUE(std::ranges::search_n(bytes, 16, std::byte{0xa5}).empty())
+    EXPECT_TRUE(std::search_n(bytes.begin(), bytes.end(), 16, std::byte{0xa5}) == bytes.end())
         << "it saved what was on the stack";
   }
 }
