@@ -9,7 +9,7 @@
 // fewer primes and shorter chains, and no compression. `planted` must be reported.
 #include <algorithm>
 #include <cstdio>
-#include <list>
+#include <deque>
 #include <stdexcept>
 #include <string>
 
@@ -96,7 +96,7 @@ struct Hurried : Unwiped {
   }
 
   bool is_brief;
-  std::list<Plan> plans;  // A device knows a plan by its address.
+  std::deque<Plan> plans;  // A device knows a plan by its address.
 };
 
 class Checker {
