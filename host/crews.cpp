@@ -49,6 +49,10 @@ void require(bool condition, const std::string& complaint) {
   if (!condition) throw std::runtime_error(complaint);
 }
 
+bool may_use_gpus(const EngineOptions& options) {
+  return options.backend == Backend::kAuto || options.backend == Backend::kCuda;
+}
+
 Crew hire_cpu_crew(const EngineOptions& options) {
   const CpuKernels& kernels = cpu_kernels(options.backend);
   const int threads = options.threads > 0 ? options.threads : usable_cpus();
@@ -121,7 +125,7 @@ std::vector<Crew> hire_optional_gpu_crews(const EngineOptions& options, const Gp
   }
 }
 
-std::vector<Crew> hire_crews(const EngineOptions& options, const GpuFinder& find_gpus) {
+EngineOptions checked(EngineOptions options) {
   require(options.threads >= 0 && options.threads <= 4096, "there may be 4096 threads at most");
   require(options.max_batch <= size_t{1} << 20, "a batch may have 1048576 items at most");
   require(options.max_delay.count() >= 0 && options.max_delay <= std::chrono::hours(1),
@@ -134,12 +138,14 @@ std::vector<Crew> hire_crews(const EngineOptions& options, const GpuFinder& find
           "a GPU thread may have 168 or 255 registers");
   require(options.gpu_slice.count() >= 0 && options.gpu_slice <= std::chrono::hours(1),
           "a GPU's slice of time must be from zero to an hour");
-  const bool may_use_gpus = options.backend == Backend::kAuto || options.backend == Backend::kCuda;
-  require(may_use_gpus || !options.require_gpu, "a GPU is required, but the back end is a CPU's");
+  require(may_use_gpus(options) || !options.require_gpu, "a GPU is required, but the back end is a CPU's");
+  return options;
+}
 
+std::vector<Crew> hire_crews(const EngineOptions& options, const GpuFinder& find_gpus) {
   std::vector<Crew> crews;
   if (options.backend != Backend::kCuda) crews.push_back(hire_cpu_crew(options));
-  if (!may_use_gpus || defers_gpus(options)) return crews;
+  if (!may_use_gpus(options) || defers_gpus(options)) return crews;
   const bool is_required = options.backend == Backend::kCuda || options.require_gpu;
   for (Crew& gpu : is_required ? hire_required_gpu_crews(options, find_gpus)
                                : hire_optional_gpu_crews(options, find_gpus)) {

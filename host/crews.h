@@ -31,8 +31,11 @@ inline constexpr double kGpuSecondsPerCost = 0.8e-6;
 // Whether the engine is to start without its GPUs.
 bool defers_gpus(const EngineOptions& options);
 
-// The crews that an engine starts with. Throws std::runtime_error if the back end cannot run here, or if an
-// option is out of range. Without `find_gpus`, CUDA finds them.
+// Returns the options, or throws std::runtime_error if one is out of range.
+EngineOptions checked(EngineOptions options);
+
+// The crews that an engine starts with. Throws std::runtime_error if the back end cannot run here. Without
+// `find_gpus`, CUDA finds them.
 std::vector<Crew> hire_crews(const EngineOptions& options, const GpuFinder& find_gpus = {});
 
 // The GPUs of an engine that can do without. If there are none, it warns of the reason, unless the machine

@@ -67,7 +67,7 @@ void print_warning(std::string_view warning) {
 class Engine::Impl {
  public:
   Impl(EngineOptions options, GpuFinder find_gpus)
-      : options_(std::move(options)),
+      : options_(checked(std::move(options))),
         find_gpus_(std::move(find_gpus)),
         awaits_gpus_(defers_gpus(options_)),
         queue_({0, options_.max_delay, options_.max_wait}, {}) {}
