@@ -1,19 +1,22 @@
 """The Python client, in both its forms."""
 
-import asyncio
 import hashlib
 import re
 import subprocess
 
+import grpc
 import pytest
 from google.protobuf import descriptor_pb2
 
+from client_forms import FORMS, caller
 from conftest import CASES, ROOT, column, serving
-from warpside import AsyncClient, CallError, Client, ItemError
+from servers import impostor
+from warpside import CallError, HeldKey, ItemError
 from warpside.v1 import warpside_pb2 as proto
 
 SET = "ctidh-511"
-KEYS, PEERS = column(CASES, "private"), column(CASES, "peer")
+EXCHANGES = [case for case in CASES if int(case["private"], 16)]  # `derive` refuses a key of zeros.
+KEYS, PEERS = column(EXCHANGES, "private"), column(EXCHANGES, "peer")
 
 
 @pytest.fixture(scope="module")
@@ -23,23 +26,15 @@ def small():
         yield server
 
 
-@pytest.fixture(params=["sync", "async"])
+@pytest.fixture(params=FORMS)
 def call(request, small):
-    def in_sync(method, *arguments, **options):
-        with Client(small.address) as client:
-            return getattr(client, method)(*arguments, **options)
-
-    async def in_async(method, *arguments, **options):
-        async with AsyncClient(small.address) as client:
-            return await getattr(client, method)(*arguments, **options)
-
-    return in_sync if request.param == "sync" else lambda *a, **o: asyncio.run(in_async(*a, **o))
+    return caller(request.param, small.address)
 
 
 def test_large_batches_are_split_and_retried_in_order(call, small):
-    assert list(call("derive", SET, KEYS * 3, PEERS * 3)) == column(CASES, "shared") * 3
+    assert list(call("derive", SET, KEYS * 3, PEERS * 3)) == column(EXCHANGES, "shared") * 3
     assert small.metric("warpside_refusals_total") > 0
-    hashed = [hashlib.shake_256(secret).digest(64) for secret in column(CASES[4:], "shared")]
+    hashed = [hashlib.shake_256(secret).digest(64) for secret in column(EXCHANGES[4:], "shared")]
     assert list(call("derive", SET, KEYS[4:], PEERS[4], shake256=True)) == hashed
 
 
@@ -76,6 +71,28 @@ def test_bad_calls(call):
         call("derive", SET, KEYS, PEERS[:2])
     with pytest.raises(TypeError, match="must be bytes"):
         call("validate", SET, CASES[0]["peer"])
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_the_secrets_of_one_result_come_from_one_version_of_a_held_key(form):
+    versions = iter([b"old"] * 5 + [b"new"] * 4)
+
+    def derive(*_):
+        result = {"status": {"code": proto.ITEM_CODE_OK}, "shared_secret": b"secret"}
+        return proto.DeriveSharedSecretsResponse(results=[result], held_public_key=next(versions))
+
+    listing = proto.ListSetsResponse(batch_items=1, max_queue=1)
+    with impostor({"ListSets": lambda *_: listing, "DeriveSharedSecrets": derive}) as address:
+        call = caller(form, address)
+        assert call("derive", SET, HeldKey("main"), PEERS[:3]).held_public_keys == [b"old"] * 3
+        with pytest.raises(CallError, match="rotated") as failure:
+            call("derive", SET, HeldKey("main"), PEERS[:3])
+        assert failure.value.code == grpc.StatusCode.ABORTED
+        assert call("derive", SET, HeldKey("main"), PEERS[:3]).held_public_keys == [b"new"] * 3
+
+
+def test_a_private_key_of_zeros_is_the_callers_fault():
+    assert ItemError("ZERO_PRIVATE_KEY", "").blames_input
 
 
 def test_the_move_from_highctidh_in_the_manual_runs(server):

@@ -1,4 +1,4 @@
-"""The clients and the command, when servers stop, die and return."""
+"""The clients and the command, when servers stop, die, move and return."""
 
 import asyncio
 import itertools
@@ -9,19 +9,22 @@ from contextlib import contextmanager
 import grpc
 import pytest
 
+from client_forms import FORMS, caller
 from conftest import CASES, PROGRAM, column, derive_lines, serving, warpside
+from name_server import name_server
 from servers import eventually, impostor
 from warpside import AsyncClient, CallError, Client
 from warpside.v1 import warpside_pb2 as proto
 
 SET = "ctidh-511"
-KEYS, PEERS = column(CASES, "private"), column(CASES, "peer")
+EXCHANGES = [case for case in CASES if int(case["private"], 16)]  # `derive` refuses a key of zeros.
+KEYS, PEERS = column(EXCHANGES, "private"), column(EXCHANGES, "peer")
 
 
 @pytest.mark.parametrize("ending", ["kill", "terminate"])
 def test_losing_one_of_three_replicas_costs_no_call(ending):
     def derive():
-        assert list(client.derive(SET, KEYS, PEERS)) == column(CASES, "shared")
+        assert list(client.derive(SET, KEYS, PEERS)) == column(EXCHANGES, "shared")
 
     def ask_briefly():
         """So many of these are on their way that some meet the server just as it stops."""
@@ -45,8 +48,8 @@ def test_losing_one_of_three_replicas_costs_no_call(ending):
                 eventually(lambda: all(server.metric("warpside_batches_total") > 2 for server in replicas))
             finally:
                 second.process.kill() if ending == "kill" else second.terminate()
-            for caller in callers:
-                caller.result()
+            for running in callers:
+                running.result()
 
 
 @pytest.mark.parametrize("code", ["CANCELLED", "UNAVAILABLE"])
@@ -73,8 +76,39 @@ def test_what_a_stopping_server_turns_away_is_sent_again(code):
         with Client(address) as client:
             assert client.validate(SET, PEERS[0]) == [True]
         assert asyncio.run(validate_async(address)) == [True]
-        verdicts = warpside("validate", "--params", SET, "--server", address, stdin=CASES[0]["peer"])
+        verdicts = warpside("validate", "--params", SET, "--server", address, stdin=EXCHANGES[0]["peer"])
         assert verdicts.lines == ["valid"]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_call_with_an_expired_certificate_is_not_sent_again(form):
+    calls = itertools.count()
+
+    def list_sets(_, context):
+        next(calls)
+        context.abort(grpc.StatusCode.UNAUTHENTICATED, "the certificate has expired")
+
+    with impostor({"ListSets": list_sets}) as address, pytest.raises(CallError, match="has expired"):
+        caller(form, address)("sets")
+    assert next(calls) == 1
+
+
+def test_a_client_follows_a_name_to_new_addresses():
+    """The patience is less than the 30 s for which gRPC keeps addresses by default."""
+    addresses = ["127.0.0.2"]
+    with name_server(addresses) as dns, serving("--threads", 1, listen="127.0.0.2:0") as old:
+        port = old.address.split(":")[1]
+        with (
+            serving("--threads", 1, listen=f"127.0.0.3:{port}") as new,
+            Client(f"dns://{dns}/replicas.test.:{port}", insecure_no_tls=True, patience=20) as client,
+        ):
+            assert client.validate(SET, PEERS[0]) == [True]
+            assert new.metric("warpside_items_total") == 0
+            addresses[:] = ["127.0.0.3"]
+            old.process.kill()
+            old.process.wait()
+            assert client.validate(SET, PEERS[0]) == [True]
+            new.process.kill()
 
 
 def test_closing_a_client_ends_its_calls():
@@ -103,10 +137,10 @@ def command_that_has_lost_its_server(target, *options):
     arguments = [PROGRAM, "derive", "--params", SET, "--server", target, *options]
     with serving(listen=target):
         command = subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-        print(derive_lines(CASES[:1]), end="", file=command.stdin, flush=True)
-        assert command.stdout.readline().strip() == CASES[0]["shared"]
+        print(derive_lines(EXCHANGES[:1]), end="", file=command.stdin, flush=True)
+        assert command.stdout.readline().strip() == EXCHANGES[0]["shared"]
     with command:
-        command.stdin.write(derive_lines(CASES[1:]))
+        command.stdin.write(derive_lines(EXCHANGES[1:]))
         command.stdin.close()
         yield command
 
@@ -114,11 +148,11 @@ def command_that_has_lost_its_server(target, *options):
 def test_a_command_outlives_a_restart_of_its_server(tmp_path):
     target = f"unix:{tmp_path}/socket"
     with command_that_has_lost_its_server(target) as command, serving(listen=target):
-        assert command.stdout.read().split() == [case["shared"] for case in CASES[1:]]
+        assert command.stdout.read().split() == [case["shared"] for case in EXCHANGES[1:]]
     assert command.returncode == 0
 
 
 def test_a_command_gives_up_on_a_server_that_stays_away(tmp_path):
     with command_that_has_lost_its_server(f"unix:{tmp_path}/socket", "--patience-s", "1") as command:
-        assert [line[:7] for line in command.stdout] == ["error: "] * len(CASES[1:])
+        assert [line[:7] for line in command.stdout] == ["error: "] * len(EXCHANGES[1:])
     assert command.returncode == 1

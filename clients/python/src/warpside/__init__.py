@@ -5,8 +5,8 @@ with warpside.Client("localhost:50051") as client:
     (secret,) = client.derive("ctidh-1024", alice.private, bob.public)
 """
 
-from ._channel import Tls
 from ._client import AsyncClient, Client
+from ._tls import Tls
 from ._values import CallError, HeldKey, ItemError, KeyPair, ParameterSet, Results
 
 __all__ = [

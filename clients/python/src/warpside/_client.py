@@ -3,13 +3,16 @@
 import asyncio
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import grpc
 
 from . import _work as work
-from ._channel import Attempts, Options, Tls, settings
+from ._attempts import Attempts
+from ._blocking import Calls
+from ._channel import Options, settings
+from ._diagnosis import Diagnosis
+from ._tls import Tls
 from ._values import CallError, HeldKey, KeyPair, ParameterSet, Results
 from ._work import OneOrMany, Vectors, Work
 from .v1 import warpside_pb2 as proto
@@ -32,13 +35,16 @@ class _Connection:
 
         A method sends any number of items, in up to `concurrency` calls at a time, within `timeout`
         seconds. It waits while servers are busy, and for `patience` seconds while none can be reached.
+        Bad TLS files raise ValueError here, and a fault of TLS at the server is not waited for.
         """
         if concurrency < 1:
             raise ValueError("the concurrency must be at least 1")
         self._timeout, self._patience, self._concurrency = timeout, patience, concurrency
         self._server: proto.ListSetsResponse | None = None
         self._is_closed = False
-        self._open(target, *settings(target, tls, insecure_no_tls))
+        credentials, options = settings(target, tls, insecure_no_tls)
+        self._diagnosis = Diagnosis(target, tls)
+        self._open(target, credentials, options)
 
     def _open(self, target: str, credentials: grpc.ChannelCredentials | None, options: Options) -> None:
         raise NotImplementedError
@@ -46,13 +52,17 @@ class _Connection:
     def _deadline(self) -> float | None:
         return None if self._timeout is None else time.monotonic() + self._timeout
 
+    def _attempts(self, deadline: float | None) -> Attempts:
+        return Attempts(deadline, self._patience, self._diagnosis)
+
     def _require_open(self) -> None:
         if self._is_closed:
             raise CallError(grpc.StatusCode.CANCELLED, "the client is closed")
 
 
 class Client(_Connection):
-    """Safe to share between threads. Methods raise CallError."""
+    """Safe to share between threads. Methods raise CallError. Whatever ends one, such as Ctrl-C, cancels
+    its calls."""
 
     def _open(self, target: str, credentials: grpc.ChannelCredentials | None, options: Options) -> None:
         self._channel = (
@@ -71,15 +81,19 @@ class Client(_Connection):
         self._is_closed = True
         self._channel.close()
 
-    def _call(self, method: str, request: Any, deadline: float | None) -> Any:
-        attempts = Attempts(deadline, self._patience)
-        while True:
+    def _call_all(self, method: str, requests: Sequence[Any], deadline: float | None) -> list[Any]:
+        def start(request: Any, timeout: float | None) -> "grpc.Future[Any]":
             self._require_open()
             try:
-                return self._channel.unary_unary(*work.endpoint(method))(request, timeout=attempts.timeout())
-            except grpc.RpcError as error:
-                code, details = error.code(), error.details()
-            time.sleep(attempts.pause_after(code, details))
+                return self._channel.unary_unary(*work.endpoint(method)).future(request, timeout=timeout)
+            except ValueError:  # Another thread may just have closed the channel.
+                self._require_open()
+                raise
+
+        return Calls(start, requests, lambda: self._attempts(deadline), self._concurrency).responses()
+
+    def _call(self, method: str, request: Any, deadline: float | None) -> Any:
+        return self._call_all(method, [request], deadline)[0]
 
     def _describe(self, deadline: float | None) -> proto.ListSetsResponse:
         self._server = self._server or self._call("ListSets", proto.ListSetsRequest(), deadline)
@@ -88,10 +102,7 @@ class Client(_Connection):
     def _run(self, job: Work[T]) -> Results[T]:
         deadline = self._deadline()
         requests = list(job.requests(self._describe(deadline)))
-        if len(requests) == 1:
-            return job.results([self._call(job.method, requests[0], deadline)])
-        with ThreadPoolExecutor(self._concurrency) as pool:
-            return job.results(pool.map(lambda request: self._call(job.method, request, deadline), requests))
+        return job.results(self._call_all(job.method, requests, deadline))
 
     def sets(self) -> list[ParameterSet]:
         return work.sets(self._describe(self._deadline()))
@@ -118,7 +129,10 @@ class Client(_Connection):
     def derive(
         self, set: str, private: OneOrMany | HeldKey, peers: OneOrMany, *, shake256: bool = False
     ) -> Results[bytes]:
-        """Validates every peer. With `shake256`, the secrets are those of highctidh's `dh()`."""
+        """Validates every peer. With `shake256`, the secrets are those of highctidh's `dh()`.
+
+        All come from one version of a held key: a rotation in between raises CallError with ABORTED.
+        """
         return self._run(work.derive(set, private, peers, shake256))
 
     def act(
@@ -155,7 +169,7 @@ class AsyncClient(_Connection):
         await self._channel.close(None)
 
     async def _call(self, method: str, request: Any, deadline: float | None) -> Any:
-        attempts = Attempts(deadline, self._patience)
+        attempts = self._attempts(deadline)
         while True:
             self._require_open()
             try:

@@ -69,7 +69,7 @@ class Results(Generic[T]):
     def __init__(self, outcomes: Sequence[T | ItemError], held_public_keys: Sequence[bytes]) -> None:
         self._outcomes = outcomes
         self.errors = {i: outcome for i, outcome in enumerate(outcomes) if isinstance(outcome, ItemError)}
-        # Of the held key that served each item. They differ if it was rotated meanwhile.
+        # Of the held key that served each item. They are all the same.
         self.held_public_keys = held_public_keys
 
     def __len__(self) -> int:

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Generic, TypeVar
 
-from ._values import HeldKey, ItemError, KeyPair, ParameterSet, Results
+import grpc
+
+from ._values import CallError, HeldKey, ItemError, KeyPair, ParameterSet, Results
 from .v1 import warpside_pb2 as proto
 
 T = TypeVar("T")
@@ -57,6 +59,10 @@ class Work(Generic[T]):
                 )
             if key := getattr(response, "held_public_key", b""):
                 held += [key] * len(response.results)
+        if len({*held}) > 1:
+            raise CallError(
+                grpc.StatusCode.ABORTED, "the held key was rotated while the secrets were derived"
+            )
         return Results(outcomes, held)
 
 
