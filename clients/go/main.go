@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"strings"
 	"time"
 
 	"google.golang.org/grpc"
@@ -40,14 +41,23 @@ func check(status *pb.ItemStatus) {
 	}
 }
 
+// Without a scheme, Dial connects to only one of a name's addresses.
+func withScheme(target string) string {
+	if strings.Contains(target, "://") || strings.HasPrefix(target, "unix:") {
+		return target
+	}
+	return "dns:///" + target
+}
+
 func connect(target, cert, key, ca string) *grpc.ClientConn {
 	authorities := x509.NewCertPool()
 	if !authorities.AppendCertsFromPEM(must(os.ReadFile(ca))) {
 		log.Fatalf("%s holds no certificate", ca)
 	}
 	config := &tls.Config{Certificates: []tls.Certificate{must(tls.LoadX509KeyPair(cert, key))}, RootCAs: authorities}
-	return must(grpc.Dial(target,
+	return must(grpc.Dial(withScheme(target),
 		grpc.WithTransportCredentials(credentials.NewTLS(config)),
+		grpc.WithDisableServiceConfig(), // A TXT record of the name would replace ours.
 		grpc.WithDefaultServiceConfig(serviceConfig),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(9<<20))))
 }
