@@ -4,6 +4,16 @@ settings:
   # A replica that finds no GPU, or loses it, is restarted rather than left to run a hundred times slower.
   require-gpu: true
 
+# An old replica goes first, since a new one could wait for ever for a spare GPU. So a lone replica leaves
+# a gap in the service.
+strategy:
+  type: RollingUpdate
+  rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
+
+env:
+  # GKE mounts the driver's libraries here, and does not tell the loader. Elsewhere the folder is missing.
+  LD_LIBRARY_PATH: /usr/local/nvidia/lib64
+
 resources:
   requests: {cpu: "8", memory: 4Gi}
   limits: {memory: 8Gi, nvidia.com/gpu: 1}

@@ -6,11 +6,20 @@ image:
   pullSecrets: []
 
 replicas: 2  # unless autoscaling is on
+# The Deployment's. Kubernetes' default starts a new replica before it stops an old one.
+strategy: {}
 
 # Names of existing Secrets. The chart makes none, so that no key enters Helm's release history.
 secrets:
-  tls: warpside-tls  # tls.crt, tls.key and ca.crt, as cert-manager writes them
+  tls: warpside-tls  # tls.crt and tls.key, and ca.crt unless clientCa is set
   keys: ""           # a file NAME.key for each held key; empty for none
+
+# The authorities of the clients' certificates, if not the ca.crt of secrets.tls: cert-manager's ACME issuers
+# write none there. Name an existing Secret or ConfigMap, and the entry in it that holds the PEM bundle.
+clientCa:
+  secret: ""
+  configMap: ""
+  key: ca.crt
 
 # Options of `warpside serve`, without their dashes. Threads default to the CPU request.
 settings:
@@ -19,6 +28,9 @@ settings:
   max-connection-age-s: 120
   # Time for DNS to drop a stopping replica.
   drain-delay-s: 5
+
+# Environment variables, as NAME: value, or NAME: {valueFrom: ...}.
+env: {}
 
 # More than the drain delay, the longest wait and the longest call together.
 terminationGracePeriodSeconds: 120

@@ -2,8 +2,10 @@
 
 import os
 import re
+import shutil
 import subprocess
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 import yaml
@@ -17,9 +19,14 @@ CHART = ROOT / "deploy/chart"
 EVERYTHING = [
     "--set",
     "autoscaling.enabled=true,monitoring.enabled=true,monitoring.labels.release=prometheus,secrets.keys=held",
+    "--set",
+    "env.GRPC_VERBOSITY=NONE,env.NODE.valueFrom.fieldRef.fieldPath=spec.nodeName",
 ]
 VALUES = {"cpu": [], "gpu": ["-f", CHART / "values-gpu.yaml"]}
-VALUES |= {f"{name} with everything": [*options, *EVERYTHING] for name, options in VALUES.items()}
+VALUES |= {
+    f"{name} with everything": [*VALUES[name], *EVERYTHING, "--set", f"clientCa.{kind}=clients"]
+    for name, kind in (("cpu", "secret"), ("gpu", "configMap"))
+}
 
 
 def stand_in_for(kind):
@@ -97,6 +104,31 @@ def render(*options):
     return run("helm", "template", "mix", CHART, "--namespace", "default", *options)
 
 
+def deployment(*options):
+    return yaml.safe_load(render(*options, "--show-only", "templates/deployment.yaml"))["spec"]
+
+
+def environment(*options):
+    (container,) = deployment(*options)["template"]["spec"]["containers"]
+    variables = {entry.pop("name"): entry for entry in container["env"]}
+    assert len(variables) == len(container["env"])
+    return variables
+
+
+def mount(pod, objects, root):
+    """Lays out the pod's volumes as the kubelet would. `objects` has the files of each kind and name."""
+    volumes = {volume.pop("name"): volume for volume in pod["volumes"]}
+    for place in pod["containers"][0]["volumeMounts"]:
+        assert "subPath" not in place, "such a mount is never updated"
+        ((kind, source),) = volumes[place["name"]].items()
+        files = objects[kind, source["secretName" if kind == "secret" else "name"]]
+        folder = Path(place["mountPath"].replace("/etc/warpside", str(root)))
+        folder.mkdir(parents=True)
+        for item in source.get("items", [{"key": name, "path": name} for name in files]):
+            shutil.copy(files[item["key"]], folder / item["path"])
+            (folder / item["path"]).chmod(source.get("defaultMode", 0o644))
+
+
 @pytest.mark.parametrize("name", VALUES)
 def test_lint_and_a_server_side_dry_run(kubectl, name):
     run("helm", "lint", "--strict", CHART, *VALUES[name])
@@ -116,32 +148,58 @@ def test_an_empty_list_of_clients_admits_nobody():
     assert [rule["ports"] for rule in yaml.safe_load(manifest)["spec"]["ingress"]] == [[{"port": "metrics"}]]
 
 
-def test_the_server_runs_with_the_charts_arguments_and_answers_its_probes(tmp_path):
+def test_a_rollout_needs_no_spare_gpu():
+    assert deployment(*VALUES["gpu"])["strategy"]["rollingUpdate"] == {"maxSurge": 0, "maxUnavailable": 1}
+    assert "strategy" not in deployment()
+
+
+def test_environment_variables_add_to_those_of_the_gpu_values(tmp_path):
+    own = {"WARPSIDE_THREADS": 3, "WARPSIDE_MAX_QUEUE": 2000000, "EMPTY": "", "TEXT": 'a: "b", c'}
+    reference = {"valueFrom": {"fieldRef": {"fieldPath": "spec.nodeName"}}}
+    (tmp_path / "values").write_text(yaml.dump({"env": own | {"NODE": reference}}))
+    expected = {name: {"value": str(value)} for name, value in own.items()}
+    expected |= {"NODE": reference, "LD_LIBRARY_PATH": {"value": "/usr/local/nvidia/lib64"}}
+    assert environment(*VALUES["gpu"], "-f", tmp_path / "values") == expected
+    assert list(environment(*VALUES["gpu"], "--set", "env.LD_LIBRARY_PATH=null")) == ["WARPSIDE_THREADS"]
+
+
+def test_the_clients_authority_has_one_source():
+    with pytest.raises(subprocess.CalledProcessError):
+        render("--set", "clientCa.secret=a,clientCa.configMap=b")
+
+
+@pytest.mark.parametrize("ca_kind", [None, "secret", "configMap"])
+def test_the_server_runs_with_the_charts_arguments_and_answers_its_probes(tmp_path, ca_kind):
     options = [
         *EVERYTHING,
         "--set-json",
         'settings.max-queue=2000000,settings.params=["ctidh-511","csidh-512"]',
     ]
-    (container,) = yaml.safe_load(render(*options, "--show-only", "templates/deployment.yaml"))["spec"][
-        "template"
-    ]["spec"]["containers"]
-    authority = Authority(tmp_path, "ours")
+    authority = clients = Authority(tmp_path, "ours")
     own = authority.for_server()
-    for folder in ("tls", "keys"):
-        (tmp_path / folder).mkdir()
-    for name, path in (("tls.crt", own.cert), ("tls.key", own.key), ("ca.crt", own.ca)):
-        (tmp_path / "tls" / name).symlink_to(path)
-    import_key(tmp_path / "keys/main.key", CASES[0], "cn:client")
-    (tmp_path / "keys/main.key").chmod(0o440)
+    import_key(tmp_path / "main.key", CASES[0], "cn:client")
+    tls = {"tls.crt": own.cert, "tls.key": own.key}
+    objects = {("secret", "warpside-tls"): tls, ("secret", "held"): {"main.key": tmp_path / "main.key"}}
+    if ca_kind:
+        clients = Authority(tmp_path, "clients")
+        objects[ca_kind, "clients"] = {"bundle.pem": clients.path, "ca.key": clients.path.with_suffix(".pem")}
+        options += ["--set", f"clientCa.{ca_kind}=clients,clientCa.key=bundle.pem"]
+    else:
+        tls["ca.crt"] = own.ca
+    pod = deployment(*options)["template"]["spec"]
+    (container,) = pod["containers"]
+    mount(pod, objects, tmp_path / "pod")
+    assert list((tmp_path / "pod").rglob("ca.key")) == []
     arguments = [
-        re.sub(r"(\[::]|0\.0\.0\.0):\d+", "127.0.0.1:0", word).replace("/etc/warpside", str(tmp_path))
+        re.sub(r"(\[::]|0\.0\.0\.0):\d+", "127.0.0.1:0", word).replace("/etc/warpside", f"{tmp_path}/pod")
         for word in container["args"]
     ]
     with (
         running([PROGRAM, *arguments]) as server,
-        Client(server.address, tls=authority.issue("client")) as client,
+        Client(server.address, tls=clients.issue("client", trusting=authority)) as client,
     ):
         assert client.held_key("main").public.hex() == CASES[0]["public"]
         for probe in ("startupProbe", "readinessProbe", "livenessProbe"):
             assert f"--health-listen=[::]:{container[probe]['grpc']['port']}" in container["args"]
             assert server.is_healthy(container[probe]["grpc"].get("service", ""))
+        server.process.kill()  # It would wait out the chart's drain delay.

@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 from urllib.parse import urlencode
 
+import pytest
 import yaml
 
 from conftest import ROOT, serving, warpside
@@ -81,33 +82,61 @@ def test_every_query_has_data_and_every_alert_its_metrics(authority, tmp_path):
         run("promtool", "check", "metrics", input=server.metrics_text())
 
 
-def test_each_alert_fires_on_its_fault(tmp_path):
-    faults = {
-        "WarpsideDown": ('warpside_ready{job="warpside"}', "0x30"),
-        "WarpsideDeviceFailed": ('warpside_device_up{job="warpside"}', "0x30"),
-        "WarpsideComputeFault": ('warpside_items_total{job="warpside",outcome="out_of_rounds"}', "0+1x30"),
-        "WarpsideOverloaded": ('warpside_calls_total{job="warpside",outcome="overloaded"}', "0+1x30"),
-        "WarpsideSlowQueue": ('warpside_batch_queue_seconds_bucket{job="warpside",le="+Inf"}', "0+1x30"),
-        "WarpsideBadFile": ('warpside_bad_files{job="warpside"}', "1x30"),
-        "WarpsideCertificateExpires": (
-            'warpside_certificate_expiry_timestamp_seconds{job="warpside"}',
-            "86400x30",
-        ),
-        "WarpsideKeyRefused": ('warpside_refusals_total{job="warpside",cause="key_refused"}', "0+1x30"),
-    }
-    (group,) = yaml.safe_load((FILES / "alerts.yaml").read_text())["groups"]
-    assert [rule["alert"] for rule in group["rules"]] == list(faults)
-    series = [*faults.values(), ('warpside_batch_queue_seconds_bucket{job="warpside",le="10"}', "0x30")]
+FAULTS = {
+    "WarpsideDown": ("warpside_ready", "", "0x30"),
+    "WarpsideDeviceFailed": ("warpside_device_up", "", "0x30"),
+    "WarpsideComputeFault": ("warpside_items_total", 'outcome="out_of_rounds"', "0+1x30"),
+    "WarpsideOverloaded": ("warpside_calls_total", 'outcome="overloaded"', "0+1x30"),
+    "WarpsideSlowQueue": ("warpside_batch_queue_seconds_bucket", 'le="+Inf"', "0+1x30"),
+    "WarpsideBadFile": ("warpside_bad_files", "", "1x30"),
+    "WarpsideCertificateExpires": ("warpside_certificate_expiry_timestamp_seconds", "", "86400x30"),
+    "WarpsideKeyRefused": ("warpside_refusals_total", 'cause="key_refused"', "0+1x30"),
+}
+ALL_FAULTS = [*FAULTS.values(), ("warpside_batch_queue_seconds_bucket", 'le="10"', "0x30")]
+
+
+def rules_of_the_chart(folder):
+    options = ["--namespace", "mix", "--set", "monitoring.enabled=true"]
+    objects = yaml.safe_load_all(run("helm", "template", "warpside", FILES.parent, *options))
+    (rules,) = (entry["spec"] for entry in objects if entry["kind"] == "PrometheusRule")
+    (folder / "rules").write_text(yaml.dump(rules))
+    return folder / "rules"
+
+
+def assert_firing(rules, series, alerts, folder):
+    """At 25 minutes, these alerts fire once each, with the namespace, and no other does."""
     firing = {
-        "expr": 'count(ALERTS{alertstate="firing"})',
+        "expr": 'count by (alertname, namespace) (ALERTS{alertstate="firing"})',
         "eval_time": "25m",
-        "exp_samples": [{"value": len(faults)}],
+        "exp_samples": [{"labels": f'{{alertname="{name}",namespace="mix"}}', "value": 1} for name in alerts],
     }
-    test = {
-        "interval": "1m",
-        "input_series": [{"series": s, "values": v} for s, v in series],
-        "promql_expr_test": [firing],
-    }
-    (tmp_path / "test").write_text(yaml.dump({"rule_files": [str(FILES / "alerts.yaml")], "tests": [test]}))
-    run("promtool", "check", "rules", FILES / "alerts.yaml")
-    run("promtool", "test", "rules", tmp_path / "test")
+    inputs = [
+        {"series": f'{name}{{job="warpside",namespace="mix",{labels}}}', "values": values}
+        for name, labels, values in series
+    ]
+    test = {"interval": "1m", "input_series": inputs, "promql_expr_test": [firing]}
+    (folder / "test").write_text(yaml.dump({"rule_files": [str(rules)], "tests": [test]}))
+    run("promtool", "test", "rules", folder / "test")
+
+
+def test_each_alert_fires_on_its_fault_and_keeps_the_namespace(tmp_path):
+    (group,) = yaml.safe_load((FILES / "alerts.yaml").read_text())["groups"]
+    assert [rule["alert"] for rule in group["rules"]] == list(FAULTS)
+    for rules in (FILES / "alerts.yaml", rules_of_the_chart(tmp_path)):
+        run("promtool", "check", "rules", rules)
+        assert_firing(rules, ALL_FAULTS, FAULTS, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("replicas", "alerts"),
+    [
+        ([], ["WarpsideDown"]),
+        (["0x30", "0x30"], ["WarpsideDown"]),
+        (["0x30", "1x30"], []),
+        # Its two minutes must not start again when an unready replica vanishes.
+        (["1x20 0x2 stale"], ["WarpsideDown"]),
+    ],
+)
+def test_the_service_is_down_when_no_replica_is_ready_or_none_reports(tmp_path, replicas, alerts):
+    series = [("warpside_ready", f'pod="{i}"', values) for i, values in enumerate(replicas)]
+    assert_firing(rules_of_the_chart(tmp_path), series, alerts, tmp_path)

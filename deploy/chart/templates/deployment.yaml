@@ -1,3 +1,9 @@
+{{- $ca := .Values.clientCa | default dict }}
+{{- if and $ca.secret $ca.configMap }}
+{{- fail "clientCa takes a secret or a configMap, not both" }}
+{{- end }}
+{{- $hasOwnCa := or $ca.secret $ca.configMap }}
+{{- $env := .Values.env | default dict -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -5,6 +11,9 @@ metadata:
 spec:
   {{- if not .Values.autoscaling.enabled }}
   replicas: {{ .Values.replicas }}
+  {{- end }}
+  {{- with .Values.strategy }}
+  strategy: {{ toJson . }}
   {{- end }}
   selector:
     matchLabels:
@@ -46,7 +55,7 @@ spec:
             - --metrics-listen=0.0.0.0:9464
             - --tls-cert=/etc/warpside/tls/tls.crt
             - --tls-key=/etc/warpside/tls/tls.key
-            - --tls-ca=/etc/warpside/tls/ca.crt
+            - --tls-ca=/etc/warpside/{{ if $hasOwnCa }}client-ca{{ else }}tls{{ end }}/ca.crt
             {{- if .Values.secrets.keys }}
             - --keys=/etc/warpside/keys
             {{- end }}
@@ -54,10 +63,20 @@ spec:
             - {{ printf "--%s=%v" $name (kindIs "float64" $value | ternary (int64 $value) (join "," $value)) | quote }}
             {{- end }}
           env:
+            {{- if not (hasKey $env "WARPSIDE_THREADS") }}
             # The process sees all the node's CPUs, whatever its share.
             - name: WARPSIDE_THREADS
               valueFrom:
                 resourceFieldRef: {resource: requests.cpu, divisor: "1"}
+            {{- end }}
+            {{- range $name, $value := $env }}
+            {{- if kindIs "map" $value }}
+            - {{ merge (dict "name" $name) $value | toJson }}
+            {{- else if not (kindIs "invalid" $value) }}
+            {{- /* As JSON, a large number keeps its digits. */}}
+            - {name: {{ quote $name }}, value: {{ kindIs "string" $value | ternary $value (toJson $value) | quote }}}
+            {{- end }}
+            {{- end }}
           ports:
             - {name: grpc, containerPort: 50051}
             - {name: health, containerPort: 50052}
@@ -85,6 +104,9 @@ spec:
             - {name: {{ $name }}, mountPath: /etc/warpside/{{ $name }}, readOnly: true}
             {{- end }}
             {{- end }}
+            {{- if $hasOwnCa }}
+            - {name: client-ca, mountPath: /etc/warpside/client-ca, readOnly: true}
+            {{- end }}
       volumes:
         {{- $_ := required "secrets.tls must name a Secret" .Values.secrets.tls }}
         {{- range $name, $secret := .Values.secrets }}
@@ -92,4 +114,16 @@ spec:
         - name: {{ $name }}
           secret: {secretName: {{ $secret | quote }}, defaultMode: 288}  # 0440
         {{- end }}
+        {{- end }}
+        {{- if $hasOwnCa }}
+        # Only the one entry, since a Secret may hold the authority's private key too.
+        - name: client-ca
+          {{- if $ca.secret }}
+          secret:
+            secretName: {{ quote $ca.secret }}
+          {{- else }}
+          configMap:
+            name: {{ quote $ca.configMap }}
+          {{- end }}
+            items: [{key: {{ $ca.key | default "ca.crt" | quote }}, path: ca.crt}]
         {{- end }}
