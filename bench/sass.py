@@ -92,6 +92,8 @@ class Kernels:
         for kernel, symbol, name, body in zip(
             parts[1::3], parts[2::3], demangled(parts[2::3]), parts[3::3], strict=True
         ):
+            if kernel.startswith("__internal"):  # ptxas's own routines, such as a vote before sm_90
+                continue
             own = body.partition("\n//-----")[0]
             ends = [end.end() for end in re.finditer(r"\bRET\..*$", own, flags=re.MULTILINE)]
             kernels[kernel].functions.append(
