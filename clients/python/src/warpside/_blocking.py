@@ -1,5 +1,6 @@
 """Sends requests side by side for a caller that blocks, and cancels them if that caller is interrupted."""
 
+import _thread
 import heapq
 import queue
 import threading
@@ -36,10 +37,10 @@ class Calls:
 
     def responses(self) -> list[Any]:
         """In order. Signal handlers run on the main thread, which therefore only waits: a KeyboardInterrupt
-        inside gRPC would lose the call that it was starting, and could wedge the channel."""
+        inside gRPC, even in its blocking form, can lose a call or leave the channel's lock held."""
         try:
             if threading.current_thread() is threading.main_thread():
-                threading.Thread(target=self._run, daemon=True).start()
+                _thread.start_new_thread(self._run, ())  # Thread.start takes locks, and is no safer.
             else:
                 self._run()
             while True:
