@@ -11,6 +11,7 @@ import figures
 import gpu_model
 import peers
 import walks
+from fairness import fairness
 from overload import overload
 from program import Build
 
@@ -30,6 +31,7 @@ def blocks(
         "interfaces": lambda: figures.interfaces_of_derive(build),
         "scaling": lambda: figures.scaling(build),
         "overload": lambda: overload(build),
+        "fairness": lambda: fairness(build),
         "host": lambda: figures.host_capacity(build),
         "fields": lambda: figures.fields(build),
         "velu": lambda: figures.velu(build),

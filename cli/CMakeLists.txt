@@ -4,8 +4,8 @@ find_package(spdlog REQUIRED)
 pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmp)
 
 add_executable(warpside_cli
-  bench.cpp chains.cpp commands.cpp connection.cpp convert.cpp io.cpp keys.cpp load/load.cpp load/mix.cpp load/report.cpp
-  main.cpp options.cpp pipeline.cpp progress.cpp serve.cpp serve_options.cpp workload.cpp)
+  bench.cpp chains.cpp commands.cpp connection.cpp convert.cpp failure.cpp io.cpp keys.cpp load/load.cpp load/mix.cpp
+  load/report.cpp main.cpp options.cpp pipeline.cpp progress.cpp serve.cpp serve_options.cpp workload.cpp)
 set_target_properties(warpside_cli PROPERTIES OUTPUT_NAME warpside)
 target_compile_definitions(warpside_cli PRIVATE WARPSIDE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(warpside_cli PRIVATE

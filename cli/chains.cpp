@@ -13,12 +13,13 @@ namespace {
 // Adds the line's item to the request, or throws BadLine and leaves the request as it was.
 void add_item(Fields fields, Request& request) {
   if (request.operation == Operation::kDecompress) {
-    Bytes compressed = fields.public_hex("the compressed basis");
+    const SecretBytes compressed = fields.hex("the compressed basis");
     fields.finish();
-    return request.curves.push_back(std::move(compressed));
+    request.curves.emplace_back(compressed.begin(), compressed.end());
+    return;
   }
   const bool walks = request.operation != Operation::kCompress;
-  Bytes basis = !walks || fields.skip('-') ? Bytes() : fields.public_hex("the basis");
+  const SecretBytes basis = !walks || fields.skip('-') ? SecretBytes() : fields.hex("the basis");
   SecretBytes scalar = fields.number("the scalar");
   SecretBytes points;
   while (walks && !fields.at_end()) {
@@ -28,7 +29,7 @@ void add_item(Fields fields, Request& request) {
   fields.finish();
   request.secrets.push_back(std::move(scalar));
   if (!walks) return;
-  request.curves.push_back(std::move(basis));
+  request.curves.emplace_back(basis.begin(), basis.end());
   request.points.push_back(std::move(points));
 }
 
@@ -42,6 +43,7 @@ bool evaluate_chain_lines(const JobOptions& job, const ChainOptions& options) {
                        .split_prime = options.split_prime};
   // An empty call finds what is wrong with the options before any line is read.
   require(connection.run(common).status);
+  if (job.operation == Operation::kChain || job.operation == Operation::kDual) make_output_private();
 
   Pipeline::Columns columns{&Result::points};
   if (job.operation == Operation::kCompress) columns = {&Result::curve};

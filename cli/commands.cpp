@@ -22,7 +22,8 @@ Request common_request(const JobOptions& options) {
   if (options.private_key_file) request.secrets.push_back(read_key_file(*options.private_key_file));
   if (options.peer) {
     Fields fields(*options.peer);
-    request.curves.push_back(fields.public_hex("the value of --peer"));
+    const SecretBytes peer = fields.hex("the value of --peer");
+    request.curves.emplace_back(peer.begin(), peer.end());
     if (!fields.at_end()) throw std::runtime_error("--peer takes one key");
   }
   return request;
@@ -31,21 +32,21 @@ Request common_request(const JobOptions& options) {
 // Adds the line's item to the request, or throws BadLine and leaves the request as it was.
 void add_item(const JobOptions& options, const SetInfo& set, Fields fields, Request& request) {
   std::optional<SecretBytes> secret;
-  std::optional<Bytes> curve;
+  std::optional<SecretBytes> curve;
   if (options.operation == Operation::kPublicKey) {
     secret = fields.hex("the private key");
   } else if (options.operation == Operation::kValidate) {
-    curve = fields.public_hex("the public key");
+    curve = fields.hex("the public key");
   } else if (options.operation == Operation::kDerive) {
     if (!options.private_key_file && options.held_key.empty()) secret = fields.hex("the private key");
-    if (!options.peer) curve = fields.public_hex("the peer's key");
+    if (!options.peer) curve = fields.hex("the peer's key");
   } else {
     secret = fields.exponents();
-    curve = fields.at_end() ? Bytes(set.public_key_bytes) : fields.public_hex("the curve");
+    curve = fields.at_end() ? SecretBytes(set.public_key_bytes) : fields.hex("the curve");
   }
   fields.finish();
   if (secret) request.secrets.push_back(std::move(*secret));
-  if (curve) request.curves.push_back(std::move(*curve));
+  if (curve) request.curves.emplace_back(curve->begin(), curve->end());
 }
 
 }  // namespace
@@ -85,6 +86,7 @@ bool print_sets(const Target& target) {
 bool generate_keys(const JobOptions& options) {
   Connection connection(options.target);
   Request request{.set = named_set(connection.sets, options.set).name, .operation = Operation::kGenerate};
+  make_output_private();
   Progress progress("keygen", options.count);
   Pipeline pipeline(connection, progress, {&Result::private_key, &Result::curve});
   for (size_t done = 0; done < options.count; done += request.count) {
@@ -99,9 +101,13 @@ bool evaluate_lines(const JobOptions& options) {
   const SetInfo& set = named_set(connection.sets, options.set);
   const Request common = common_request(options);
   // An empty call finds what is wrong with the options before any line is read.
-  const Response empty = connection.run(
-      {.set = set.name, .operation = common.operation, .bounds = common.bounds, .held_key = common.held_key});
+  const Response empty = connection.run({.set = set.name,
+                                         .operation = common.operation,
+                                         .bounds = common.bounds,
+                                         .shake256 = common.shake256,
+                                         .held_key = common.held_key});
   require(empty.status);
+  if (options.operation == Operation::kDerive || options.operation == Operation::kAct) make_output_private();
 
   Progress progress(set.name, 0);
   const auto columns =

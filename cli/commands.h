@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -34,6 +35,7 @@ struct ChainOptions {
 struct KeyFileOptions {
   std::string path;
   std::vector<std::string> allowed;
+  bool is_hashed_only = false;
   std::string format;  // of an imported key
 };
 
@@ -56,11 +58,14 @@ struct ConvertOptions {
 // By the names of their commands.
 const std::map<std::string, Operation>& operations();
 
-bool serve(const ServerOptions& options);
+// Returns the exit status, and logs why it cannot run rather than throw.
+int serve(const std::function<ServerOptions()>& read_options);
 bool print_sets(const Target& target);
 bool generate_keys(const JobOptions& options);
 bool generate_key_file(const JobOptions& job, const KeyFileOptions& options);
 bool import_key(const JobOptions& job, const KeyFileOptions& options);
+bool allow(const KeyFileOptions& options);
+bool revoke(const KeyFileOptions& options);
 bool print_held_keys(const Target& target);
 // pubkey, derive, validate, act and act-public-vartime.
 bool evaluate_lines(const JobOptions& options);

@@ -66,13 +66,14 @@ SecretText convert_line(const ConvertOptions& options, const SetInfo& set, Field
 
 bool convert_lines(const ConvertOptions& options) {
   const SetInfo set = named_set(list_sets(), options.set);
+  make_output_private();
   bool all_succeeded = true;
   for (LineReader reader(STDIN_FILENO, "standard input"); reader.fill();) {
     SecretText text;
     while (const auto line = reader.next()) {
       try {
         const SecretText converted = convert_line(options, set, line->fields());
-        append(text, {converted.data(), converted.size()});
+        append(text, view_of(converted));
       } catch (const BadLine& error) {
         append(text, "error: ");
         append(text, error.what());

@@ -9,7 +9,8 @@
 
 namespace warpside::cli {
 
-// Splits a file into lines, in constant memory. Blank lines are skipped.
+// Splits a file into lines, in constant memory. Blank lines are skipped. A carriage return ends a line only
+// in a file that starts with no line feed for longer than a line can be, or has none at all.
 class LineReader {
  public:
   static constexpr size_t kLongestLine = 8192;
@@ -17,7 +18,7 @@ class LineReader {
   class Line {
    public:
     explicit Line(std::string_view text) : text_(text) {}
-    // Throws BadLine if the line was too long to keep.
+    // Throws BadLine if the line was too long to keep, or may be two.
     [[nodiscard]] Fields fields() const;
 
    private:
@@ -27,7 +28,7 @@ class LineReader {
   // `name` is for complaints.
   LineReader(int descriptor, std::string name);
 
-  // Waits for more input, and ends the life of earlier lines. Returns false once there is no more.
+  // Waits for more input, and first wipes the earlier lines. Returns false once there is no more.
   // Throws std::system_error.
   bool fill();
   // The next of the lines that have arrived.
@@ -37,15 +38,20 @@ class LineReader {
   int descriptor_;
   std::string name_;
   SecretText buffer_;
+  std::string_view line_ends_;  // empty until it is known
   size_t begin_ = 0;
   size_t end_ = 0;
   bool ended_ = false;
 };
 
-// The one hex value in a file. Throws std::runtime_error.
+// The one hex value in a file that is not open to every user. Throws std::runtime_error.
 SecretBytes read_key_file(const std::string& path);
 
-// Throws std::system_error.
+// For a command that prints secrets: if standard output is a file, closes it to others. Throws
+// std::system_error.
+void make_output_private();
+
+// In whole lines. Throws std::system_error.
 void write_output(const SecretText& text);
 
 }  // namespace warpside::cli

@@ -1,10 +1,12 @@
-// The commands that make and list held keys.
+// The commands that make, edit and list held keys.
 #include <sodium.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <iostream>
 
 #include "cli/commands.h"
+#include "cli/failure.h"
 #include "cli/io.h"
 #include "service/client.h"
 #include "service/files.h"
@@ -21,10 +23,23 @@ Result only_result(Connection& connection, const Request& request) {
   return std::move(response.results[0]);
 }
 
+std::vector<std::string> identities_of(const KeyFileOptions& options) {
+  std::vector<std::string> identities(options.allowed.size());
+  std::ranges::transform(options.allowed, identities.begin(), parse_identity);
+  return identities;
+}
+
+KeyFile parse_key_file(const std::string& path, std::string_view text) {
+  try {
+    return KeyFile::parse(text);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(path + ": " + error.what());
+  }
+}
+
 bool save(const JobOptions& job, const KeyFileOptions& options, const SecretBytes& private_key,
           const SecretBytes& public_key) {
-  KeyFile file{job.set, private_key, {}};
-  for (const std::string& identity : options.allowed) file.allowed.push_back(parse_identity(identity));
+  const KeyFile file{job.set, private_key, identities_of(options), options.is_hashed_only};
   create_secret_file(options.path, file.text());
   SecretText text;
   append_hex(text, public_key);
@@ -72,6 +87,32 @@ bool import_key(const JobOptions& job, const KeyFileOptions& options) {
   const Result found =
       only_result(connection, {.set = set, .operation = Operation::kPublicKey, .secrets = {key}});
   return save(job, options, key, found.curve);
+}
+
+bool allow(const KeyFileOptions& options) {
+  const std::vector<std::string> identities = identities_of(options);
+  edit_secret_file(options.path, KeyFile::kLongest, [&](std::string_view text) {
+    parse_key_file(options.path, text);
+    return with_allowed(text, identities);
+  });
+  return true;
+}
+
+// A mistyped name must not pass for a revocation, nor hold up the others.
+bool revoke(const KeyFileOptions& options) {
+  const std::vector<std::string> identities = identities_of(options);
+  std::vector<std::string> listed;
+  edit_secret_file(options.path, KeyFile::kLongest, [&](std::string_view text) {
+    listed = parse_key_file(options.path, text).allowed;
+    return without_allowed(text, identities);
+  });
+  bool all_were_listed = true;
+  for (const std::string& identity : identities) {
+    if (std::ranges::count(listed, identity) > 0) continue;
+    std::cerr << without_keys("warpside: " + options.path + " does not list " + identity + "\n");
+    all_were_listed = false;
+  }
+  return all_were_listed;
 }
 
 bool print_held_keys(const Target& target) {

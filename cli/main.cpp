@@ -5,10 +5,12 @@
 #include <chrono>
 #include <functional>
 #include <iostream>
+#include <sstream>
 #include <string>
 #include <system_error>
 
 #include "cli/commands.h"
+#include "cli/failure.h"
 #include "cli/load/load.h"
 #include "cli/options.h"
 
@@ -16,7 +18,6 @@ namespace warpside::cli {
 namespace {
 
 constexpr int kSomeLineFailed = 1;
-constexpr int kCouldNotRun = 2;
 
 constexpr const char* kStreamingHelp = R"(
 Reads one job a line on standard input, and prints one result a line, in order. Values are hex,
@@ -41,7 +42,7 @@ class CommandLine {
     app_.set_version_flag("--version", WARPSIDE_VERSION);
     app_.require_subcommand(1);
     app_.get_formatter()->column_width(34);
-    add_serve();
+    add_serve_options(*app_.add_subcommand("serve", "Serve gRPC until SIGINT or SIGTERM"), server_);
     add_server_options(add("params", "List the parameter sets", [this] { return print_sets(job_.target); }),
                        job_.target);
     add_key_commands();
@@ -57,10 +58,19 @@ class CommandLine {
     try {
       app_.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
-      return app_.exit(error) == 0 ? 0 : kCouldNotRun;
+      std::ostringstream complaint;
+      const int status = app_.exit(error, std::cout, complaint);
+      std::cerr << without_keys(complaint.str());
+      return status == 0 ? 0 : kCouldNotRun;
     }
     if (!app_.got_subcommand("bench"))
       forbid_core_dumps();  // Profilers need to read it, and its keys are thrown away.
+    if (app_.got_subcommand("serve")) {
+      return serve([this] {
+        complete_serve_options(*app_.get_subcommand("serve"));
+        return server_;
+      });
+    }
     return chosen_() ? 0 : kSomeLineFailed;
   }
 
@@ -109,15 +119,6 @@ class CommandLine {
         ->transform(decimal(0, 127));
   }
 
-  void add_serve() {
-    add_serve_options(add("serve", "Serve gRPC until SIGINT or SIGTERM",
-                          [this] {
-                            complete_serve_options(*app_.get_subcommand("serve"));
-                            return serve(server_);
-                          }),
-                      server_);
-  }
-
   // Returns the --key-file option.
   CLI::Option* add_key_file_options(CLI::App& command) {
     CLI::Option* file = command.add_option("--key-file", key_file_.path,
@@ -126,7 +127,21 @@ class CommandLine {
         command.add_option("--allow", key_file_.allowed,
                            "Who may use the key: dns:NAME, uri:URI, cn:NAME or anonymous; may be repeated");
     allow->type_name("IDENTITY")->needs(file);
+    command
+        .add_flag("--hashed-only", key_file_.is_hashed_only,
+                  "Let the key give only secrets that --shake256 has hashed")
+        ->needs(file);
     return file->type_name("FILE")->needs(allow);
+  }
+
+  CLI::App& add_editing_command(const std::string& name, const std::string& description,
+                                bool (*edit)(const KeyFileOptions&)) {
+    CLI::App& command = add(name, description, [this, edit] { return edit(key_file_); });
+    command.add_option("--key-file", key_file_.path, "The file to edit")->type_name("FILE")->required();
+    command.add_option("identities", key_file_.allowed, "dns:NAME, uri:URI, cn:NAME or anonymous")
+        ->type_name("IDENTITY")
+        ->required();
+    return command;
   }
 
   void add_held_key_commands() {
@@ -137,6 +152,9 @@ class CommandLine {
         ->check(CLI::IsMember({"raw", "hex", "base64"}))
         ->required();
     add_key_file_options(import)->required();
+    add_editing_command("allow", "Open a held key to these identities", allow);
+    add_editing_command("revoke", "Close a held key to these identities", revoke)
+        .footer("The exit status is 1 if the file did not list one of them. The others are still removed.");
     add_server_options(add("keys", "Print NAME SET PUBLIC for each held key that is open to you",
                            [this] { return print_held_keys(job_.target); }),
                        job_.target)
@@ -309,10 +327,11 @@ class CommandLine {
 }  // namespace warpside::cli
 
 int main(int argc, char** argv) {
+  warpside::cli::exit_when_resources_run_out();
   try {
     return warpside::cli::CommandLine().run(argc, argv);
   } catch (const std::exception& error) {
-    std::cerr << "warpside: " << error.what() << '\n';
+    std::cerr << "warpside: " << warpside::cli::without_keys(error.what()) << '\n';
     return warpside::cli::kCouldNotRun;
   }
 }

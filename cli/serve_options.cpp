@@ -1,4 +1,5 @@
 // The settings of `serve`.
+#include <algorithm>
 #include <cstdlib>
 #include <sstream>
 
@@ -21,22 +22,46 @@ void give(CLI::Option& option, const std::vector<std::string>& values, const std
 void read_environment(CLI::Option& option) {
   std::string name = "WARPSIDE_";
   for (const char c : option.get_single_name()) name += c == '-' ? '_' : static_cast<char>(std::toupper(c));
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): no thread has started.
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no thread changes the environment.
   if (const char* value = std::getenv(name.c_str())) give(option, {value}, name);
+}
+
+// As CLI11 needs it: with line feeds, and with quotes around a value that starts with an IPv6 address, which
+// would pass for an array.
+std::string tidy(std::string text) {
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  std::ranges::replace(text, '\r', '\n');
+  std::istringstream lines(text);
+  std::string tidied;
+  for (std::string line; std::getline(lines, line); tidied += line + "\n") {
+    const size_t equals = line.find('=');
+    if (equals == std::string::npos) continue;
+    const std::string value =
+        std::string(Fields(line.substr(equals + 1, line.find('#', equals) - equals - 1)).rest());
+    if (value.starts_with('[') && value.find("]:") != std::string::npos &&
+        value.find("]:") == value.find_first_not_of("0123456789abcdefABCDEF:.", 1))
+      line = line.substr(0, equals + 1) + '"' + value + '"';
+  }
+  return tidied;
+}
+
+// The file may be a key's, given by mistake, so only what looks like a misspelt option is quoted.
+std::string description_of(const std::string& name) {
+  const bool is_word =
+      name.size() <= 24 && name.find_first_not_of("abcdefghijklmnopqrstuvwxyz-_.") == std::string::npos;
+  return is_word ? "'" + name + "'" : "a line that is no setting";
 }
 
 void read_config(CLI::App& command, const std::string& path) {
   const SecretText bytes = read_file(path, 1 << 20, Readers::kAnyone);
-  std::string text(bytes.begin(), bytes.end());
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  std::istringstream lines(text);
+  std::istringstream lines(tidy(std::string(view_of(bytes))));
   for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_config(lines)) {
     const std::string name = lower_case(item.fullname());
     CLI::Option* option = command.get_option_no_throw("--" + name);
     if (option == nullptr || name == "config" || name == "help") {
       throw std::runtime_error(path +
                                ": only the options of `warpside serve --help` can be set, as NAME = VALUE, " +
-                               "without sections; the file has '" + name.substr(0, 24) + "'");
+                               "without sections; the file has " + description_of(name));
     }
     give(*option, item.inputs, path);
   }
@@ -72,6 +97,10 @@ void add_serve_options(CLI::App& command, ServerOptions& options) {
   add_time_option<seconds>(
       command, "--max-wait-s", options.engine.max_wait, 86'400,
       "Refuse a call with more work than this ahead of it (default: 30); 0 for no limit");
+  command
+      .add_option("--max-connections", options.max_connections,
+                  "Open connections (default: 1024, or fewer under `ulimit -n`)")
+      ->transform(decimal(1, 1 << 20));
   add_time_option<seconds>(command, "--max-connection-age-s", options.max_connection_age, 86'400,
                            "Ask clients to connect again after this (default: 300); 0 for never");
   add_time_option<seconds>(command, "--drain-delay-s", options.drain_delay, 3'600,

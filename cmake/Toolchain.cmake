@@ -16,6 +16,8 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-fstack-clash-protection>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${WARPSIDE_WERROR}>>:-Werror>")
+# Binding a function at its first call would save the vector registers, and any key in them, on the stack.
+add_link_options(LINKER:-z,now)
 if(WARPSIDE_SANITIZE)
   add_compile_options(
     "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${WARPSIDE_SANITIZE};-fno-sanitize-recover=all;-g1>")

@@ -1,11 +1,11 @@
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
 add_library(warpside
-  bytes.cpp convert.cpp crews.cpp engine.cpp keys.cpp operations.cpp request.cpp resident_jobs.cpp
+  bytes.cpp convert.cpp crews.cpp engine.cpp keys.cpp locked_memory.cpp operations.cpp request.cpp resident_jobs.cpp
   rounds.cpp samples.cpp sampling.cpp self_test.cpp sets.cpp nvidia.cpp
-  shake.cpp shapes.cpp task.cpp chains/chain_task.cpp chains/compressed.cpp chains/encoding.cpp
-  chains/fields.cpp chains/integer.cpp cpu/cpu_device.cpp cpu/portable_chains.cpp cpu/portable_kernels.cpp
-  scheduler/batch.cpp scheduler/line.cpp
+  shake.cpp shapes.cpp task.cpp thread.cpp chains/chain_task.cpp chains/compressed.cpp chains/encoding.cpp
+  chains/fields.cpp chains/integer.cpp cpu/cpu_device.cpp cpu/pack_runner.cpp cpu/portable_chains.cpp
+  cpu/portable_kernels.cpp cpu/time_slice.cpp scheduler/batch.cpp scheduler/line.cpp
   scheduler/pace.cpp scheduler/policy.cpp scheduler/queue.cpp scheduler/worker.cpp)
 add_library(warpside::warpside ALIAS warpside)
 set_target_properties(warpside PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

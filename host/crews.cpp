@@ -14,6 +14,9 @@ namespace warpside {
 namespace {
 
 constexpr size_t kDefaultCpuBatch = 64;
+// How long other calls wait for a CPU worker. A pause repeats the baby steps of one isogeny, so much shorter
+// slices would cost the largest fields more than a percent.
+constexpr std::chrono::milliseconds kCpuSlice{25};
 constexpr size_t kDefaultJobsPerSm = 256;
 // Each of an SM's four schedulers can keep its multipliers nearly busy with one warp.
 constexpr size_t kWidthPerSm = 128;
@@ -63,7 +66,9 @@ Crew hire_cpu_crew(const EngineOptions& options) {
   const CpuDevice::Kernels wide{kernels.plain, kernels.chains};
   const CpuDevice::Kernels lone = lone_kernels(kernels);
   for (const CpuKernel& kernel : lone.actions) crew.profile.most_alone.push_back(kernel.jobs_in_time_of_pack);
-  for (int i = 0; i < threads; i++) crew.devices.push_back(std::make_unique<CpuDevice>(wide, lone, plans));
+  const SliceOptions slices{kCpuSlice, options.lock_memory ? locked_memory() : WipingAllocator<uint8_t>()};
+  for (int i = 0; i < threads; i++)
+    crew.devices.push_back(std::make_unique<CpuDevice>(wide, lone, plans, slices));
   return crew;
 }
 

@@ -10,8 +10,9 @@
 #include <future>
 #include <list>
 #include <mutex>
+#include <optional>
 #include <stdexcept>
-#include <thread>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -21,6 +22,7 @@
 #include "host/scheduler/worker.h"
 #include "host/sets.h"
 #include "host/task.h"
+#include "host/thread.h"
 #include "params/embedded.h"
 #include "params/towers.h"
 
@@ -120,8 +122,20 @@ class Engine::Impl {
   void search_for_gpus() {
     const std::lock_guard lock(mutex_);
     if (!awaits_gpus_.exchange(false)) return;
-    gpu_search_ =
-        std::async(std::launch::async, [this] { add(hire_optional_gpu_crews(options_, find_gpus_)); });
+    try {
+      gpu_search_.emplace([this] { add_late_gpus(); });
+    } catch (const std::system_error& error) {
+      if (options_.on_warning) options_.on_warning(std::string("no GPU is used: ") + error.what());
+    }
+  }
+
+  // The queue counts on each worker as soon as it is added, so it must close if one cannot start.
+  void add_late_gpus() {
+    try {
+      add(hire_optional_gpu_crews(options_, find_gpus_));
+    } catch (const std::exception& error) {
+      queue_.close({Code::kUnavailable, error.what()});
+    }
   }
 
   // Starts a worker for each device. Each future is ready once its worker has been tested, if it is to be.
@@ -138,19 +152,20 @@ class Engine::Impl {
     std::vector<std::future<void>> tests;
     for (auto crew = first; crew != crews_.end(); ++crew) {
       for (const auto& device : crew->devices) {
-        std::promise<void> tested;
-        tests.push_back(tested.get_future());
-        threads_.emplace_back(&Impl::work, this, threads_.size(), std::cref(*crew), device.get(),
-                              std::move(tested));
+        const auto tested = std::make_shared<std::promise<void>>();
+        tests.push_back(tested->get_future());
+        threads_.emplace_back(
+            [=, this, number = threads_.size(), &device] { work(number, *crew, *device, *tested); });
+        if (options_.lock_memory) threads_.back().lock_stack();
       }
     }
     return tests;
   }
 
-  void work(size_t number, const Crew& crew, Device* device, std::promise<void> tested) {
-    std::fesetenv(
-        FE_DFL_ENV);  // A thread inherits its rounding mode, and the FP64 multiplier needs this one.
-    Worker worker(queue_, number, *device, crew.backend, options_);
+  void work(size_t number, const Crew& crew, Device& device, std::promise<void>& tested) {
+    // A thread inherits its rounding mode, and the FP64 multiplier needs this one.
+    std::fesetenv(FE_DFL_ENV);
+    Worker worker(queue_, number, device, crew.backend, options_);
     const bool works = !options_.self_test || worker.test(catalog(), towers_).ok();
     tested.set_value();
     if (works) worker.work();
@@ -166,8 +181,8 @@ class Engine::Impl {
   mutable std::mutex mutex_;  // for the rest, which GPUs may join late
   std::list<Crew> crews_;
   std::list<EngineInfo> infos_;  // The last is current. Callers may still hold the one before.
-  std::vector<std::jthread> threads_;
-  std::future<void> gpu_search_;  // It ends first, since it may start threads.
+  std::list<Thread> threads_;
+  std::optional<Thread> gpu_search_;  // It ends first, since it may start threads.
 };
 
 Engine::Engine(EngineOptions options) : Engine(std::move(options), {}) {}

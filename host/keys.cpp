@@ -88,6 +88,13 @@ SecretBytes encode_exponents(const Plan& plan, KeyFormat format, const Exponents
   return bytes;
 }
 
+bool is_all_zero(std::span<const uint8_t> bytes) {
+  uint32_t bits = 0;
+  for (const uint8_t byte : bytes) bits |= byte;
+  // An input that is zero is refused, and so its caller is told anyway.
+  return ct::declassify(ct::is_zero(bits)).bits != 0;
+}
+
 Status check_encoding(const FieldData& field, std::span<const uint8_t> curve) {
   if (Status status = check_length("the curve", curve.size(), field.bytes()); !status.ok()) return status;
   uint32_t borrow = 0;

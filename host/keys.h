@@ -31,6 +31,9 @@ SecretBytes encode_exponents(const Plan& plan, KeyFormat format, const Exponents
 // The bound of each of the plan's groups.
 Bytes bounds_of(const Plan& plan);
 
+// Whether every byte is zero, which is all that it reveals.
+bool is_all_zero(std::span<const uint8_t> bytes);
+
 // Checks the length, and that the little-endian value is below p.
 Status check_encoding(const FieldData& field, std::span<const uint8_t> curve);
 

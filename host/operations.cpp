@@ -7,6 +7,7 @@
 #include "host/crews.h"
 #include "host/scheduler/worker.h"
 #include "host/task.h"
+#include "host/thread.h"
 #include "kernels/fp_cpu/counting.h"
 #include "params/embedded.h"
 
@@ -31,13 +32,18 @@ OperationCounts count_operations(Request request, const EngineOptions& options) 
     queue.close({Code::kUnavailable, "the count is over"});
   }));
   CpuDevice device(kernels.counting);
-  tally = {};
-  Worker(queue, 0, device, kernels.name, options).work();
+  Tally counted{};
+  {
+    const Thread worker([&] {
+      Worker(queue, 0, device, kernels.name, options).work();
+      counted = tally;
+    });
+  }
   require(response.status);
   for (const Result& result : response.results) require(result.status);
-  return {per_item * static_cast<double>(tally.multiplications()),
-          per_item * static_cast<double>(tally.squares), lanes,
-          per_item * static_cast<double>(tally.products + tally.squares + tally.dots)};
+  return {per_item * static_cast<double>(counted.multiplications()),
+          per_item * static_cast<double>(counted.squares), lanes,
+          per_item * static_cast<double>(counted.products + counted.squares + counted.dots)};
 }
 
 }  // namespace warpside

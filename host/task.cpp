@@ -28,11 +28,19 @@ Status draw_seed(const RandomSource& random, Seed& seed) {
   return {Code::kRandomFailure, "the random source failed"};
 }
 
+// A job holds a copy of its key.
+WipingAllocator<Job> memory_of(const Request& request) {
+  return request.secrets.empty() ? WipingAllocator<uint8_t>() : request.secrets[0].get_allocator();
+}
+
 // The job of an item that was refused stays zero.
 class StartedActions final : public Started {
  public:
   StartedActions(Task& task, size_t first, std::span<Result> results, const RandomSource& random)
-      : task_(task), checks_(task.must_check_shared_curve()), results_(results), jobs_(results.size()) {
+      : task_(task),
+        checks_(task.must_check_shared_curve()),
+        results_(results),
+        jobs_(results.size(), memory_of(task.request())) {
     if (checks_) task.start_shared_curve_check(random, jobs_[0]);
     for (size_t i = 0; i < jobs_.size() && !checks_; i++) task.start(first + i, random, jobs_[i], results[i]);
   }
@@ -178,7 +186,13 @@ Status Task::load_secret(size_t item, const RandomSource& random, Job& job, Resu
     return {};
   }
   const SecretBytes& secret = request_.secrets[item % request_.secrets.size()];
-  if (!is_raw_action(request_.operation)) return decode_private_key(*set_, secret, job.exponents);
+  if (!is_raw_action(request_.operation)) {
+    Status status = decode_private_key(*set_, secret, job.exponents);
+    if (status.ok() && request_.operation == Operation::kDerive && is_all_zero(secret))
+      return {Code::kZeroPrivateKey,
+              "the private key is all zeros, so the secret would be the peer's public key"};
+    return status;
+  }
 
   Status status = decode_vector(*plan_, bounds_, secret, job.exponents);
   if (request_.operation == Operation::kActPublicVartime) {
@@ -195,8 +209,7 @@ Status Task::load_curve(size_t item, Job& job) const {
 
   const Bytes& curve = request_.curves[item % request_.curves.size()];
   if (Status status = check_encoding(field, curve); !status.ok()) return status;
-  if (request_.operation == Operation::kDerive &&
-      std::all_of(curve.begin(), curve.end(), std::logical_not())) {
+  if (request_.operation == Operation::kDerive && is_all_zero(curve)) {
     return {Code::kBaseCurveAsPeer, "the peer's key is the base curve A = 0, so the secret would be public"};
   }
   std::memcpy(job.a.data(), curve.data(), curve.size());

@@ -18,13 +18,19 @@ namespace warpside {
 
 using RandomSource = std::function<bool(std::span<uint8_t>)>;
 
-// Jobs of one kind can share a batch. Validation is a kind of its own, since it is far shorter than an
-// action.
+// Jobs of one kind wait in one line, and can share a batch. Validation is a kind of its own, since it is far
+// shorter than an action.
 struct Kind {
   std::string_view name;  // of the set or the field
   const Plan* plan;
   bool validates;
   const TowerData* tower = nullptr;  // in place of the plan
+  // The scheduler sets these, so that cheap jobs do not wait for costly ones, nor a few jobs for many.
+  int log2_cost = 0;
+  bool is_from_small_call = false;
+
+  // Kinds that are equal in this run the same code, at the same speed for their cost.
+  [[nodiscard]] Kind without_size() const { return {name, plan, validates, tower}; }
 
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 mistakes the implied comparison with 0.
   std::strong_ordering operator<=>(const Kind&) const = default;

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "service/address.h"
+#include "service/resources.h"
 #include "service/wire.h"
 #include "warpside/v1/chains.grpc.pb.h"
 #include "warpside/v1/warpside.grpc.pb.h"
@@ -128,14 +129,17 @@ struct Client::Impl {
   std::thread listener{[this] { listen(); }};
 };
 
-Client::Client(const std::string& address, const TlsOptions& tls, const std::string& server_name)
-    : impl_(std::make_unique<Impl>()) {
+Client::Client(const std::string& address, const TlsOptions& tls, const std::string& server_name) {
+  require_threads_for_grpc();
+  impl_ = std::make_unique<Impl>();
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(wire::kMaxMessageBytes);
   // A proxy named in the environment would see the keys.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   arguments.SetLoadBalancingPolicyName("round_robin");
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 2000);
+  // By default a client looks its host up only every 30 s, even when it has lost every replica.
+  arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 1000);
   // These find a replica that has vanished without closing its connection.
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 20'000);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);

@@ -18,9 +18,15 @@ void Health::detach() {
 // A device never recovers, so reports may arrive in any order.
 void Health::set_devices(const std::vector<DeviceState>& devices) {
   const std::lock_guard lock(mutex_);
-  any_works_ = any_works_ &&
-               std::ranges::any_of(devices, [](const DeviceState& device) { return device.working > 0; });
+  is_live_ =
+      is_live_ && std::ranges::any_of(devices, [](const DeviceState& device) { return device.working > 0; });
   all_work_ = all_work_ && std::ranges::all_of(devices, &DeviceState::is_whole);
+  publish();
+}
+
+void Health::set_listener_failed() {
+  const std::lock_guard lock(mutex_);
+  is_live_ = false;
   publish();
 }
 
@@ -32,14 +38,14 @@ void Health::set_stopping() {
 
 bool Health::is_ready() const {
   const std::lock_guard lock(mutex_);
-  return any_works_ && !is_stopping_;
+  return is_live_ && !is_stopping_;
 }
 
 void Health::publish() const {
   for (grpc::HealthCheckServiceInterface* service : services_) {
     for (const char* name : {"", "warpside.v1.Warpside", "warpside.v1.Chains"})
-      service->SetServingStatus(name, any_works_ && !is_stopping_);
-    service->SetServingStatus("live", any_works_);
+      service->SetServingStatus(name, is_live_ && !is_stopping_);
+    service->SetServingStatus("live", is_live_);
     service->SetServingStatus("devices", all_work_);
   }
 }

@@ -1,7 +1,7 @@
 // What the standard health service says, on every server that carries it:
 //
 //   "", or a service's name    ready for calls
-//   live                       some device works, even if the server is stopping
+//   live                       some device works and every socket listens, even if the server is stopping
 //   devices                    every device works
 #pragma once
 
@@ -21,6 +21,7 @@ class Health {
   void detach();
 
   void set_devices(const std::vector<DeviceState>& devices);
+  void set_listener_failed();
   void set_stopping();
   [[nodiscard]] bool is_ready() const;
 
@@ -29,7 +30,7 @@ class Health {
 
   mutable std::mutex mutex_;
   std::vector<grpc::HealthCheckServiceInterface*> services_;
-  bool any_works_ = true;
+  bool is_live_ = true;
   bool all_work_ = true;
   bool is_stopping_ = false;
 };

@@ -1,12 +1,53 @@
 #include "service/key_file.h"
 
+#include <algorithm>
+#include <set>
 #include <stdexcept>
 
 #include "service/identity.h"
-#include "warpside/convert.h"
 
 namespace warpside {
 namespace {
+
+bool is_blank(Fields fields) { return fields.at_end() || fields.skip('#'); }
+
+// Calls visit(the line with its end, its values) for each line.
+template <class Visit>
+void for_each_line(std::string_view text, Visit visit) {
+  for (int number = 1; !text.empty(); number++) {
+    const size_t end = std::min(text.find_first_of("\r\n"), text.size());
+    const std::string_view line = text.substr(0, end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
+    text.remove_prefix(line.size());
+    const bool is_marked = number == 1 && line.starts_with(kByteOrderMark);
+    try {
+      visit(line, Fields(line.substr(is_marked ? kByteOrderMark.size() : 0)));
+    } catch (const std::runtime_error& error) {
+      throw std::runtime_error("line " + std::to_string(number) + ": " + error.what());
+    }
+  }
+}
+
+// A common name may have spaces and #, as in `Box #2`, so only a # between spaces starts a comment there.
+std::string read_identity(std::string_view text) {
+  const auto is_space_at = [&](size_t i) { return i == text.size() || text[i] == ' ' || text[i] == '\t'; };
+  const bool is_common_name = lower_case(text.substr(0, 3)) == "cn:";
+  for (size_t i = 1; i < text.size(); i++) {
+    if (text[0] == '"') {
+      if (text[i] == '"' && is_blank(Fields(text.substr(i + 1))))
+        return parse_identity(text.substr(1, i - 1));
+    } else if (text[i] == '#' && is_space_at(i - 1) && (!is_common_name || is_space_at(i + 1))) {
+      return parse_identity(Fields(text.substr(0, i)).rest());
+    }
+  }
+  return parse_identity(text);
+}
+
+std::string allow_line(const std::string& identity) {
+  for (const std::string& text : {identity, '"' + identity + '"'}) {
+    if (read_identity(text) == identity) return "allow " + text;
+  }
+  throw std::runtime_error("a key file cannot hold a name that has a quotation mark before a #");
+}
 
 void read_header(Fields& fields) {
   if (!fields.keyword("warpside-key")) {
@@ -17,56 +58,69 @@ void read_header(Fields& fields) {
 
 void read_entry(Fields& fields, KeyFile& file) {
   if (fields.keyword("allow")) {
-    file.allowed.push_back(parse_identity(fields.rest()));
+    file.allowed.push_back(read_identity(fields.rest()));
   } else if (fields.keyword("set")) {
     if (!file.set.empty()) throw BadLine("the set is given twice");
     file.set = lower_case(fields.word("the set"));
   } else if (fields.keyword("private")) {
     if (!file.private_key.empty()) throw BadLine("the private key is given twice");
-    file.private_key = fields.hex("the private key");
+    file.private_key = fields.hex("the private key", file.private_key.get_allocator());
+  } else if (fields.keyword("hashed-only")) {
+    if (!file.allowed.empty())
+      throw BadLine(
+          "hashed-only must stand before every allow line, or a file that is cut short could lose it");
+    file.is_hashed_only = true;
   } else {
-    throw BadLine("a line must start with set, private, allow or #");
+    throw BadLine("a line must start with set, private, hashed-only, allow or #");
   }
 }
 
 }  // namespace
 
-KeyFile KeyFile::parse(std::string_view text) {
-  KeyFile file;
+KeyFile KeyFile::parse(std::string_view text, WipingAllocator<uint8_t> memory) {
+  KeyFile file{"", SecretBytes(memory)};
   bool has_header = false;
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  for (int number = 1; !text.empty(); number++) {
-    const size_t end = std::min(text.find_first_of("\r\n"), text.size());
-    Fields fields(text.substr(0, end));
-    text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
-    if (fields.at_end() || fields.skip('#')) continue;
-    try {
-      has_header ? read_entry(fields, file) : read_header(fields);
-      has_header = true;
-      fields.finish();
-    } catch (const std::runtime_error& error) {
-      throw std::runtime_error("line " + std::to_string(number) + ": " + error.what());
-    }
-  }
+  for_each_line(text, [&](std::string_view /*line*/, Fields fields) {
+    if (is_blank(fields)) return;
+    has_header ? read_entry(fields, file) : read_header(fields);
+    has_header = true;
+    if (!is_blank(fields)) fields.finish();
+  });
   if (!has_header) throw std::runtime_error("the file is empty");
   if (file.set.empty()) throw std::runtime_error("the file has no `set` line");
   if (file.private_key.empty()) throw std::runtime_error("the file has no `private` line");
-  file.check();
   return file;
-}
-
-void KeyFile::check() const {
-  const Status status = private_key_to_exponents(set, private_key).status;
-  if (!status.ok()) throw std::runtime_error(status.message);
 }
 
 SecretText KeyFile::text() const {
   SecretText text;
   append(text, "warpside-key 1\nset " + set + "\nprivate ");
   append_hex(text, private_key);
-  for (const std::string& identity : allowed) append(text, "\nallow " + identity);
-  append(text, "\n");
+  append(text, is_hashed_only ? "\nhashed-only\n" : "\n");
+  for (const std::string& identity : allowed) append(text, allow_line(identity) + "\n");
   return text;
+}
+
+SecretText with_allowed(std::string_view text, const std::vector<std::string>& identities) {
+  const std::vector<std::string> before = KeyFile::parse(text).allowed;
+  std::set<std::string> listed(before.begin(), before.end());
+  const std::string end = text.find("\r\n") != std::string_view::npos ? "\r\n" : "\n";
+  SecretText edited(text.begin(), text.end());
+  for (const std::string& identity : identities) {
+    if (!listed.insert(identity).second) continue;
+    if (edited.back() != '\n' && edited.back() != '\r') append(edited, end);
+    append(edited, allow_line(identity) + end);
+  }
+  return edited;
+}
+
+SecretText without_allowed(std::string_view text, const std::vector<std::string>& identities) {
+  const std::set<std::string> revoked(identities.begin(), identities.end());
+  SecretText edited;
+  for_each_line(text, [&](std::string_view line, Fields fields) {
+    if (!fields.keyword("allow") || !revoked.contains(read_identity(fields.rest()))) append(edited, line);
+  });
+  return edited;
 }
 
 }  // namespace warpside

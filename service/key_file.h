@@ -9,19 +9,23 @@
 
 namespace warpside {
 
+// Each function throws std::runtime_error, which gives a line's number and never its text.
 struct KeyFile {
   static constexpr size_t kLongest = 1 << 20;
 
   std::string set;
   SecretBytes private_key;
-  std::vector<std::string> allowed;  // identities
+  std::vector<std::string> allowed{};  // identities
+  bool is_hashed_only = false;
 
-  // Throws std::runtime_error, which gives the line's number and never its text.
-  static KeyFile parse(std::string_view text);
+  // Whether the set exists, and the key belongs to it, is for an engine to say.
+  static KeyFile parse(std::string_view text, WipingAllocator<uint8_t> memory = {});
 
-  // Throws std::runtime_error unless the set exists and the key is in its key space.
-  void check() const;
   [[nodiscard]] SecretText text() const;
 };
+
+// These change the `allow` lines of a valid file, and keep all its other bytes.
+SecretText with_allowed(std::string_view text, const std::vector<std::string>& identities);
+SecretText without_allowed(std::string_view text, const std::vector<std::string>& identities);
 
 }  // namespace warpside

@@ -6,21 +6,22 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "host/locked_memory.h"
 #include "service/files.h"
 #include "service/log.h"
 
 namespace warpside {
+namespace {
 
-// sodium_malloc adds guard pages and tries to lock, but does not say whether it could.
-LockedBytes::LockedBytes(std::span<const uint8_t> bytes)
-    : memory_(static_cast<uint8_t*>(sodium_malloc(bytes.size())), sodium_free), size_(bytes.size()) {
-  if (memory_ == nullptr || sodium_mlock(memory_.get(), size_) != 0)
-    throw std::runtime_error("cannot lock the key in memory; each needs a page under `ulimit -l`");
-  std::ranges::copy(bytes, memory_.get());
+bool is_same_key(const KeyFile& a, const KeyFile& b) {
+  return a.set == b.set && a.private_key.size() == b.private_key.size() &&
+         sodium_memcmp(a.private_key.data(), b.private_key.data(), a.private_key.size()) == 0;
 }
 
+}  // namespace
+
 bool HeldKey::allows(const Caller& caller) const {
-  return std::ranges::find_first_of(allowed, caller.identities) != allowed.end();
+  return !is_suspended && std::ranges::find_first_of(allowed, caller.identities) != allowed.end();
 }
 
 // Kubernetes keeps its own links in the folder, under names that start with a dot.
@@ -39,38 +40,34 @@ std::string KeyStore::path_of(const std::string& name) const {
 }
 
 KeyFile KeyStore::read(const std::string& name) const {
-  const SecretText text = read_file(path_of(name), KeyFile::kLongest, Readers::kOwnerAndGroup);
+  const SecretText text =
+      read_file(path_of(name), KeyFile::kLongest, Readers::kOwnerAndGroup, locked_memory());
   try {
     if (!std::ranges::all_of(
             name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '.' || c == '-' || c == '_'; }))
       throw std::runtime_error("a key's name may have only letters, digits, dots, hyphens and underscores");
-    return KeyFile::parse({text.data(), text.size()});
+    return KeyFile::parse(view_of(text), locked_memory());
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(path_of(name) + ": " + error.what());
   }
 }
 
+// Returns whether the file's key is the one that is held. If not, the held one serves until the other is
+// ready, but only as both files allow.
 bool KeyStore::update(const std::string& name, const KeyFile& file) {
-  if (!keys_.contains(name)) return false;
-  HeldKey key = *keys_.at(name);
-  const auto held = key.private_key->get();
-  const bool is_same_key = key.set == file.set && held.size() == file.private_key.size() &&
-                           sodium_memcmp(held.data(), file.private_key.data(), held.size()) == 0;
-  if (is_same_key) key.allowed = file.allowed;
-  std::erase_if(key.allowed,
-                [&](const std::string& who) { return std::ranges::count(file.allowed, who) == 0; });
-  if (key.allowed != keys_.at(name)->allowed) hold(std::move(key));
-  return is_same_key;
-}
-
-void KeyStore::add(const std::string& name, const KeyFile& file) {
-  auto locked = std::make_shared<LockedBytes>(file.private_key);
-  const Response response = evaluator_.run(
-      {.set = file.set, .operation = Operation::kPublicKey, .secrets = {file.private_key}, .client = "keys"});
-  const Status& status = response.status.ok() ? response.results[0].status : response.status;
-  if (!status.ok()) throw std::runtime_error(status.message);
-  const SecretBytes& public_key = response.results[0].curve;
-  hold({name, file.set, std::move(locked), {public_key.begin(), public_key.end()}, file.allowed});
+  if (!keys_.contains(name) || keys_.at(name)->is_suspended) return false;
+  const HeldKey& before = *keys_.at(name);
+  const bool is_held = is_same_key(before, file);
+  HeldKey key = before;
+  if (is_held) {
+    key = {file, name, before.public_key};
+  } else {
+    const std::set<std::string> listed(file.allowed.begin(), file.allowed.end());
+    std::erase_if(key.allowed, [&](const std::string& who) { return !listed.contains(who); });
+    key.is_hashed_only = key.is_hashed_only || file.is_hashed_only;
+  }
+  if (key.allowed != before.allowed || key.is_hashed_only != before.is_hashed_only) hold(std::move(key));
+  return is_held;
 }
 
 void KeyStore::hold(HeldKey key) {
@@ -79,10 +76,20 @@ void KeyStore::hold(HeldKey key) {
     const std::lock_guard lock(mutex_);
     keys_[held->name] = held;
   }
+  if (held->is_suspended) {
+    return log::error("key_suspended", "the key " + held->name + " serves nobody until its file is mended",
+                      {{"key", held->name}});
+  }
   SecretText hex;
   append_hex(hex, held->public_key);
   log::info("key_loaded", "holding the key " + held->name,
-            {{"key", held->name}, {"set", held->set}, {"public_key", {hex.data(), hex.size()}}});
+            {{"key", held->name}, {"set", held->set}, {"public_key", view_of(hex)}});
+}
+
+// Copying the key could fail for want of locked memory, and a suspension must not. So the key is dropped, and
+// is loaded again like a new one.
+void KeyStore::suspend(const std::string& name) {
+  if (keys_.contains(name) && !keys_.at(name)->is_suspended) hold({{}, name, {}, true});
 }
 
 // A file is gone if it, its folder or the target of its link is.
@@ -98,40 +105,110 @@ void KeyStore::withdraw_missing() {
   }
 }
 
-// Access ends first, since a new key waits in the engine's queue for its public key.
-std::vector<std::string> KeyStore::reload() {
-  if (folder_.empty()) return {};
+void KeyStore::read_folder() {
+  if (folder_.empty()) return;
   withdraw_missing();
+  unreadable_.clear();
+  new_files_.clear();
   std::vector<std::string> present;
   try {
+    lock_stack_below();
     present = names();
   } catch (const std::filesystem::filesystem_error& error) {
-    return {"cannot read the folder " + folder_ + ": " + error.code().message()};
+    unreadable_.push_back("cannot read the folder " + folder_ + ": " + error.code().message());
+  } catch (const std::runtime_error& error) {
+    unreadable_.emplace_back(error.what());
   }
 
-  std::vector<std::string> complaints;
-  std::map<std::string, KeyFile> fresh;
+  std::set<std::string> readable;
   for (const std::string& name : present) {
     try {
-      if (KeyFile file = read(name); !update(name, file)) fresh.emplace(name, std::move(file));
+      if (KeyFile file = read(name); !update(name, file)) new_files_.emplace(name, std::move(file));
+      readable.insert(name);
     } catch (const std::runtime_error& error) {
-      complaints.emplace_back(error.what());
+      unreadable_.emplace_back(error.what());
     }
   }
-  for (const auto& [name, file] : fresh) {
+  for (const Keys held = keys_; const auto& [name, key] : held) {
+    if (!readable.contains(name)) suspend(name);
+  }
+
+  std::erase_if(unloadable_, [&](const auto& entry) { return !new_files_.contains(entry.first); });
+  to_ask_.clear();
+  for (const auto& [name, file] : new_files_) to_ask_.insert(name);
+  for (const Loading& call : loading_) {
+    for (const auto& [name, file] : call.files) {
+      if (to_ask_.contains(name) && is_same_key(file, new_files_.at(name))) to_ask_.erase(name);
+    }
+  }
+}
+
+// One call for each set, and in all no more keys than the engine's queue holds.
+void KeyStore::ask_for_public_keys() {
+  size_t room = std::min(engine_.info().max_queue, kMaxItemsPerCall);
+  for (const Loading& call : loading_) room -= std::min(room, call.files.size());
+  std::map<std::string, std::pair<Request, Loading>> by_set;
+  for (; room > 0 && !to_ask_.empty(); room--) {
+    const std::string name = std::move(to_ask_.extract(to_ask_.begin()).value());
     try {
-      add(name, file);
+      KeyFile file = new_files_.at(name);
+      auto& [request, call] = by_set[file.set];
+      request.secrets.push_back(file.private_key);
+      call.files.emplace(name, std::move(file));
     } catch (const std::runtime_error& error) {
-      complaints.push_back(path_of(name) + ": " + error.what());
+      finish(name, new_files_.at(name), {{Code::kBadRequest, error.what()}});
     }
   }
+  for (auto& [set, entry] : by_set) {
+    auto& [request, call] = entry;
+    request.set = set;
+    request.operation = Operation::kPublicKey;
+    request.stop = closing_.get_token();
+    request.client = "keys";
+    const auto promise = std::make_shared<std::promise<Response>>();
+    call.response = promise->get_future();
+    engine_.submit(std::move(request), [promise](Response done) { promise->set_value(std::move(done)); });
+    loading_.push_back(std::move(call));
+  }
+}
+
+// The file may have changed meanwhile, and its last reading counts.
+void KeyStore::finish(const std::string& name, const KeyFile& asked, const Result& result) {
+  const auto file = new_files_.find(name);
+  if (file == new_files_.end() || !is_same_key(file->second, asked)) return;
+  if (result.status.ok()) {
+    hold({std::move(file->second), name, {result.curve.begin(), result.curve.end()}});
+    new_files_.erase(file);
+    to_ask_.erase(name);
+    unloadable_.erase(name);
+    return;
+  }
+  unloadable_[name] = path_of(name) + ": " + result.status.message;
+  if (result.status.code != Code::kQueueFull && result.status.code != Code::kOverloaded) suspend(name);
+}
+
+bool KeyStore::load_new_keys() {
+  loading_.remove_if([&](Loading& call) {
+    if (call.response.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
+    const Response response = call.response.get();
+    for (size_t i = 0; const auto& [name, file] : call.files)
+      finish(name, file, response.status.ok() ? response.results[i++] : Result{response.status});
+    return true;
+  });
+  ask_for_public_keys();
+  return !loading_.empty();
+}
+
+std::vector<std::string> KeyStore::complaints() const {
+  std::vector<std::string> complaints = unreadable_;
+  for (const auto& [name, complaint] : unloadable_) complaints.push_back(complaint);
   return complaints;
 }
 
-std::shared_ptr<const HeldKey> KeyStore::find(const std::string& name, const Caller& caller) const {
+std::shared_ptr<const HeldKey> KeyStore::find(const std::string& name) const {
   const std::lock_guard lock(mutex_);
   const auto found = keys_.find(name);
-  return found != keys_.end() && found->second->allows(caller) ? found->second : nullptr;
+  return found != keys_.end() ? found->second : nullptr;
 }
 
 std::vector<std::shared_ptr<const HeldKey>> KeyStore::open_to(const Caller& caller) const {
@@ -145,7 +222,7 @@ std::vector<std::shared_ptr<const HeldKey>> KeyStore::open_to(const Caller& call
 
 size_t KeyStore::size() const {
   const std::lock_guard lock(mutex_);
-  return keys_.size();
+  return std::ranges::count_if(keys_, [](const auto& entry) { return !entry.second->is_suspended; });
 }
 
 }  // namespace warpside

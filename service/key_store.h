@@ -1,71 +1,80 @@
-// The keys that a server holds: one for each file NAME.key in a folder.
+// The keys that a server holds: one for each file NAME.key in a folder. Every copy is in locked memory.
 #pragma once
 
+#include <future>
+#include <list>
 #include <map>
 #include <memory>
 #include <mutex>
-#include <span>
+#include <set>
+#include <stop_token>
 #include <string>
 #include <vector>
 
 #include "service/identity.h"
 #include "service/key_file.h"
-#include "warpside/request.h"
+#include "warpside/engine.h"
 
 namespace warpside {
 
-// Bytes in pages of their own, which are never swapped or dumped. Throws std::runtime_error if they
-// cannot be locked.
-class LockedBytes {
- public:
-  explicit LockedBytes(std::span<const uint8_t> bytes);
-
-  [[nodiscard]] std::span<const uint8_t> get() const { return {memory_.get(), size_}; }
-
- private:
-  std::unique_ptr<uint8_t, void (*)(void*)> memory_;
-  size_t size_;
-};
-
-struct HeldKey {
+struct HeldKey : KeyFile {
   std::string name;
-  std::string set;
-  std::shared_ptr<const LockedBytes> private_key;
   Bytes public_key;
-  std::vector<std::string> allowed;
+  bool is_suspended = false;  // because its file is bad
 
   [[nodiscard]] bool allows(const Caller& caller) const;
 };
 
+// Any thread may look keys up. The rest is for one thread at a time.
 class KeyStore {
  public:
-  // With no folder it holds nothing. The evaluator finds the public keys.
-  KeyStore(std::string folder, Evaluator& evaluator) : folder_(std::move(folder)), evaluator_(evaluator) {}
+  // With no folder it holds nothing. The engine finds the public keys.
+  KeyStore(std::string folder, Engine& engine) : folder_(std::move(folder)), engine_(engine) {}
+  ~KeyStore() { closing_.request_stop(); }
 
-  // Reads the folder again, and returns what is wrong with it. A bad file leaves its key as it was.
-  // Only one thread may call this.
-  std::vector<std::string> reload();
+  // Ends at once all access that the files no longer give. It never waits for the engine.
+  void read_folder();
+  // Holds the new keys whose public keys are ready, and asks for the others. Returns whether any are to come.
+  bool load_new_keys();
+  // What is wrong with the folder.
+  [[nodiscard]] std::vector<std::string> complaints() const;
 
-  // Null if there is no such key, or if it is closed to the caller.
-  [[nodiscard]] std::shared_ptr<const HeldKey> find(const std::string& name, const Caller& caller) const;
+  // Null if there is no such key.
+  [[nodiscard]] std::shared_ptr<const HeldKey> find(const std::string& name) const;
   [[nodiscard]] std::vector<std::shared_ptr<const HeldKey>> open_to(const Caller& caller) const;
+  // Without those that are suspended.
   [[nodiscard]] size_t size() const;
 
  private:
   using Keys = std::map<std::string, std::shared_ptr<const HeldKey>>;
 
+  // One call for the public keys of some files, as they were then.
+  struct Loading {
+    std::map<std::string, KeyFile> files;
+    std::future<Response> response;
+  };
+
   std::vector<std::string> names() const;
   std::string path_of(const std::string& name) const;
   KeyFile read(const std::string& name) const;
-  // Closes a held key to those whom the file does not list. Returns whether it is the file's key.
   bool update(const std::string& name, const KeyFile& file);
-  void add(const std::string& name, const KeyFile& file);
+  void ask_for_public_keys();
+  void finish(const std::string& name, const KeyFile& asked, const Result& result);
   void hold(HeldKey key);
+  void suspend(const std::string& name);
   void withdraw_missing();
 
   const std::string folder_;
-  Evaluator& evaluator_;
-  mutable std::mutex mutex_;
+  Engine& engine_;
+  std::stop_source closing_;
+
+  std::vector<std::string> unreadable_;            // complaints of the last reading
+  std::map<std::string, KeyFile> new_files_;       // of the last reading, whose keys are not held
+  std::map<std::string, std::string> unloadable_;  // why the engine gave no public key for some of those
+  std::set<std::string> to_ask_;
+  std::list<Loading> loading_;
+
+  mutable std::mutex mutex_;  // for changing `keys_`, and for reading it on other threads
   Keys keys_;
 };
 

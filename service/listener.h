@@ -1,13 +1,20 @@
-// Starts gRPC servers, which all carry the standard health and reflection services.
+// Starts gRPC servers, which all carry the standard health and reflection services. Connections are accepted
+// here, since gRPC sets no limit on them, and stops listening for good when it runs out of descriptors.
 #pragma once
 
 #include <grpcpp/server.h>
+#include <grpcpp/server_builder.h>
+#include <sys/eventfd.h>
 
 #include <chrono>
+#include <functional>
+#include <list>
 #include <memory>
+#include <thread>
 #include <vector>
 
-#include "service/address.h"
+#include "service/connections.h"
+#include "service/socket.h"
 
 namespace warpside {
 
@@ -16,10 +23,41 @@ struct Listener {
   std::shared_ptr<grpc::ServerCredentials> credentials;
 };
 
-// Fills in the ports that were bound. A connection is asked to leave after `max_age`, unless that is
-// zero. Throws std::runtime_error.
-std::unique_ptr<grpc::Server> listen(std::vector<Listener>& listeners,
-                                     const std::vector<grpc::Service*>& services,
-                                     std::chrono::seconds max_age);
+struct ListeningOptions {
+  int max_message_bytes;
+  size_t transport_bytes;  // for messages on their way in. Past it, gRPC cancels calls.
+  // A connection is asked to leave after this, unless it is zero.
+  std::chrono::seconds max_age;
+  // Called on another thread, once for each socket that can no longer be reached.
+  std::function<void(const Address&)> on_failure;
+};
+
+class ListeningServer {
+ public:
+  // Fills in the ports that were bound. Throws std::runtime_error.
+  ListeningServer(std::vector<Listener>& listeners, const std::vector<grpc::Service*>& services,
+                  Connections& connections, ListeningOptions options);
+
+  [[nodiscard]] grpc::Server& grpc() const { return *server_; }
+
+  // Closes the listening sockets. This must come before the gRPC server's shutdown.
+  void stop_accepting();
+
+ private:
+  struct Port {
+    std::list<ListeningSocket> sockets;
+    std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor> acceptor;
+  };
+
+  void accept_connections(const std::stop_token& stop);
+  void accept_one(const ListeningSocket& socket, grpc::experimental::ExternalConnectionAcceptor& acceptor);
+
+  Connections& connections_;
+  const ListeningOptions options_;
+  std::unique_ptr<grpc::Server> server_;
+  std::vector<Port> ports_;
+  Descriptor wake_{eventfd(0, EFD_CLOEXEC), "cannot listen"};
+  std::jthread thread_;
+};
 
 }  // namespace warpside

@@ -5,6 +5,8 @@
 #include <string>
 #include <utility>
 
+#include "service/log.h"
+
 namespace warpside {
 namespace {
 
@@ -28,6 +30,7 @@ const std::map<Code, std::string> kCallOutcomes{{Code::kOk, "ok"},
                                                 {Code::kDeadlineExceeded, "deadline_exceeded"},
                                                 {Code::kCancelled, "cancelled"},
                                                 {Code::kKeyRefused, "key_refused"},
+                                                {Code::kCertificateExpired, "certificate_expired"},
                                                 {Code::kUnavailable, "unavailable"}};
 
 const std::map<Code, std::string> kItemOutcomes{{Code::kOk, "ok"},
@@ -37,6 +40,7 @@ const std::map<Code, std::string> kItemOutcomes{{Code::kOk, "ok"},
                                                 {Code::kSingularCurve, "singular_curve"},
                                                 {Code::kOrdinaryCurve, "ordinary_curve"},
                                                 {Code::kBaseCurveAsPeer, "base_curve_as_peer"},
+                                                {Code::kZeroPrivateKey, "zero_private_key"},
                                                 {Code::kNonCanonicalElement, "non_canonical_element"},
                                                 {Code::kWrongOrder, "wrong_order"},
                                                 {Code::kDependentBasis, "dependent_basis"},
@@ -74,7 +78,7 @@ Metrics::Metrics(std::function<State()> state) : state_(std::move(state)) {
   }
   auto& refusals = counters("warpside_refusals_total", "Calls that were turned away before any work.");
   for (const Code code : {Code::kUnknownSet, Code::kBadRequest, Code::kTooLarge, Code::kQueueFull,
-                          Code::kOverloaded, Code::kKeyRefused}) {
+                          Code::kOverloaded, Code::kKeyRefused, Code::kCertificateExpired}) {
     refusals_[code] = &refusals.Add({{"cause", kCallOutcomes.at(code)}});
   }
 }
@@ -82,10 +86,13 @@ Metrics::Metrics(std::function<State()> state) : state_(std::move(state)) {
 void Metrics::record_call(Operation operation, const Response& response, std::chrono::duration<double> time) {
   const OfMethod& method = methods_.at(operation);
   method.calls.at(response.status.code)->Increment();
-  if (const auto refusal = refusals_.find(response.status.code); refusal != refusals_.end())
-    refusal->second->Increment();
+  record_refusal(response.status.code);
   if (response.status.ok()) method.seconds->Observe(time.count());
   for (const Result& result : response.results) method.items.at(result.status.code)->Increment();
+}
+
+void Metrics::record_refusal(Code code) {
+  if (const auto refusal = refusals_.find(code); refusal != refusals_.end()) refusal->second->Increment();
 }
 
 void Metrics::record_batch(const BatchReport& batch) {
@@ -111,6 +118,15 @@ std::vector<prometheus::MetricFamily> Metrics::Collect() const {
   set("warpside_ready", "1 while the server takes calls.", state.is_ready);
   set("warpside_queued_items", "Items that wait for a worker.", state.queued_items);
   set("warpside_open_streams", "Streams that are open.", state.streams);
+  set("warpside_open_connections", "Connections that are open.", state.connections);
+  set("warpside_call_memory_bytes", "What calls and unread answers count against their budget.",
+      state.call_memory);
+  prometheus::BuildCounter()
+      .Name("warpside_log_lines_dropped_total")
+      .Help("Lines that the log's reader did not take.")
+      .Register(now)
+      .Add({})
+      .Increment(static_cast<double>(log::dropped_lines()));
   set("warpside_held_keys", "Keys that the server holds.", state.held_keys);
   set("warpside_bad_files", "Key and TLS files that failed their last reading.", state.bad_files);
   if (const time_t expiry = std::chrono::system_clock::to_time_t(state.certificate_expiry); expiry != 0)

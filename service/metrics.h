@@ -22,6 +22,8 @@ class Metrics final : public prometheus::Collectable {
     bool is_ready;
     size_t queued_items;
     size_t streams;
+    size_t connections;
+    size_t call_memory;
     size_t held_keys;
     size_t bad_files;
     std::chrono::system_clock::time_point certificate_expiry;  // zero without TLS
@@ -32,6 +34,8 @@ class Metrics final : public prometheus::Collectable {
   explicit Metrics(std::function<State()> state);
 
   void record_call(Operation operation, const Response& response, std::chrono::duration<double> time);
+  // Of a call that was not even read. It does nothing with kOk.
+  void record_refusal(Code code);
   void record_batch(const BatchReport& batch);
 
   std::vector<prometheus::MetricFamily> Collect() const override;

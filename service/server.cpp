@@ -6,17 +6,18 @@
 
 #include <algorithm>
 #include <atomic>
-#include <condition_variable>
 #include <future>
 #include <optional>
 #include <stdexcept>
 #include <thread>
 #include <utility>
 
+#include "service/file_watcher.h"
 #include "service/handlers.h"
 #include "service/health.h"
 #include "service/listener.h"
 #include "service/log.h"
+#include "service/resources.h"
 
 namespace warpside {
 namespace {
@@ -25,6 +26,23 @@ using namespace std::chrono_literals;
 
 // How long a stopping server that has computed everything waits for clients to read their answers.
 constexpr auto kTimeToRead = 10s;
+
+constexpr size_t kMostProbeConnections = 16;
+// For key and TLS files, gRPC's own, the metrics port with its queue, and the probes.
+constexpr size_t kReservedDescriptors = 48 + kMostProbeConnections + 2 * Connections::kMostClosing;
+
+// One client's half has room for a full queue.
+size_t memory_for_calls(const EngineInfo& engine) {
+  return std::max<size_t>(256 << 20, 4096 * engine.max_queue);
+}
+
+size_t most_connections(const ServerOptions& options) {
+  const size_t free = free_descriptors();
+  if (free <= kReservedDescriptors)
+    throw std::runtime_error(
+        "the limit on open files (`ulimit -n`) leaves none for connections; allow 256 at least");
+  return std::min(options.max_connections, free - kReservedDescriptors);
+}
 
 std::vector<Listener> listeners_of(const ServerOptions& options) {
   std::vector<Listener> listeners;
@@ -46,11 +64,12 @@ class Server::Impl {
         engine_(observed(options_.engine), options_.find_gpus) {
     started_ = &engine_;
     health_.set_devices(engine_.devices());
-    if (const auto complaints = reload(); !complaints.empty()) throw std::runtime_error(complaints.front());
+    require_threads_for_grpc();  // The engine has taken its own since the first check.
     if (!options_.metrics_listen.empty()) serve_metrics(Address::parse(options_.metrics_listen));
-    server_ = listen(listeners_, {&handlers_, &chain_handlers_}, options_.max_connection_age);
+    server_.emplace(listeners_, std::vector<grpc::Service*>{&handlers_, &chain_handlers_}, connections_,
+                    listening(wire::kMaxMessageBytes, budget_.limit() / 2, options_.max_connection_age));
     if (!options_.health_listen.empty()) serve_probes(Address::parse(options_.health_listen));
-    health_.attach(server_->GetHealthCheckService());
+    health_.attach(server_->grpc().GetHealthCheckService());
     address = listeners_.front().address.text();
     for (const Listener& listener : listeners_) {
       const std::string text = listener.address.text();
@@ -58,22 +77,24 @@ class Server::Impl {
       log::info("listening", "listening on " + text + " with " + engine_.info().backend,
                 {{"address", text}, {"security", has_tls ? "mutual TLS" : "plaintext"}});
     }
-    watcher_ = std::jthread([this](const std::stop_token& stop) { watch_files(stop); });
   }
 
   ~Impl() {
     health_.set_stopping();
     std::this_thread::sleep_for(options_.drain_delay);
-    const auto shutdown = std::async(std::launch::async, [this] { server_->Shutdown(); });
+    server_->stop_accepting();
+    const auto shutdown = std::async(std::launch::async, [this] { server_->grpc().Shutdown(); });
     streams_.drain();
     auto last_work = std::chrono::steady_clock::now();
     while (shutdown.wait_for(50ms) != std::future_status::ready) {
       if (dispatcher_.is_computing()) last_work = std::chrono::steady_clock::now();
       if (std::chrono::steady_clock::now() - last_work > kTimeToRead)
-        grpc_server_cancel_all_calls(server_->c_server());
+        grpc_server_cancel_all_calls(server_->grpc().c_server());
     }
     health_.detach();
-    if (probes_ != nullptr) probes_->Shutdown(std::chrono::system_clock::now());
+    if (!probes_) return;
+    probes_->stop_accepting();
+    probes_->grpc().Shutdown(std::chrono::system_clock::now());
   }
 
   std::string address;
@@ -82,6 +103,7 @@ class Server::Impl {
  private:
   EngineOptions observed(EngineOptions options) {
     options.self_test = true;
+    options.lock_memory = !options_.keys.empty();
     options.on_notice = [](std::string_view notice) { log::info("device_tuned", notice); };
     options.on_warning = [](std::string_view warning) { log::error("gpu_unused", warning); };
     options.on_batch = [this, next = std::move(options.on_batch)](const BatchReport& batch) {
@@ -96,40 +118,23 @@ class Server::Impl {
     return options;
   }
 
-  // Returns what is wrong with the keys and the certificates.
-  std::vector<std::string> reload() {
-    std::vector<std::string> complaints = keys_.reload();
-    try {
-      if (options_.tls.is_set()) certificate_expiry_ = check_tls_files(options_.tls);
-    } catch (const std::runtime_error& error) {
-      complaints.emplace_back(error.what());
-    }
-    bad_files_ = complaints.size();
-    return complaints;
+  ListeningOptions listening(int max_message_bytes, size_t transport_bytes, std::chrono::seconds max_age) {
+    return {max_message_bytes, transport_bytes, max_age, [this](const Address& where) {
+              log::error("listener_failed", "nobody can connect to " + where.text() + " any more",
+                         {{"address", where.text()}});
+              health_.set_listener_failed();
+            }};
   }
 
-  // Polling follows the links that Kubernetes swaps, which a watch on the files would miss.
-  void watch_files(const std::stop_token& stop) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any never;
-    std::vector<std::string> known;
-    while (!never.wait_for(lock, stop, 1s, [&] { return stop.stop_requested(); })) {
-      std::vector<std::string> complaints = reload();
-      for (const std::string& complaint : complaints) {
-        if (std::ranges::find(known, complaint) == known.end()) log::error("bad_file", complaint);
-      }
-      known = std::move(complaints);
-    }
-  }
-
-  [[nodiscard]] Metrics::State state() const {
+  [[nodiscard]] Metrics::State state() {
     return {.is_ready = health_.is_ready(),
             .queued_items = engine_.queued_items(),
             .streams = streams_.size(),
+            .connections = connections_.size(),
+            .call_memory = budget_.used(),
             .held_keys = keys_.size(),
-            .bad_files = bad_files_,
-            .certificate_expiry = certificate_expiry_,
+            .bad_files = watcher_.bad_files(),
+            .certificate_expiry = watcher_.certificate_expiry(),
             .devices = engine_.devices()};
   }
 
@@ -148,8 +153,8 @@ class Server::Impl {
   // The kubelet's probes present no certificate.
   void serve_probes(const Address& where) {
     std::vector<Listener> plain{{where, grpc::InsecureServerCredentials()}};
-    probes_ = listen(plain, {}, 0s);
-    health_.attach(probes_->GetHealthCheckService());
+    probes_.emplace(plain, std::vector<grpc::Service*>{}, probe_connections_, listening(4096, 32 << 20, 0s));
+    health_.attach(probes_->grpc().GetHealthCheckService());
     log::info("health", "health at " + plain[0].address.text(), {{"address", plain[0].address.text()}});
   }
 
@@ -157,23 +162,28 @@ class Server::Impl {
   std::vector<Listener> listeners_;
   Health health_;
   std::atomic<const Engine*> started_ = nullptr;
-  std::atomic<size_t> bad_files_ = 0;
-  std::atomic<std::chrono::system_clock::time_point> certificate_expiry_{};
   std::shared_ptr<Metrics> metrics_ = std::make_shared<Metrics>([this] { return state(); });
   Engine engine_;
   KeyStore keys_{options_.keys, engine_};
-  Dispatcher dispatcher_{engine_, keys_, *metrics_};
+  FileWatcher watcher_{keys_, options_.tls};
+  MemoryBudget budget_{memory_for_calls(engine_.info())};
+  Connections connections_{most_connections(options_)};
+  Connections probe_connections_{kMostProbeConnections};
+  Callers callers_{connections_};
+  Dispatcher dispatcher_{engine_, keys_, budget_, *metrics_};
   Streams streams_{dispatcher_, std::min(4 * engine_.info().batch_items, engine_.info().max_queue),
                    options_.max_connection_age};
-  Handlers handlers_{engine_, keys_, dispatcher_, streams_};
-  ChainHandlers chain_handlers_{engine_, dispatcher_};
+  Handlers handlers_{engine_, keys_, callers_, dispatcher_, streams_};
+  ChainHandlers chain_handlers_{engine_, callers_, dispatcher_};
   std::optional<prometheus::Exposer> exposer_;
-  std::unique_ptr<grpc::Server> server_;
-  std::unique_ptr<grpc::Server> probes_;
-  std::jthread watcher_;
+  std::optional<ListeningServer> server_;
+  std::optional<ListeningServer> probes_;
 };
 
-Server::Server(ServerOptions options) : impl_(std::make_unique<Impl>(std::move(options))) {}
+Server::Server(ServerOptions options) {
+  require_threads_for_grpc();
+  impl_ = std::make_unique<Impl>(std::move(options));
+}
 
 Server::~Server() = default;
 

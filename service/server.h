@@ -22,6 +22,7 @@ struct ServerOptions {
   std::chrono::seconds max_connection_age{300};
   std::chrono::seconds drain_delay{0};
   GpuFinder find_gpus{};
+  size_t max_connections = 1024;  // or as many as there are descriptors for
 };
 
 class Server {

@@ -18,7 +18,10 @@ namespace warpside {
 class Streams::Stream final : public Reactor, public std::enable_shared_from_this<Stream> {
  public:
   Stream(Streams& owner, Caller caller, std::chrono::steady_clock::time_point deadline)
-      : owner_(owner), caller_(std::move(caller)), deadline_(deadline) {}
+      : owner_(owner),
+        caller_(std::move(caller)),
+        deadline_(deadline),
+        charge_(owner.dispatcher_.empty_charge(caller_)) {}
 
   Open::iterator place;
 
@@ -30,17 +33,19 @@ class Streams::Stream final : public Reactor, public std::enable_shared_from_thi
   }
 
   void start() {
+    if (const Status status = charge_.add(kBytesPerCall); !status.ok()) close(wire::to_grpc(status));
     proceed([] {});
   }
 
  private:
   static constexpr std::chrono::milliseconds kLinger{250};
-  // gRPC reports a message that does not parse as the end of the stream. Only parsing overwrites this id.
-  static constexpr uint64_t kUntouched = 0x9e37'79b9'7f4a'7c15;
+  // What the engine and this stream keep for a call that has no items.
+  static constexpr size_t kBytesPerMessage = 1024;
 
   struct Answer {
-    v1::StreamResponse message;
+    grpc::ByteBuffer bytes;
     size_t items;
+    std::shared_ptr<Dispatcher::Charge> charge;
   };
 
   template <class Change>
@@ -54,11 +59,8 @@ class Streams::Stream final : public Reactor, public std::enable_shared_from_thi
     is_writing_ = is_writing_ || writes != nullptr;
     // These never run a reaction on this thread, so the lock may be held. That keeps a read from
     // starting after another thread's Finish.
-    if (reads) {
-      incoming_.set_id(kUntouched);
-      StartRead(&incoming_);
-    }
-    if (writes != nullptr) StartWrite(&writes->message);
+    if (reads) StartRead(&incoming_);
+    if (writes != nullptr) StartWrite(&writes->bytes);
     if (finishes) finish(*ending_);
   }
 
@@ -71,20 +73,22 @@ class Streams::Stream final : public Reactor, public std::enable_shared_from_thi
   }
 
   void OnReadDone(bool ok) override {
-    if (!ok) {
-      const bool is_malformed = incoming_.id() != kUntouched;
-      wire::wipe_message(incoming_);
-      return close(is_malformed ? grpc::Status(grpc::INVALID_ARGUMENT, "a message is no valid StreamRequest")
-                                : grpc::Status::OK);
-    }
+    if (!ok) return close(grpc::Status::OK);
     if (owner_.max_age_.count() > 0 && std::chrono::steady_clock::now() - opened_ > owner_.max_age_)
       close({grpc::UNAVAILABLE,
              "the stream has reached its maximum age; send what has no answer on a new one"});
-    const uint64_t id = incoming_.id();
-    const auto method = incoming_.call_case();
-    std::optional<Request> request = wire::take_stream_request(incoming_);
-    incoming_ = {};
-    const size_t items = std::clamp<size_t>(request ? request->items() : 0, 1, kMaxItemsPerCall);
+    const auto charge = std::make_shared<Dispatcher::Charge>(owner_.dispatcher_.empty_charge(caller_));
+    v1::StreamRequest message;
+    const wire::Survey survey =
+        owner_.dispatcher_.receive(caller_, incoming_, message, kBytesPerMessage, *charge);
+    if (survey.is_malformed || survey.status.code == Code::kCertificateExpired)
+      return close(wire::to_grpc(survey.status));
+    const auto method = message.call_case();
+    std::optional<Request> request = wire::take_stream_request(message);
+    // A refusal takes memory too, so nothing more is read until it has been sent.
+    const size_t items = survey.status.ok()
+                             ? std::clamp<size_t>(request ? request->items() : 0, 1, kMaxItemsPerCall)
+                             : owner_.window_;
     bool is_accepted = false;
     proceed([&] {
       is_accepted = !ending_;
@@ -93,21 +97,23 @@ class Streams::Stream final : public Reactor, public std::enable_shared_from_thi
     });
     if (!is_accepted) return;
 
-    auto answer = [self = shared_from_this(), id, method, items](const Response& response) {
-      Answer done{wire::stream_response(id, method, response), items};
+    auto answer = [self = shared_from_this(), id = survey.id, method, items,
+                   charge](const Response& response) {
+      Answer done{wire::serialize(wire::stream_response(id, method, response)), items, charge};
+      charge->set(kBytesPerMessage + done.bytes.Length());
       self->proceed([&] { self->answers_.push_back(std::move(done)); });
     };
+    if (!survey.status.ok()) return answer({survey.status});
     if (!request) return answer({{Code::kBadRequest, "the message holds no call that this server knows"}});
     request->deadline = deadline_;
     request->stop = stop_.get_token();
-    owner_.dispatcher_.submit(std::move(*request), caller_, std::move(answer));
+    owner_.dispatcher_.submit(std::move(*request), caller_, *charge, std::move(answer));
   }
 
   // Once a write has failed, so will the rest, and each is let go in the same way.
   void OnWriteDone(bool ok) override {
     if (!ok) OnCancel();
     proceed([&] {
-      wire::wipe_message(answers_.front().message);
       unsent_items_ -= answers_.front().items;
       answers_.pop_front();
       is_writing_ = false;
@@ -126,7 +132,8 @@ class Streams::Stream final : public Reactor, public std::enable_shared_from_thi
   const std::chrono::steady_clock::time_point deadline_;
   const std::chrono::steady_clock::time_point opened_ = std::chrono::steady_clock::now();
   std::stop_source stop_;
-  v1::StreamRequest incoming_;
+  Dispatcher::Charge charge_;
+  grpc::ByteBuffer incoming_;
 
   std::mutex mutex_;
   std::deque<Answer> answers_;

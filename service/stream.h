@@ -11,17 +11,16 @@
 #include <string>
 
 #include "service/dispatcher.h"
-#include "warpside/v1/warpside.pb.h"
 
 namespace warpside {
 
 class Streams {
  public:
-  using Reactor = grpc::ServerBidiReactor<v1::StreamRequest, v1::StreamResponse>;
+  using Reactor = grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>;
   static constexpr size_t kMostForEachCaller = 64;
 
   // A stream is not read while it has `window` items whose answers have not been sent. It takes no call
-  // after `max_age`, unless that is zero: its caller's certificate may no longer hold.
+  // after `max_age`, unless that is zero: its caller's authority may have been removed.
   Streams(Dispatcher& dispatcher, size_t window, std::chrono::seconds max_age)
       : dispatcher_(dispatcher), window_(window), max_age_(max_age) {}
 

@@ -9,6 +9,8 @@
 #include <string>
 #include <utility>
 
+#include "service/exponent_text.h"
+
 namespace warpside {
 namespace {
 
@@ -52,9 +54,9 @@ std::string_view Fields::word(std::string_view what) {
   return word;
 }
 
-SecretBytes Fields::hex(std::string_view what) {
+SecretBytes Fields::hex(std::string_view what, WipingAllocator<uint8_t> memory) {
   const std::string_view digits = word(what);
-  SecretBytes bytes(digits.size() / 2 + 1);
+  SecretBytes bytes(digits.size() / 2 + 1, memory);
   size_t size = 0;
   if (sodium_hex2bin(bytes.data(), bytes.size(), digits.data(), digits.size(), nullptr, &size, nullptr) !=
       0) {
@@ -79,28 +81,16 @@ SecretBytes Fields::number(std::string_view what) {
   return bytes;
 }
 
-Bytes Fields::public_hex(std::string_view what) {
-  const SecretBytes bytes = hex(what);
-  return {bytes.begin(), bytes.end()};
-}
-
 SecretBytes Fields::exponents() {
   const bool bracketed = skip('[');
-  SecretBytes exponents;
-  do {
-    const bool plus = skip('+');
-    int value = 0;
-    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
-    rest_.remove_prefix(end - rest_.data());
-    const bool ends_well = rest_.empty() || is_space(rest_[0]) || rest_[0] == ',' || rest_[0] == ']';
-    if (error != std::errc() || !ends_well || value < (plus ? 0 : -127) || value > 127) {
-      throw BadLine("exponent " + std::to_string(exponents.size() + 1) +
-                    " is not an integer from -127 to 127; exponents are separated by commas");
-    }
-    exponents.push_back(static_cast<uint8_t>(value));
-  } while (skip(','));
+  ScannedExponents scanned = scan_exponents(rest_);
+  rest_.remove_prefix(scanned.length);
+  if (scanned.first_bad > 0) {
+    throw BadLine("exponent " + std::to_string(scanned.first_bad) +
+                  " is not an integer from -127 to 127; exponents are separated by commas");
+  }
   if (bracketed && !skip(']')) throw BadLine("the exponents lack their closing bracket");
-  return exponents;
+  return std::move(scanned.values);
 }
 
 void Fields::finish() {

@@ -33,11 +33,11 @@ class Fields {
   // The next run of characters that are not spaces. `what` names it in a complaint.
   std::string_view word(std::string_view what);
   // In either case. Decoding takes constant time.
-  SecretBytes hex(std::string_view what);
+  SecretBytes hex(std::string_view what, WipingAllocator<uint8_t> memory = {});
   // 0x and hex digits, as a little-endian number. Only the count of its digits affects the time.
   SecretBytes number(std::string_view what);
-  Bytes public_hex(std::string_view what);
-  // Integers from -127 to 127 between commas, perhaps in square brackets.
+  // Integers from -127 to 127 between commas, perhaps in square brackets. Only the length of their text and
+  // their count affect the time.
   SecretBytes exponents();
   // Requires that nothing is left.
   void finish();
@@ -45,6 +45,8 @@ class Fields {
  private:
   std::string_view rest_;
 };
+
+inline std::string_view view_of(const SecretText& text) { return {text.data(), text.size()}; }
 
 std::string lower_case(std::string_view text);
 

@@ -7,6 +7,7 @@
 #include <openssl/err.h>
 #include <openssl/pem.h>
 
+#include <algorithm>
 #include <ctime>
 #include <stdexcept>
 
@@ -19,19 +20,33 @@ namespace tls = grpc::experimental;
 
 constexpr unsigned kSecondsBetweenReads = 1;
 
-// The first object of its kind in the file.
+// The first object of its kind in the text, or null.
 template <class T>
-auto read_pem(const std::string& path, const std::string& kind,
-              T* (*read)(BIO*, T**, pem_password_cb*, void*), void (*free)(T*)) {
-  const SecretText text = read_file(path, 4 << 20, Readers::kAnyone);
+auto parse_pem(std::string_view text, T* (*read)(BIO*, T**, pem_password_cb*, void*), void (*free)(T*)) {
   const std::unique_ptr<BIO, void (*)(BIO*)> input(
       BIO_new_mem_buf(text.data(), static_cast<int>(text.size())), BIO_free_all);
   const auto no_password = [](char* /*buffer*/, int /*size*/, int /*writes*/, void* /*data*/) { return -1; };
   std::unique_ptr<T, void (*)(T*)> object(input ? read(input.get(), nullptr, no_password, nullptr) : nullptr,
                                           free);
   ERR_clear_error();
+  return object;
+}
+
+template <class T>
+auto read_pem(const std::string& path, const std::string& kind,
+              T* (*read)(BIO*, T**, pem_password_cb*, void*), void (*free)(T*)) {
+  auto object = parse_pem(view_of(read_file(path, 4 << 20, Readers::kAnyone)), read, free);
   if (object == nullptr) throw std::runtime_error(path + " holds no " + kind + " in PEM form");
   return object;
+}
+
+// A certificate that is never to expire ends in 9999, which is far past the end of the clock.
+std::chrono::system_clock::time_point expiry_of(const X509& certificate) {
+  using Clock = std::chrono::system_clock;
+  std::tm expiry{};
+  if (ASN1_TIME_to_tm(X509_get0_notAfter(&certificate), &expiry) != 1) return {};
+  return Clock::from_time_t(
+      std::clamp<time_t>(timegm(&expiry), 0, Clock::to_time_t(Clock::time_point::max())));
 }
 
 // Null for plaintext.
@@ -58,14 +73,17 @@ std::chrono::system_clock::time_point check_tls_files(const TlsOptions& options)
   const auto certificate = read_pem(options.certificate, "certificate", PEM_read_bio_X509, X509_free);
   const auto key = read_pem(options.key, "unencrypted private key", PEM_read_bio_PrivateKey, EVP_PKEY_free);
   read_pem(options.authority, "certificate", PEM_read_bio_X509, X509_free);
-  std::tm expiry{};
   const bool matches = X509_check_private_key(certificate.get(), key.get()) == 1;
-  ASN1_TIME_to_tm(X509_get0_notAfter(certificate.get()), &expiry);
   ERR_clear_error();
   if (!matches) throw std::runtime_error(options.key + " is not the key of " + options.certificate);
-  const auto end = std::chrono::system_clock::from_time_t(timegm(&expiry));
+  const auto end = expiry_of(*certificate);
   if (end < std::chrono::system_clock::now()) throw std::runtime_error(options.certificate + " has expired");
   return end;
+}
+
+std::chrono::system_clock::time_point expiry_of_certificate(std::string_view pem) {
+  const auto certificate = parse_pem(pem, PEM_read_bio_X509, X509_free);
+  return certificate != nullptr ? expiry_of(*certificate) : std::chrono::system_clock::time_point();
 }
 
 std::shared_ptr<grpc::ServerCredentials> server_credentials(const Address& address,

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <memory>
 #include <string>
+#include <string_view>
 
 #include "service/address.h"
 
@@ -28,6 +29,9 @@ struct TlsOptions {
 // Returns when the certificate expires. Throws std::runtime_error if a file is missing or is not what it
 // should be, which gRPC would only log.
 std::chrono::system_clock::time_point check_tls_files(const TlsOptions& options);
+
+// Of a certificate in PEM form. One that cannot be read has expired.
+std::chrono::system_clock::time_point expiry_of_certificate(std::string_view pem);
 
 // Both read the files again every second. A Unix socket is guarded by its file's mode, and has no TLS.
 // They throw std::runtime_error as above, or if keys would leave the machine in plaintext.

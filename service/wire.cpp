@@ -6,7 +6,7 @@
 namespace warpside::wire {
 namespace {
 
-constexpr std::array<std::pair<Code, grpc::StatusCode>, 10> kCallCodes{{
+constexpr std::array<std::pair<Code, grpc::StatusCode>, 11> kCallCodes{{
     {Code::kOk, grpc::OK},
     {Code::kUnknownSet, grpc::NOT_FOUND},
     {Code::kBadRequest, grpc::INVALID_ARGUMENT},
@@ -14,12 +14,13 @@ constexpr std::array<std::pair<Code, grpc::StatusCode>, 10> kCallCodes{{
     {Code::kQueueFull, grpc::RESOURCE_EXHAUSTED},
     {Code::kOverloaded, grpc::RESOURCE_EXHAUSTED},
     {Code::kKeyRefused, grpc::PERMISSION_DENIED},
+    {Code::kCertificateExpired, grpc::UNAUTHENTICATED},
     {Code::kDeadlineExceeded, grpc::DEADLINE_EXCEEDED},
     {Code::kCancelled, grpc::CANCELLED},
     {Code::kUnavailable, grpc::UNAVAILABLE},
 }};
 
-constexpr std::array<std::pair<Code, v1::ItemCode>, 14> kItemCodes{{
+constexpr std::array<std::pair<Code, v1::ItemCode>, 15> kItemCodes{{
     {Code::kOk, v1::ITEM_CODE_OK},
     {Code::kWrongLength, v1::ITEM_CODE_WRONG_LENGTH},
     {Code::kOutsideKeySpace, v1::ITEM_CODE_OUTSIDE_KEY_SPACE},
@@ -34,6 +35,7 @@ constexpr std::array<std::pair<Code, v1::ItemCode>, 14> kItemCodes{{
     {Code::kWrongOrder, v1::ITEM_CODE_WRONG_ORDER},
     {Code::kDependentBasis, v1::ITEM_CODE_DEPENDENT_BASIS},
     {Code::kCorruptBasis, v1::ITEM_CODE_CORRUPT_BASIS},
+    {Code::kZeroPrivateKey, v1::ITEM_CODE_ZERO_PRIVATE_KEY},
 }};
 
 // The first To that the table pairs with `from`.

@@ -53,8 +53,8 @@ configure_file(data/vectors.json "${PROJECT_BINARY_DIR}/share/vectors.json" COPY
 
 add_executable(warpside_tests
   support/reference.cpp support/simulation.cpp support/vectors.cpp
-  host/engine_test.cpp host/finding_gpus_test.cpp host/keys_test.cpp host/queue_test.cpp host/scheduler_test.cpp
-  host/wiping_test.cpp
+  host/cpu_slices_test.cpp host/engine_test.cpp host/finding_gpus_test.cpp host/keys_test.cpp host/queue_test.cpp
+  host/scheduler_test.cpp host/wiping_test.cpp
   ${kernel_tests})
 target_link_libraries(warpside_tests PRIVATE
   warpside_rigs GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::gmpxx PkgConfig::sodium)
@@ -64,7 +64,7 @@ if(WARPSIDE_CUDA)
   warpside_set_gpu_code(warpside_tests ${test_gpus})
 endif()
 if(WARPSIDE_SERVICE)
-  target_sources(warpside_tests PRIVATE service/server_test.cpp)
+  target_sources(warpside_tests PRIVATE service/server_test.cpp service/text_test.cpp)
   target_link_libraries(warpside_tests PRIVATE warpside_service warpside_proto)
 endif()
 
@@ -107,12 +107,13 @@ endfunction()
 if(WARPSIDE_SERVICE)
   add_python_test(programs commands service)
   add_python_test(operation access keys settings stream)
+  add_python_test(failing_closed revocation secrets staying_up)
   add_python_test(chains chains)
   if(WARPSIDE_SANITIZE)  # Where there is AVX-512, the server's variants run its kernels already.
     set_property(TEST chains APPEND PROPERTY ENVIRONMENT "PYTEST_ADDOPTS=-k 'not avx512'")
   endif()
   if(NOT WARPSIDE_SANITIZE)
-    add_python_test(under_load faults load client retries)
+    add_python_test(under_load faults load client client_tls client_interrupts retries)
     add_python_test(packages packages)
     add_python_test(highctidh highctidh)
     add_python_test(planner planner descriptions multiprime)

@@ -15,6 +15,15 @@ ROOT = Path(__file__).parents[1]
 BUILD = Path(os.environ.get("WARPSIDE_BUILD", ROOT / "build"))
 PROGRAM = BUILD / "bin/warpside"
 VECTORS = json.loads((ROOT / "tests/data/vectors.json").read_text())
+# derive refuses the all-zero key, so the exchange after it stands in for it here. The C++ tests have that case.
+for exchanges in (lists["exchanges"] for lists in VECTORS.values()):
+    exchanges[:] = [
+        case if int(case["private"], 16) else exchanges[i - len(exchanges) + 1]
+        for i, case in enumerate(exchanges)
+    ]
+IS_SANITIZED = PROGRAM.exists() and b"libasan" in PROGRAM.read_bytes()
+# A prefix for a command that must be bound by the modes of files.
+WITHOUT_PRIVILEGES = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
 CASES = VECTORS["ctidh-511"]["exchanges"]
 
 
@@ -55,6 +64,20 @@ def import_key(path, case, *allowed):
     assert warpside(*arguments, "--allow", *allowed, stdin=case["private"]).lines == [case["public"]]
 
 
+def key_text(case, *lines):
+    return "".join(
+        f"{line}\n" for line in ["warpside-key 1", "set ctidh-511", f"private {case['private']}", *lines]
+    )
+
+
+def write(path, text, mode=0o600):
+    """In one step, since a server may be reading."""
+    draft = path.with_name(".draft")
+    draft.write_bytes(text.encode())
+    draft.chmod(mode)
+    draft.rename(path)
+
+
 def column(cases, name):
     return [bytes.fromhex(case[name]) for case in cases]
 
@@ -62,6 +85,16 @@ def column(cases, name):
 @pytest.fixture
 def authority(tmp_path_factory):
     return Authority(tmp_path_factory.mktemp("tls"), "ours")
+
+
+@pytest.fixture(scope="session")
+def namespaces():
+    """A prefix for a command, to which options for more namespaces may be added."""
+    command = ["unshare", "--user", "--map-root-user"]
+    trial = [*command, "--mount", "--pid", "--fork", "mount", "-t", "tmpfs", "none", "/sys/fs/cgroup"]
+    if subprocess.run(trial, capture_output=True).returncode != 0:
+        pytest.skip("this process may not make namespaces")
+    return command
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "host/cpu/time_slice.h"
 #include "host/shapes.h"
 #include "kernels/chain/job.h"
 #include "kernels/isogeny/job.h"
@@ -19,8 +20,9 @@ constexpr size_t jobs_in_time_of_pack() {
 
 struct CpuKernel {
   int lanes;
-  // Advances `lanes` distinct jobs by a round.
-  void (*advance)(const Plan& plan, Job* const* jobs);
+  // Advances `lanes` distinct jobs by a round, and returns whether it paused before the end.
+  bool (*advance)(const Plan& plan, Job* const* jobs, const TimeSlice& slice);
+  size_t saved_bytes;
   CostModel costs;
   size_t jobs_in_time_of_pack;
 };
@@ -28,9 +30,10 @@ struct CpuKernel {
 struct CpuChainKernel {
   int lanes;
   size_t element_bytes;
-  // Runs `lanes` distinct jobs of one shape. The trail has room for that shape's elements, aligned to 64
-  // bytes.
-  void (*run)(const TowerData& tower, ChainJob* const* jobs, void* trail);
+  // Runs `lanes` distinct jobs of one shape, and returns whether it paused. The trail has room for that
+  // shape's elements, aligned to 64 bytes.
+  bool (*run)(const TowerData& tower, ChainJob* const* jobs, void* trail, const TimeSlice& slice);
+  size_t saved_bytes;
   size_t jobs_in_time_of_pack;
 };
 

@@ -10,16 +10,19 @@
 namespace warpside {
 
 template <class B>
-void run_chain_pack(const TowerData& tower, ChainJob* const* jobs, void* trail) {
+bool run_chain_pack(const TowerData& tower, ChainJob* const* jobs, void* trail, const TimeSlice& slice) {
+  using F = Fp2<WithClock<B>>;
   Pack<typename B::Word, ChainJob> pack;
   for (int lane = 0; lane < kLanes<typename B::Word>; lane++) pack.items[lane] = jobs[lane];
-  Pieces<Fp2<B>> pieces;
-  ChainExecutor<Fp2<B>>::run(*tower.plan, tower.tables.data(), pack, static_cast<Sum2<B>*>(trail), pieces);
+  Pieces<F> pieces(slice.saved, slice.end);
+  ChainExecutor<F>::run(*tower.plan, tower.tables.data(), pack, static_cast<typename F::Sum*>(trail), pieces);
+  return pieces.is_paused();
 }
 
 template <template <class> class B, class... Field>
 constexpr std::array<CpuChainKernel, sizeof...(Field)> make_chain_kernels(FieldList<Field...> /*fields*/) {
   return {CpuChainKernel{kLanes<typename B<Field>::Word>, sizeof(Sum2<B<Field>>), &run_chain_pack<B<Field>>,
+                         ChainExecutor<Fp2<WithClock<B<Field>>>>::kSavedBytes,
                          jobs_in_time_of_pack<B<Field>>()}...};
 }
 

@@ -10,17 +10,20 @@
 namespace warpside {
 
 template <class B, class Failures>
-void advance_pack(const Plan& plan, Job* const* jobs) {
+bool advance_pack(const Plan& plan, Job* const* jobs, const TimeSlice& slice) {
+  using F = Fp<WithClock<B>>;
   Pack<typename B::Word, Job> pack;
   for (int lane = 0; lane < kLanes<typename B::Word>; lane++) pack.items[lane] = jobs[lane];
-  Pieces<Fp<B>> pieces;
-  Executor<Fp<B>, Failures>::advance(plan, pack, pieces);
+  Pieces<F> pieces(slice.saved, slice.end);
+  Executor<F, Failures>::advance(plan, pack, pieces);
+  return pieces.is_paused();
 }
 
 template <template <class> class B, class Failures = EvenFailures, class... Field>
 constexpr std::array<CpuKernel, sizeof...(Field)> make_kernels(FieldList<Field...> /*fields*/) {
   return {CpuKernel{kLanes<typename B<Field>::Word>,
                     &advance_pack<B<Field>, Failures>,
+                    Executor<Fp<WithClock<B<Field>>>, Failures>::kSavedBytes,
                     {B<Field>::kCosts, kMaxBabies<Fp<B<Field>>>},
                     jobs_in_time_of_pack<B<Field>>()}...};
 }

@@ -1,6 +1,7 @@
 #include "host/scheduler/batch.h"
 
 #include <algorithm>
+#include <exception>
 #include <utility>
 
 #include "host/rounds.h"
@@ -26,8 +27,15 @@ void Batch::add(const Assignment& assignment, const RandomSource& random) {
   waited = std::max(waited, assignment.waited);
   for (const Slice& slice : assignment.slices) {
     Call& call = *slice.call;
-    auto jobs =
-        call.task.start_items(slice.first, std::span(call.results).subspan(slice.first, slice.count), random);
+    std::unique_ptr<Started> jobs;
+    try {
+      jobs = call.task.start_items(slice.first, std::span(call.results).subspan(slice.first, slice.count),
+                                   random);
+    } catch (const std::exception& error) {
+      refused_.emplace_back(
+          slice, Status{Code::kOverloaded, std::string("no memory for the call's jobs: ") + error.what()});
+      continue;
+    }
     const double cost = jobs->left().cost;
     parts_.push_back({slice, std::move(jobs), cost});
     effort.jobs += slice.count;
@@ -44,6 +52,7 @@ void Batch::add_next_jobs(RoundJobs& round) {
 
 void Batch::collect(Time now, Device& device, Progress& progress) {
   load_ = {kind_, 0, 0};
+  for (auto& refusal : std::exchange(refused_, {})) progress.refused.push_back(std::move(refusal));
   parts_.remove_if([&](Part& part) {
     const Started::Left left = part.jobs->left();
     effort.cost += std::exchange(part.cost, left.cost) - left.cost;
@@ -71,6 +80,7 @@ void Batch::give_up(Device& device, std::vector<Slice>& slices) {
     slices.push_back(part.slice);
   }
   parts_.clear();
+  for (const auto& refusal : std::exchange(refused_, {})) slices.push_back(refusal.first);
 }
 
 }  // namespace warpside

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <list>
+#include <utility>
 #include <vector>
 
 #include "host/device.h"
@@ -46,6 +47,7 @@ class Batch {
 
   Kind kind_;
   std::list<Part> parts_;
+  std::vector<std::pair<Slice, Status>> refused_;
   Load load_;
 };
 

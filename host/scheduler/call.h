@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <functional>
@@ -29,15 +30,18 @@ struct Call {
   Call(Task work, Evaluator::Callback answer)
       : owned(std::make_unique<Task>(std::move(work))),
         task(*owned),
-        results(task.request().items()),
+        items(task.request().items()),
+        results(items),
         done(std::move(answer)) {}
 
   // What the call needs next: the check of its shared curve, or its items.
   [[nodiscard]] Kind kind() const {
-    Kind next = task.kind_of_items();
-    next.validates = next.validates || task.must_check_shared_curve();
-    return next;
+    if (!task.must_check_shared_curve()) return kind_of_items();
+    Kind check = sized(task.cost_of_check(), 1);
+    check.validates = true;
+    return check;
   }
+  [[nodiscard]] Kind kind_of_items() const { return sized(task.cost_of_item(), items); }
   [[nodiscard]] size_t jobs() const { return task.must_check_shared_curve() ? 1 : waiting; }
   [[nodiscard]] double cost_of_job() const {
     return task.must_check_shared_curve() ? task.cost_of_check() : task.cost_of_item();
@@ -45,6 +49,7 @@ struct Call {
 
   std::unique_ptr<Work> owned;
   Work& task;
+  const size_t items;
   // The worker that holds an item writes its result.
   std::vector<Result> results;
   // Tells the workers that no result will be read.
@@ -60,6 +65,17 @@ struct Call {
   bool is_in_line = false;
   Time since;
   uint64_t number = 0;  // in the order of arrival
+
+ private:
+  // A small call cannot fill the widest pack of a CPU.
+  static constexpr size_t kSmallCallBelow = 8;
+
+  [[nodiscard]] Kind sized(double cost_of_job, size_t jobs) const {
+    Kind kind = task.kind_of_items();
+    kind.log2_cost = std::ilogb(cost_of_job);
+    kind.is_from_small_call = jobs < kSmallCallBelow;
+    return kind;
+  }
 };
 
 // Some items of a call, or the check of its shared curve.

@@ -4,6 +4,11 @@
 #include <cmath>
 
 namespace warpside {
+namespace {
+
+constexpr std::chrono::milliseconds kLongestUnconfirmed{1200};
+
+}  // namespace
 
 Pace::Pace(const Profile& profile, const Kind& kind)
     : profile_(profile),
@@ -13,21 +18,34 @@ Pace::Pace(const Profile& profile, const Kind& kind)
 
 // A geometric mean of recent samples. One stall must not make a device look so slow that it is never
 // tried again, so no sample counts for more than a factor of four.
-void Pace::Estimate::add(double sample) {
+void Pace::Estimate::add(double sample, Time now) {
+  if (2 * sample > value) confirmed = now;
   samples = std::min(samples + 1, 5);
   value *= std::pow(std::clamp(sample / value, 0.25, 4.0), 1.0 / samples);
+  lowest = std::min(lowest, value);
 }
 
-void Pace::learn(const Effort& effort) {
+void Pace::Estimate::forget_stall(Time now) {
+  if (now - confirmed < kLongestUnconfirmed) return;
+  value = std::min(value, lowest);
+  samples = 0;
+}
+
+void Pace::forget_stalls(Time now) {
+  latency_.forget_stall(now);
+  throughput_.forget_stall(now);
+}
+
+void Pace::learn(const Effort& effort, Time now) {
   if (effort.cost <= 0) return;
   const double each = effort.cost / static_cast<double>(effort.jobs);
   double latency = effort.elapsed.count() / each;
   if (0 < effort.crowd && effort.crowd < most_alone_)
     latency *= static_cast<double>(most_alone_) / static_cast<double>(effort.crowd);
-  if (effort.crowd <= profile_.width || latency < latency_.value) latency_.add(latency);
+  if (effort.crowd <= profile_.width || latency < latency_.value) latency_.add(latency, now);
   if (effort.crowd >= profile_.width) {
     const size_t jobs = profile_.merges ? effort.jobs : profile_.in_whole_packs(effort.jobs);
-    throughput_.add(effort.busy.count() / (each * static_cast<double>(jobs)));
+    throughput_.add(effort.busy.count() / (each * static_cast<double>(jobs)), now);
   }
 }
 

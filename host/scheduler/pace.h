@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <vector>
 
 #include "host/scheduler/call.h"
@@ -13,7 +14,7 @@ struct Profile {
   size_t lanes;  // jobs that run in step
   size_t width;  // jobs that it runs about as fast as one
   size_t most;   // jobs in a batch
-  // Whether all its batches of a kind share each round. Otherwise they take turns.
+  // Whether all its batches that run the same code share each round. Otherwise they take turns.
   bool merges;
   double seconds_per_cost;  // a guess, for one pack
   // By field: up to so many jobs run one by one, and in less time than a pack. Empty if none do.
@@ -23,6 +24,10 @@ struct Profile {
 
   [[nodiscard]] size_t most_alone_of(const Kind& kind) const {
     return most_alone.empty() || kind.plan == nullptr ? 0 : most_alone[kind.plan->field];
+  }
+  // Whether batches of these kinds wait for one another or share their rounds, rather than take turns.
+  [[nodiscard]] bool groups(const Kind& a, const Kind& b) const {
+    return merges ? a.without_size() == b.without_size() : a == b;
   }
   [[nodiscard]] size_t in_whole_packs(size_t jobs) const { return (jobs + lanes - 1) / lanes * lanes; }
 };
@@ -40,7 +45,10 @@ class Pace {
  public:
   Pace(const Profile& profile, const Kind& kind);
 
-  void learn(const Effort& effort);
+  void learn(const Effort& effort, Time now);
+  // An estimate that no batch has borne out for a while goes back to the lowest that it has been, and counts
+  // as unmeasured. It may come from a stall, and calls that it refuses cannot correct it.
+  void forget_stalls(Time now);
   [[nodiscard]] bool is_measured() const { return latency_.samples + throughput_.samples > 0; }
 
   // How long one device needs for `jobs` of the given cost each, after a backlog of the given cost.
@@ -55,8 +63,11 @@ class Pace {
   struct Estimate {
     double value;
     int samples = 0;
+    double lowest = std::numeric_limits<double>::infinity();
+    Time confirmed{};  // by a sample that was not much faster
 
-    void add(double sample);
+    void add(double sample, Time now);
+    void forget_stall(Time now);
   };
 
   Profile profile_;

@@ -3,6 +3,12 @@
 #include <algorithm>
 
 namespace warpside {
+namespace {
+
+// On a device whose batches take turns. Each may hold the saved work of a paused pack.
+constexpr size_t kMostBatches = 32;
+
+}  // namespace
 
 Policy::Policy(const std::vector<CrewProfile>& crews) {
   for (const CrewProfile& crew : crews) add_crew(crew);
@@ -20,8 +26,18 @@ bool Policy::is_idle() const {
 }
 
 bool Policy::has_measured(const Kind& kind) const {
-  return std::ranges::any_of(
-      paces_, [&](const auto& entry) { return entry.first.second == kind && entry.second.is_measured(); });
+  return std::ranges::any_of(paces_, [&](const auto& entry) {
+    return entry.first.second == kind.without_size() && entry.second.is_measured();
+  });
+}
+
+void Policy::forget_stalls(const Kind& kind, Time now) {
+  for (const Worker& worker : workers_) {
+    if (std::ranges::count(worker.loads, kind, &Load::kind) > 0) return;
+  }
+  for (auto& [key, pace] : paces_) {
+    if (key.second == kind.without_size()) pace.forget_stalls(now);
+  }
 }
 
 void Policy::retire(size_t worker) {
@@ -35,18 +51,21 @@ void Policy::retire(size_t worker) {
 }
 
 Pace& Policy::pace(size_t worker, const Kind& kind) {
-  return paces_.try_emplace({workers_[worker].crew, kind}, profile(worker), kind).first->second;
+  return paces_.try_emplace({workers_[worker].crew, kind.without_size()}, profile(worker), kind)
+      .first->second;
 }
 
 Policy::Outlook Policy::outlook(size_t worker, const Kind& kind) const {
   const std::vector<Load>& loads = workers_[worker].loads;
+  const Profile& device = profile(worker);
   Outlook outlook;
   for (auto load = loads.begin(); load != loads.end(); ++load) {
-    if (load->kind == kind) {
-      const size_t lanes = profile(worker).merges ? load->jobs : profile(worker).in_whole_packs(load->jobs);
+    const auto takes_its_turn = [&](const Load& other) { return device.groups(other.kind, load->kind); };
+    if (device.groups(load->kind, kind)) {
+      const size_t lanes = device.merges ? load->jobs : device.in_whole_packs(load->jobs);
       outlook.jobs += load->jobs;
       outlook.backlog += load->cost * static_cast<double>(lanes) / static_cast<double>(load->jobs);
-    } else if (std::ranges::find(loads, load->kind, &Load::kind) == load) {
+    } else if (std::ranges::find_if(loads, takes_its_turn) == load) {
       outlook.turns++;
     }
   }
@@ -57,6 +76,7 @@ Policy::Outlook Policy::outlook(size_t worker, const Kind& kind) const {
 // empty lanes. So it starts in whole packs, and only once those are down to stragglers.
 size_t Policy::room(size_t worker, const Demand& line) const {
   const Profile& device = profile(worker);
+  if (!device.merges && workers_[worker].loads.size() >= kMostBatches) return 0;
   const Outlook running = outlook(worker, line.kind);
   if (running.jobs == 0 || device.merges)
     return std::min(line.jobs, device.most - std::min(running.jobs, device.most));

@@ -48,7 +48,11 @@ class Policy {
 
   void set_loads(size_t worker, std::vector<Load> loads) { workers_[worker].loads = std::move(loads); }
   void add_load(size_t worker, const Load& load) { workers_[worker].loads.push_back(load); }
-  void learn(size_t worker, const Kind& kind, const Effort& effort) { pace(worker, kind).learn(effort); }
+  void learn(size_t worker, const Kind& kind, const Effort& effort, Time now) {
+    pace(worker, kind).learn(effort, now);
+  }
+  // As Pace does, unless a batch of the kind is running, which will bring news.
+  void forget_stalls(const Kind& kind, Time now);
   // With the last required worker, all the others retire too.
   void retire(size_t worker);
 
@@ -87,7 +91,7 @@ class Policy {
 
   std::deque<CrewProfile> crews_;
   std::vector<Worker> workers_;
-  std::map<std::pair<size_t, Kind>, Pace> paces_;  // by crew
+  std::map<std::pair<size_t, Kind>, Pace> paces_;  // by crew, and by kind without its size
 };
 
 }  // namespace warpside

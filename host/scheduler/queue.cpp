@@ -51,8 +51,10 @@ Status Queue::admit(const Call& call) {
   if (!closed_.ok()) return closed_;
   if (call.task.request().deadline <= call.since) return expired();
   if (call.waiting == 0) return {};
-  const Status room = check_room(call);
-  return room.ok() ? check_time(call) : room;
+  if (Status room = check_room(call); !room.ok()) return room;
+  if (check_time(call).ok()) return {};
+  policy_.forget_stalls(call.kind_of_items(), call.since);
+  return check_time(call);
 }
 
 // One client may fill the queue. The others then still get their equal shares of it, on top.
@@ -77,7 +79,7 @@ Status Queue::check_time(const Call& call) {
   const bool limits_wait = options_.max_wait > Time::duration::zero();
   if (deadline == Time::max() && !limits_wait) return {};
 
-  const Kind kind = call.task.kind_of_items();
+  const Kind kind = call.kind_of_items();
   const double cost = call.task.cost_of_item();
   const double doubt = policy_.has_measured(kind) ? 1 : 4;
   const Seconds left = deadline - call.since;
@@ -232,10 +234,14 @@ void Queue::report(size_t worker, Progress progress) {
   {
     const std::lock_guard lock(mutex_);
     policy_.set_loads(worker, std::move(progress.loads));
-    for (const auto& [kind, effort] : progress.efforts) policy_.learn(worker, kind, effort);
+    for (const auto& [kind, effort] : progress.efforts) policy_.learn(worker, kind, effort, now());
     for (const Slice& slice : progress.finished) take_back(slice, ended);
     for (const Slice& slice : progress.abandoned) {
       drop(slice.call, expired(), ended);
+      take_back(slice, ended);
+    }
+    for (const auto& [slice, status] : progress.refused) {
+      drop(slice.call, status, ended);
       take_back(slice, ended);
     }
     if (size_ > 0) changed_.notify_all();
@@ -287,7 +293,7 @@ void Queue::close(const Status& status) {
 
 bool Queue::would_gain_from(const Call& call, Seconds start_up, double seconds_per_cost) {
   const std::lock_guard lock(mutex_);
-  const Kind kind = call.task.kind_of_items();
+  const Kind kind = call.kind_of_items();
   const double cost = call.task.cost_of_item();
   const Seconds first_result = start_up + Seconds(seconds_per_cost * cost);
   const size_t jobs = call.results.size() + static_cast<size_t>(line_of(kind).cost() / cost);

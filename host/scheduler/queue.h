@@ -35,7 +35,8 @@ struct Assignment {
 // What a worker has to say after a round.
 struct Progress {
   std::vector<Slice> finished{};
-  std::vector<Slice> abandoned{};  // because their calls were dropped or expired
+  std::vector<Slice> abandoned{};                   // because their calls were dropped or expired
+  std::vector<std::pair<Slice, Status>> refused{};  // because there was no memory for their jobs
   std::vector<std::pair<Kind, Effort>> efforts{};
   std::vector<Load> loads{};
 };

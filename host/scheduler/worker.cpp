@@ -34,9 +34,10 @@ bool Worker::take_work(bool waits) {
   while (true) {
     const Assignment assignment = queue_.take(number_, waits && batches_.empty());
     if (assignment.slices.empty()) return !batches_.empty();
-    const Seconds served =
+    if (batches_.empty()) served_.clear();
+    const Seconds least =
         batches_.empty() ? Seconds{} : std::ranges::min_element(batches_, {}, &Held::served)->served;
-    batches_.emplace_back(assignment, options_.random).served = served;
+    batches_.emplace_front(assignment, options_.random).served = std::max(least, served_[assignment.kind]);
   }
 }
 
@@ -69,7 +70,8 @@ void Worker::run_round() {
   round_ = {};
   for (Held& batch : batches_) {
     const size_t before = round_.size();
-    if (&batch == &next || (profile_.merges && batch.kind() == next.kind())) batch.add_next_jobs(round_);
+    if (&batch == &next || (profile_.merges && profile_.groups(batch.kind(), next.kind())))
+      batch.add_next_jobs(round_);
     batch.in_round = round_.size() - before;
   }
   round_start_ = queue_.now();
@@ -105,6 +107,7 @@ bool Worker::deliver() {
     batches_.remove_if([&](Held& batch) {
       batch.collect(now, device_, progress);
       if (batch.is_done()) {
+        served_[batch.kind()] = batch.served;
         progress.efforts.emplace_back(batch.kind(), batch.effort);
         if (options_.on_batch) options_.on_batch(report_of(batch));
       } else {

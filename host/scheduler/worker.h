@@ -1,9 +1,11 @@
 // Drives one device. It holds a batch or a few, gives them equal time, and looks for more work between
-// any two rounds. A turn is take_work, run_round and deliver, which a test can space out in its own time.
+// any two rounds, or slices of a long one. A turn is take_work, run_round and deliver, which a test can space
+// out in its own time.
 #pragma once
 
 #include <cstddef>
 #include <list>
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -41,7 +43,7 @@ class Worker {
  private:
   struct Held : Batch {
     using Batch::Batch;
-    Seconds served{};     // The batch with the least goes next.
+    Seconds served{};     // The batch with the least goes next, or the newest of those.
     size_t in_round = 0;  // jobs in the round that is under way
   };
 
@@ -58,7 +60,9 @@ class Worker {
   std::string_view backend_;
   const EngineOptions& options_;
 
-  std::list<Held> batches_;
+  std::list<Held> batches_;  // newest first
+  // Where the last batch of each kind ended, so that a run of short batches cannot win every turn.
+  std::map<Kind, Seconds> served_;
   RoundJobs round_;
   size_t packs_ = 0;
   Time round_start_;

@@ -49,7 +49,7 @@ class Executor {
   WARPSIDE_OUTLINE void validate() {
     const Mask active = at(Stage::kValidating);
     const Curve<F> curve = Curve<F>::from_montgomery(load(&Job::a), load(&Job::c));
-    // The curve of a job that awaits validation is its public input.
+    // The caller is told anyway, and no valid curve is singular.
     const Mask singular = ct::declassify(active & (curve.a.is_zero() | curve.d.is_zero()));
     const auto draw = [&] { return Point<F>{random_element<F>(random_), F::encoded_one()}; };
     const Verdict<F> verdict = examine_order(plan_, curve, draw, active & ~singular, pieces_);

@@ -1,4 +1,4 @@
-// Which primes divide the order of a point, by a product tree. Only for points of public curves.
+// Which primes divide the order of a point, by a product tree. Its time reveals that order.
 #pragma once
 
 #include <array>
@@ -46,8 +46,9 @@ WARPSIDE_OUTLINE void for_each_prime_part(const Plan& plan, const Curve<F>& curv
   });
 }
 
-// Those of `lanes` in which P is not the identity. The curve is public, and the point is either
-// public too or serves nothing else, so its order reveals no secret.
+// Those of `lanes` in which P is not the identity. The point serves nothing else. Every valid curve has the
+// same group, so the order of a secret random point says nothing of which curve it is. The fixed points of
+// a derandomized set do, and so its input curves are not secret.
 template <class F>
 WARPSIDE_INLINE typename F::Mask survives(const Point<F>& p, typename F::Mask lanes) {
   return ct::declassify(lanes & ~p.is_identity());

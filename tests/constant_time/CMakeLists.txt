@@ -3,6 +3,11 @@ if(WARPSIDE_SANITIZE AND NOT WARPSIDE_SANITIZE STREQUAL "memory")
 endif()
 
 add_executable(constant_time main.cpp)
+if(WARPSIDE_SERVICE)
+  target_link_libraries(constant_time PRIVATE warpside_service)
+else()
+  target_sources(constant_time PRIVATE ../../service/exponent_text.cpp)
+endif()
 target_link_libraries(constant_time PRIVATE warpside_rigs)
 
 # Runs the check, and then shows that it reports the planted leak with these words.

@@ -1,4 +1,4 @@
-// Runs the product's code with keys and randomness marked as undefined, so that valgrind, cudasim or
+// Runs the product's code with keys, peers and randomness marked as undefined, so that valgrind, cudasim or
 // MemorySanitizer reports every branch and address that depends on them.
 //
 //   constant_time portable|avx2|avx512|avx512-lone|cuda|cuda-fp64 all|quick|brief|planted
@@ -22,6 +22,7 @@
 #include "kernels/common/ct.h"
 #include "params/embedded.h"
 #include "params/towers.h"
+#include "service/exponent_text.h"
 #include "tests/support/direct.h"
 #include "tests/support/rig.h"
 #include "tests/toy.h"
@@ -53,6 +54,12 @@ SecretBytes marked(SecretBytes bytes, bool secret) {
 Bytes published(const SecretBytes& secret) {
   const SecretBytes bytes = marked(secret, false);
   return {bytes.begin(), bytes.end()};
+}
+
+Bytes secret_curve(const SecretBytes& curve) {
+  Bytes bytes(curve.begin(), curve.end());
+  mark(bytes.data(), bytes.size(), true);
+  return bytes;
 }
 
 void require(bool condition, const std::string& what) {
@@ -122,7 +129,7 @@ class Checker {
              .operation = Operation::kDerive,
              .secrets = {marked(pairs[0].private_key, true), marked(pairs[1].private_key, true),
                          marked(pairs[0].private_key, true)},
-             .curves = {published(pairs[1].curve), published(pairs[0].curve), ordinary},
+             .curves = {secret_curve(pairs[1].curve), secret_curve(pairs[0].curve), ordinary},
              .shake256 = hashed});
     require(shared[0].status.ok() && published(shared[0].curve) == published(shared[1].curve),
             name + " disagrees");
@@ -156,6 +163,12 @@ void check_conversions(const SetData& set) {
   require(private_key_from_exponents(set.name, private_key_to_exponents(set.name, key).bytes).status.ok() &&
               curve_from_integer(set.name, curve_to_integer(set.name, curve).bytes).status.ok(),
           "a conversion fails");
+}
+
+void check_exponent_text() {
+  std::string text = "5,-127, +30 ,0";
+  mark(text.data(), text.size(), true);
+  require(published(scan_exponents(text).values) == Bytes{5, 129, 30, 0}, "exponents are misread");
 }
 
 // Scalars and points are secret, and a basis is public.
@@ -239,6 +252,7 @@ void check(Backend backend, const testing::Rig& rig, const std::string& mode) {
     on_toys.exchange(set, backend != Backend::kAvx512);
     if (mode == "planted") return;
   }
+  check_exponent_text();
   const auto pausing = rig.make_device(testing::Kernels::kToyWithPauses);
   Unwiped with_pauses(*pausing);
   Checker(toy::kCatalog, with_pauses).act(*find_set(toy::kCatalog, "csidh-63"));

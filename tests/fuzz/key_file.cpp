@@ -16,7 +16,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   }
   const warpside::SecretText written = file.text();
   const KeyFile again = KeyFile::parse({written.data(), written.size()});
-  if (again.set != file.set || again.private_key != file.private_key || again.allowed != file.allowed)
+  if (again.set != file.set || again.private_key != file.private_key || again.allowed != file.allowed ||
+      again.is_hashed_only != file.is_hashed_only)
+    std::abort();
+  if (!KeyFile::parse(warpside::view_of(warpside::without_allowed(text, file.allowed))).allowed.empty())
     std::abort();
   return 0;
 }

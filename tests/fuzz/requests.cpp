@@ -7,6 +7,7 @@
 #include "host/task.h"
 #include "params/embedded.h"
 #include "params/towers.h"
+#include "service/message_bytes.h"
 #include "service/wire.h"
 #include "warpside/v1/chains.pb.h"
 
@@ -37,7 +38,11 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   start_chains<v1::CompressRequest>(Operation::kCompress, data, size);
   start_chains<v1::DecompressRequest>(Operation::kDecompress, data, size);
   v1::StreamRequest message;
-  if (!message.ParseFromArray(data, static_cast<int>(size))) return 0;
+  const grpc::Slice slice(data, size);
+  grpc::ByteBuffer bytes(&slice, 1);
+  const wire::Survey survey = wire::survey(*v1::StreamRequest::descriptor(), bytes);
+  if (!survey.status.ok() || !wire::parse(bytes, message).ok()) return 0;
+  if (survey.id != message.id()) std::abort();
   const std::optional<Request> request = wire::take_stream_request(message);
   if (!request) return 0;
 

@@ -30,7 +30,12 @@ class EngineTest : public ::testing::Test {
     return found;
   }
 
-  const std::vector<Case> exchanges_ = cases(kSet, "exchanges");
+  // The fifth has the all-zero key, which derives nothing.
+  const std::vector<Case> exchanges_ = [] {
+    std::vector<Case> all = cases(kSet, "exchanges");
+    all[4] = all[5];
+    return all;
+  }();
   const Case& first_ = exchanges_[0];
   const Bytes ordinary_ = as_public(cases(kSet, "invalid_public")[5].public_key);
   Engine engine_;
@@ -83,11 +88,36 @@ TEST_F(EngineTest, AMalformedCallIsRefusedWhole) {
 }
 
 TEST_F(EngineTest, OneKeyServesManyPeers) {
-  // The all-zero key leaves every peer as it is.
-  Request request = derive_request(kSet, exchanges_);
-  request.secrets = {SecretBytes(74)};
-  const Response response = engine_.run(request);
-  for (size_t i = 0; i < 8; i++) EXPECT_EQ(as_public(response.results.at(i).curve), exchanges_[i].peer);
+  // Each case's public key, under the key of one step, is what its own key makes of that one's.
+  Request request{.set = kSet, .operation = Operation::kDerive, .secrets = {exchanges_[5].private_key}};
+  for (const Case& entry : exchanges_) request.curves.push_back(as_public(entry.public_key));
+  Request other_side = derive_request(kSet, exchanges_);
+  other_side.curves = {as_public(exchanges_[5].public_key)};
+  const Response ours = engine_.run(request);
+  const Response theirs = engine_.run(other_side);
+  EXPECT_EQ(codes(ours), std::vector(8, Code::kOk));
+  for (size_t i = 0; i < 8; i++) EXPECT_EQ(ours.results.at(i).curve, theirs.results.at(i).curve);
+}
+
+TEST_F(EngineTest, TheAllZeroKeyActsButDerivesNothing) {
+  Request request{
+      .set = kSet, .operation = Operation::kDerive, .secrets = {SecretBytes(74)}, .curves = {first_.peer}};
+  const Result refused = engine_.run(request).results.at(0);
+  EXPECT_EQ(refused.status.code, Code::kZeroPrivateKey);
+  EXPECT_TRUE(refused.status.blames_input() && refused.curve.empty());
+  request.operation = Operation::kActPublicVartime;
+  EXPECT_EQ(as_public(engine_.run(request).results.at(0).curve), first_.peer);
+}
+
+TEST_F(EngineTest, ACallWithNoMemoryForItsJobsFailsAlone) {
+  std::array<std::byte, 128> room{};
+  std::pmr::monotonic_buffer_resource only_for_the_key(room.data(), room.size(),
+                                                       std::pmr::null_memory_resource());
+  Request request = derive_request(kSet, {first_});
+  request.secrets[0] = SecretBytes(first_.private_key, WipingAllocator<uint8_t>(&only_for_the_key));
+  Engine engine({.threads = 1});
+  EXPECT_EQ(engine.run(std::move(request)).status.code, Code::kOverloaded);
+  EXPECT_EQ(engine.run(derive_request(kSet, {first_})).results.at(0).curve, first_.shared);
 }
 
 TEST_F(EngineTest, OnePeerServesManyKeys) {

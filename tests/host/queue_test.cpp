@@ -67,7 +67,8 @@ class QueueTest : public ::testing::Test {
 TEST_F(QueueTest, AFullBatchMergesCallsAndLeavesAtOnce) {
   open(100, 1h);
   auto& first = push(keys(3));
-  auto& second = push(keys(13));
+  auto& second = push(keys(7));
+  push(keys(6));
   const auto batch = take();
   ASSERT_EQ(batch.size(), 2U);
   EXPECT_EQ(batch[1].count, 5U);
@@ -78,7 +79,7 @@ TEST_F(QueueTest, AFullBatchMergesCallsAndLeavesAtOnce) {
   EXPECT_FALSE(first || second);
   finish(batch);
   EXPECT_EQ(first.value().results.size(), 3U);
-  EXPECT_EQ(second.value().results.size(), 13U);
+  EXPECT_EQ(second.value().results.size(), 7U);
 }
 
 TEST_F(QueueTest, APartialBatchWaitsOnlyIfADelayIsSet) {
@@ -115,7 +116,7 @@ TEST_F(QueueTest, SetsTakeTurns) {
 
 TEST_F(QueueTest, ClientsShareEachBatchEqually) {
   open(1000);
-  for (int i = 0; i < 50; i++) push(keys_for("flood", 10));
+  for (int i = 0; i < 50; i++) push(keys_for("flood", 7));
   push(keys_for("modest", 5));
   EXPECT_EQ(jobs_in(take(), "modest"), 4U);
   const auto next = take();

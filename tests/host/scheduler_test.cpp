@@ -166,12 +166,64 @@ TEST(SchedulerTest, AShortCallDoesNotWaitForALongBatchToDrain) {
   EXPECT_LT(quick.latency(), 0.7 * slow.latency());
 }
 
+TEST(SchedulerTest, ALoneCallDoesNotQueueBehindALargeOneOfItsSet) {
+  Simulation simulation({ifma_like(1)});
+  simulation.send(0, {.items = 2000});
+  const Outcomes lone = send_steadily(simulation, 3, 2, {});
+  simulation.run();
+  // It waits for a round of the large call before its own first round, and for one after.
+  EXPECT_LT(worst_latency(lone), 2 * 8 * kPack / 13 + kPack / 4 + 1e-6);
+}
+
+TEST(SchedulerTest, CheapItemsDoNotQueueBehindCostlyOnesOfTheirSet) {
+  Simulation simulation({cpu_like(1)});
+  const auto& costly = simulation.send(0, {.items = 8, .bound = 127});
+  const auto& cheap = simulation.send(0.01, {.items = 8, .bound = 1});
+  simulation.run();
+  EXPECT_LT(cheap.latency(), kPack);
+  EXPECT_GT(costly.latency(), 40 * kPack);
+}
+
+TEST(SchedulerTest, ANewcomerGoesFirstButAStreamOfThemStarvesNobody) {
+  Simulation simulation({cpu_like(1)});
+  const auto& slow = simulation.send(0, {.items = 8, .set = "ctidh-2048"});
+  const double slow_round = 64 * kPack / 13;
+  simulation.send(slow_round / 2, {.items = 8});
+  send_steadily(simulation, 2 * kCpuRate / 8, 20, {.items = 8});
+  simulation.run();
+  EXPECT_LT(slow.latency(), 10);
+
+  Simulation fresh({cpu_like(1)});
+  fresh.send(0, {.items = 8, .set = "ctidh-2048"});
+  fresh.send(slow_round / 2, {.items = 3});
+  fresh.run();
+  EXPECT_EQ(fresh.device(0).round_sizes.at(1), 3U);
+}
+
+TEST(SchedulerTest, EstimatesRecoverFromAStallWithinTwoSeconds) {
+  for (const size_t items : {1, 64}) {
+    for (const int calls_before : {0, 10}) {
+      Simulation simulation({ifma_like(1)});
+      const double cost = items == 1 ? kPack / 4 : 8 * kPack;
+      for (int i = 0; i < calls_before + 8; i++) {
+        simulation.device(0).stall = i < calls_before ? 0 : 4;
+        simulation.send(simulation.now(), {.items = items});
+        simulation.run();
+      }
+      const Outcomes calls = send_steadily(simulation, 4, 4, {.items = items, .timeout = 5 * cost});
+      simulation.run();
+      EXPECT_EQ(count({calls.begin() + 7, calls.end()}, Code::kOk), 9) << items << " after " << calls_before;
+    }
+  }
+}
+
 TEST(SchedulerTest, AStragglerHoldsUpNeitherItsBatchNorTheNext) {
   Simulation simulation({cpu_like(1)});
   simulation.device(0).has_straggler = true;
   const auto& straggler = simulation.send(0, {});
   const auto& neighbours = simulation.send(0, {.items = 7});
-  const auto& next = simulation.send(0.01, {.items = 8});
+  const auto& next = simulation.send(0.01, {.items = 4});
+  simulation.send(0.01, {.items = 4});
   simulation.run();
   EXPECT_LT(neighbours.latency(), 1.1 * kPack);
   EXPECT_LT(next.answered, straggler.answered - kPack);

@@ -41,7 +41,9 @@ struct VectorsTest : BackendTest<T> {
         run({.set = set, .operation = Operation::kPublicKey, .secrets = request.secrets});
     const auto shared = derived.get_future().get().results;
     for (size_t i = 0; i < exchanges.size(); i++) {
-      EXPECT_EQ(shared.at(i).curve, exchanges[i].shared) << exchanges[i].note;
+      const bool is_zero = exchanges[i].private_key == SecretBytes(exchanges[i].private_key.size());
+      EXPECT_EQ(shared.at(i).status.code, is_zero ? Code::kZeroPrivateKey : Code::kOk) << exchanges[i].note;
+      EXPECT_EQ(shared.at(i).curve, is_zero ? SecretBytes() : exchanges[i].shared) << exchanges[i].note;
       EXPECT_EQ(public_keys.at(i).curve, exchanges[i].public_key) << exchanges[i].note;
     }
   }

@@ -4,11 +4,12 @@
 #include <algorithm>
 #include <functional>
 
+#include "host/cpu/cpu_device.h"
 #include "host/crews.h"
+#include "host/scheduler/worker.h"
 #include "tests/support/backends.h"
 #include "tests/support/direct.h"
 #include "tests/support/vectors.h"
-#include "warpside/operations.h"
 
 namespace warpside::testing {
 namespace {
@@ -45,10 +46,17 @@ TEST(Wiping, TheDeepestKernelLeavesNothingOnTheStack) {
 
   // The thread's own start and end leave a little, which is less than one element in eight lanes.
   constexpr int kThreadResidue = 2048;
-  EXPECT_GT(residue_of([&] { kernels[task.plan().field].advance(task.plan(), pack.data()); }),
+  EXPECT_GT(residue_of([&] { kernels[task.plan().field].advance(task.plan(), pack.data(), {}); }),
             4 * kThreadResidue);
-  // This runs a worker on the calling thread.
-  EXPECT_LT(residue_of([&] { count_operations(task.request(), {}); }), kThreadResidue);
+
+  const EngineOptions options;
+  Queue queue({1}, {{cpu_profile(cpu_kernels(Backend::kAuto), options), 1}});
+  queue.push(std::make_shared<Call>(Task(kCatalog, task.request()), [&](const Response& response) {
+    EXPECT_TRUE(response.results.at(0).status.ok());
+    queue.close({Code::kUnavailable, "the test is over"});
+  }));
+  CpuDevice device(kernels);
+  EXPECT_LT(residue_of([&] { Worker(queue, 0, device, "cpu", options).work(); }), kThreadResidue);
 }
 
 }  // namespace

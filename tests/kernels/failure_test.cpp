@@ -46,7 +46,7 @@ void watch(const Plan& plan, const CpuKernel& kernel, std::vector<Job> jobs, std
   for (Job& job : jobs) pack.push_back(&job);
   while (std::any_of(jobs.begin(), jobs.end(), [](const Job& job) { return is_running(job); })) {
     const std::vector<Job> before = jobs;
-    kernel.advance(plan, pack.data());
+    kernel.advance(plan, pack.data(), {});
     for (size_t lane = 0; lane < jobs.size(); lane++) {
       const Round& round = plan.rounds[before[lane].round];
       for (const int g : std::span(plan.steps).subspan(round.first, round.size)) {

@@ -47,7 +47,7 @@ int harmless_faults(const std::string& name, const std::vector<int>& exponents) 
     EXPECT_TRUE(task.start(0, seeded_random(9), job, result));
     isogenies = job.total_debt;
     kernels_until_fault = isogeny;
-    for (Job* const lane = &job; is_running(job);) advance_pack<Faulty, Trigger>(*set.plan, &lane);
+    for (Job* const lane = &job; is_running(job);) advance_pack<Faulty, Trigger>(*set.plan, &lane, {});
     task.finish(job, result);
     return result.curve == expected;
   };

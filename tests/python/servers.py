@@ -2,12 +2,14 @@
 
 import http.client
 import json
+import re
 import signal
 import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 
 import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
@@ -33,6 +35,7 @@ class Server:
     def __init__(self, command, env):
         self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=env)
         self.lines = []
+        self.expected_status = 0
         self.reader = threading.Thread(target=lambda: self.lines.extend(line for line in self.process.stderr))
         self.reader.start()
 
@@ -66,6 +69,11 @@ class Server:
         with open(f"/proc/{self.process.pid}/statm") as statm:  # noqa: PTH123
             return int(statm.read().split()[1]) / 256
 
+    def peak_memory(self):
+        return (
+            int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[1]) / 1024
+        )
+
     def terminate(self):
         """A second signal would end its calls."""
         if not self.events("stopping"):
@@ -87,7 +95,7 @@ def running(command, env=None):
         finally:
             server.process.kill()
             server.reader.join()
-    assert server.process.returncode in (0, -signal.SIGKILL), server.lines
+    assert server.process.returncode in (server.expected_status, -signal.SIGKILL), server.lines
 
 
 @contextmanager
@@ -143,6 +151,36 @@ class Authority:
         options += ["-addext", f"subjectAltName={names}"] if names else []
         file = f"{self.name}-{len(list(self.folder.iterdir()))}"
         return Tls(*self.make(file, common_name, *options), (trusting or self).path)
+
+    def issue_until(self, common_name, expiry):
+        """Only `openssl ca` takes a time, in place of a number of days."""
+        tls = self.issue(common_name)
+        (self.folder / "index").write_text("")
+        settings = "[ca]\ndefault_ca=own\n[own]\ndatabase=index\nnew_certs_dir=.\nrand_serial=yes\ndefault_md=sha256\npolicy=any\n[any]\nCN=supplied\n"
+        (self.folder / "settings").write_text(settings)
+        end = time.strftime("%Y%m%d%H%M%SZ", time.gmtime(expiry))
+        for command in (
+            ["req", "-new", "-key", tls.key, "-subj", f"/CN={common_name}", "-out", "request"],
+            [
+                "ca",
+                "-batch",
+                "-notext",
+                "-config",
+                "settings",
+                "-cert",
+                self.path,
+                "-keyfile",
+                self.path.with_suffix(".pem"),
+                "-in",
+                "request",
+                "-enddate",
+                end,
+                "-out",
+                tls.cert,
+            ],
+        ):
+            subprocess.run(["openssl", *command], cwd=self.folder, check=True, capture_output=True)
+        return tls
 
     def for_server(self):
         return self.issue("server", "DNS:localhost,IP:127.0.0.1")

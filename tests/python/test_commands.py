@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from conftest import PROGRAM, VECTORS, derive_lines, nibbles, warpside
+from conftest import PROGRAM, VECTORS, derive_lines, nibbles, warpside, write
 
 SET = ["--params", "ctidh-511"]
 CASES = VECTORS["ctidh-511"]["exchanges"]
@@ -51,6 +51,8 @@ def test_a_bad_line_fails_alone_and_is_not_quoted(where):
         f"{key} {peer[:9]}\0{peer[10:]}": "the peer's key is not hex",
         f"{key}00 {peer}": "has 75 bytes, and needs 74",
         f"7f{key[2:]} {peer}": "outside the key space",
+        f"{'00' * 74} {peer}": "all zeros",
+        f"{key}\r{peer}": "carriage return",
         f"{key} {'00' * 64}": "base curve",
         f"{key} {'ff' * 64}": "not canonical",
         f"{key} 01{'00' * 63}": "ordinary",
@@ -70,12 +72,18 @@ def test_a_bad_line_fails_alone_and_is_not_quoted(where):
     [
         lambda text: text.replace("\n", "\r\n"),
         lambda text: text.replace("\n", "\r"),
+        lambda text: text.replace("\n", "\r\r\n\r"),
         lambda text: "\ufeff" + text.upper().rstrip(),
         lambda text: "\n \n" + text.replace(" ", " \t ").replace("\n", " \n\n  "),
     ],
 )
 def test_files_as_people_save_them(resave):
     assert warpside("derive", *SET, stdin=resave(derive_lines(CASES))).lines == SHARED
+
+
+def test_a_stray_carriage_return_in_the_first_line_shifts_nothing():
+    lines = warpside("derive", *SET, stdin=derive_lines(CASES[:3]).replace(" ", "\r", 1), status=1).lines
+    assert lines == ["error: the line has a carriage return between its values", *SHARED[1:3]]
 
 
 def test_a_long_stream_stays_in_order(where):
@@ -102,7 +110,7 @@ def test_one_key_or_one_peer_for_every_line(where, tmp_path):
     keys = "\n".join(case["private"] for case in same_peer)
     assert warpside("derive", *SET, *where, "--peer", same_peer[0]["peer"], stdin=keys).lines == SHARED[4:]
 
-    (tmp_path / "key").write_text(CASES[0]["private"] + "\r\n")
+    write(tmp_path / "key", CASES[0]["private"] + "\r\n")
     options = ["--private-key-file", tmp_path / "key", "--shake256"]
     hashed = hashlib.shake_256(bytes.fromhex(SHARED[0])).hexdigest(64)
     assert warpside("derive", *SET, *where, *options, stdin=f"{CASES[0]['peer']}\n" * 3).lines == [hashed] * 3

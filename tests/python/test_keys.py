@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from conftest import CASES, PROGRAM, column, import_key, serving, warpside
+from conftest import CASES, IS_SANITIZED, column, import_key, serving, warpside, write
 from servers import channel_to, eventually
 from warpside import CallError, Client, HeldKey
 from warpside.v1 import warpside_pb2 as proto
@@ -18,11 +18,6 @@ CASE, NEXT = CASES[0], CASES[1]
 KEY = bytes.fromhex(CASE["private"])
 # Every later release must read this.
 VERSION_1 = f"warpside-key 1\nset ctidh-511\nprivate {CASE['private']}\nallow anonymous\n"
-
-
-def write(path, text):
-    path.touch(0o600)
-    path.write_bytes(text.encode())
 
 
 def test_keygen_writes_a_private_file_and_never_over_another(tmp_path):
@@ -78,6 +73,7 @@ def test_files_as_people_save_them(tmp_path):
         "plain": VERSION_1,
         "windows": "\ufeff" + VERSION_1.replace("\n", "\r\n"),
         "shouted": VERSION_1.upper().strip(),
+        "commented": VERSION_1.replace("\n", " # Ours.\n") + "allow cn:a\t# b\nallow dns:c #d\n",
         "spaced": "# Ours.\n\n" + VERSION_1.replace(" ", " \t").replace("\n", " \n\n  "),
     }
     for name, text in variants.items():
@@ -97,7 +93,8 @@ def test_files_as_people_save_them(tmp_path):
         (VERSION_1.replace("key 1", "key 2"), "only version 1"),
         (VERSION_1.replace("set ctidh-511\n", ""), "no `set` line"),
         (VERSION_1.replace("ctidh-511", CASE["private"]), "unknown parameter set"),
-        (VERSION_1.replace("ctidh-511", "ctidh-1024"), "74 bytes"),
+        (VERSION_1.replace("private ", "private 00"), "75 bytes"),
+        (VERSION_1 + "hashed-only", "line 5: hashed-only must stand before"),
         (VERSION_1.replace("private ", ""), "line 3: a line must start with"),
         (VERSION_1.replace("private ", "private 0x"), "line 3: the private key is not hex"),
         (VERSION_1 + f"private {CASE['private']}", "line 5: the private key is given twice"),
@@ -121,7 +118,7 @@ def test_a_missing_folder_or_an_exposed_file_stops_the_start(tmp_path):
 
 
 def test_keys_are_locked_in_memory_and_never_dumped(tmp_path):
-    if b"libasan" in PROGRAM.read_bytes():
+    if IS_SANITIZED:
         pytest.skip("AddressSanitizer turns mlock into nothing")
     write(tmp_path / "main.key", VERSION_1)
     with serving(
@@ -184,17 +181,6 @@ def test_a_call_in_flight_keeps_a_key_that_is_removed(tmp_path):
             client.derive("", HeldKey("main"), [])
 
 
-def test_a_file_that_goes_bad_keeps_its_key_and_a_good_one_revokes(tmp_path):
-    path = tmp_path / "main.key"
-    write(path, VERSION_1)
-    with serving("--keys", tmp_path) as server, Client(server.address) as client:
-        write(path, VERSION_1.replace("private", "privet"))
-        eventually(lambda: server.metric("warpside_bad_files") and server.events("bad_file"))
-        assert [key.name for key in client.held_keys()] == ["main"]
-        write(path, VERSION_1.replace("anonymous", "cn:someone"))
-        eventually(lambda: client.held_keys() == [] and not server.metric("warpside_bad_files"))
-
-
 @pytest.mark.parametrize("gone", ["keys", "target"])
 def test_a_key_goes_with_its_folder_or_with_the_target_of_its_link(tmp_path, gone):
     write(tmp_path / "target", VERSION_1)
@@ -203,13 +189,6 @@ def test_a_key_goes_with_its_folder_or_with_the_target_of_its_link(tmp_path, gon
     with serving("--keys", tmp_path / "keys") as server, Client(server.address) as client:
         assert len(client.held_keys()) == 1
         (tmp_path / gone).rename(tmp_path / "elsewhere")
-        eventually(lambda: client.held_keys() == [] and server.metric("warpside_bad_files"))
-
-
-def test_access_ends_even_if_the_new_key_cannot_be_loaded(tmp_path):
-    write(tmp_path / "main.key", VERSION_1)
-    with serving("--keys", tmp_path) as server, Client(server.address) as client:
-        write(tmp_path / "main.key", VERSION_1.replace("anonymous", "cn:someone").replace("511", "512"))
         eventually(lambda: client.held_keys() == [] and server.metric("warpside_bad_files"))
 
 

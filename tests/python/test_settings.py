@@ -40,6 +40,9 @@ def test_a_flag_beats_the_environment_which_beats_the_file(tmp_path):
     [
         ("treads = 2", {}, "the file has 'treads'"),
         ("[serve]\nthreads = 2", {}, "without sections"),
+        ("# Ours.\rthreads = many\r", {}, "settings: --threads"),
+        ("listen = [::]:50051  # All.", {}, "'[::]:50051' is not a loopback address"),
+        ("listen = [::1]:0,[::]:1", {}, "'[::]:1' is not a loopback address"),
         ("threads = many", {}, "settings: --threads"),
         ("", {"WARPSIDE_MAX_WAIT_S": "-1"}, "WARPSIDE_MAX_WAIT_S: "),
         ("", {"WARPSIDE_LISTEN": "0.0.0.0:0", "WARPSIDE_INSECURE_NO_TLS": "false"}, "not a loopback address"),

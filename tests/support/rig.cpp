@@ -12,6 +12,8 @@ Rig cpu_rig(const CpuRigParts& parts, CpuDevice::Kernels production) {
           [&parts, production](Kernels kernels) {
             if (kernels == Kernels::kProduction)
               return std::make_unique<CpuDevice>(production.actions, production.chains);
+            if (kernels == Kernels::kToyWithPauses)
+              return std::make_unique<CpuDevice>(parts.toy, production.chains, SliceOptions{.length = {}});
             return std::make_unique<CpuDevice>(kernels == Kernels::kToyWithLeak ? parts.toy_with_leak
                                                                                 : parts.toy);
           }};

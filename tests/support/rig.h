@@ -19,7 +19,7 @@ struct ProbeKernel {
   void (*run)(const Plan& plan, const ProbeSpec& spec, std::span<Probe> probes);
 };
 
-// On a GPU, kToyWithPauses pauses before every piece.
+// kToyWithPauses pauses before every piece.
 enum class Kernels : uint8_t { kProduction, kToy, kToyWithPauses, kToyWithLeak };
 
 struct Rig {

@@ -37,12 +37,13 @@ size_t Simulation::Pretender::advance(const Plan& plan, std::span<Job* const> jo
   last_round = crew.seconds / kRoundsInAction * size * size * size * std::max(1.0, crowding);
   if (const size_t most = crew.told.most_alone_of({"", &plan, false}); jobs.size() <= most)
     last_round *= static_cast<double>(jobs.size()) / static_cast<double>(most);
+  last_round += std::exchange(stall, 0);
   busy += last_round;
   round_sizes.push_back(jobs.size());
   if (std::exchange(has_straggler, false)) jobs[0]->total_debt *= 4;
   for (Job* job : jobs) {
     job->total_debt -= std::min<int>(job->total_debt, kStepsInRound);
-    job->round++;
+    job->round = std::min(job->round + 1, kMaxRounds - 1);
     if (job->total_debt == 0) job->stage = Stage::kDone;
     finished += job->total_debt == 0 ? 1 : 0;
   }
@@ -72,6 +73,10 @@ const Simulation::Outcome& Simulation::send(double at, Order order) {
                     .secrets = std::vector(order.items, key),
                     .deadline = order.timeout > 0 ? now_ + ticks(order.timeout) : Time::max(),
                     .client = order.client};
+    if (order.bound > 0) {
+      request.operation = Operation::kAct;
+      request.bounds = {order.bound};
+    }
     queue_->push(std::make_shared<Call>(Task(kCatalog, std::move(request)),
                                         [this, &outcome](const Response& response) {
                                           outcome.answered = now();

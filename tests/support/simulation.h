@@ -43,6 +43,7 @@ class Simulation {
     SimulatedCrew crew;
     bool has_straggler = false;  // The next job that it meets owes four times as much.
     int rounds_until_failure = -1;
+    double stall = 0;  // It lengthens the next round.
     double last_round = 0;
     double busy = 0;
     size_t finished = 0;
@@ -57,6 +58,7 @@ class Simulation {
     double timeout = 0;
     const char* set = "ctidh-512";
     const char* client = "";
+    uint32_t bound = 0;  // makes it a raw action
   };
   const Outcome& send(double at, Order order);
   // Until all that was sent is answered.

@@ -93,6 +93,8 @@ struct EngineOptions {
   int gpu_registers = 0;
   // After this long in a launch, a GPU's warps save their work, so that the launch can end.
   std::chrono::microseconds gpu_slice{50'000};
+  // Keeps the workers' stacks and their paused work out of swap, as keys in locked_memory() need.
+  bool lock_memory = false;
 };
 
 // What a client needs to keep an engine busy.
@@ -116,8 +118,8 @@ using GpuFinder = std::function<std::vector<Crew>(const EngineOptions&)>;
 
 class Engine final : public Evaluator {
  public:
-  // Throws std::runtime_error if the back end cannot run here, if an option is out of range, or if every
-  // worker, or every required GPU, fails its self-test.
+  // Throws std::runtime_error if the back end cannot run here, if an option is out of range, if threads
+  // cannot start or be locked, or if every worker, or every required GPU, fails its self-test.
   explicit Engine(EngineOptions options = {});
   Engine(EngineOptions options, GpuFinder find_gpus);
   // Finishes the batches that are running. Calls with items still waiting end as kUnavailable.

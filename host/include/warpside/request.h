@@ -7,6 +7,7 @@
 #include <functional>
 #include <stop_token>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "warpside/bytes.h"
@@ -24,7 +25,7 @@ enum class Operation : uint8_t {
   kGenerate,   // `count` fresh key pairs
   kPublicKey,  // the public key of each private key in `secrets`
   kValidate,   // whether each of `curves` is a valid public key; A = 0 is
-  kDerive,     // the secret that each private key shares with its peer in `curves`; A = 0 is no peer
+  kDerive,     // the secret that each private key shares with its peer in `curves`; neither may be zero
   // The action of each exponent vector in `secrets`, one signed byte for each ascending prime, on its
   // curve, or on A = 0 if `curves` is empty. The time depends on `bounds` and not on the exponents.
   kAct,
@@ -42,14 +43,31 @@ enum class Operation : uint8_t {
 
 inline bool is_about_chains(Operation operation) { return operation >= Operation::kChain; }
 
+// A list of curves that wipes them when it goes, since one call's shared secret may be the next one's peer.
+struct Curves : std::vector<Bytes> {
+  using vector::vector;
+  Curves() = default;
+  Curves(std::vector<Bytes> curves) : vector(std::move(curves)) {}
+  Curves(const Curves&) = default;
+  Curves(Curves&&) = default;
+  Curves& operator=(Curves other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~Curves() {
+    for (Bytes& curve : *this) wipe(curve.data(), curve.size());
+  }
+};
+
 struct Request {
   std::string set;
   Operation operation = Operation::kValidate;
 
   // Where an operation takes both, either they are equally long, or one has a single entry that
-  // serves every item. Curves are public, and always validated; a single one is validated once.
+  // serves every item. Curves are always validated; a single one is validated once. If the first secret is
+  // in locked_memory(), so are the jobs of the call.
   std::vector<SecretBytes> secrets{};
-  std::vector<Bytes> curves{};
+  Curves curves{};
 
   // kGenerate.
   size_t count = 0;
@@ -59,7 +77,7 @@ struct Request {
   // kDerive: return SHAKE256 of each secret, at the same length, as highctidh's Python dh() does.
   bool shake256 = false;
 
-  // When either of these ends the call, its items are dropped after their current round. A call that
+  // When either of these ends the call, its items are dropped after the current slice of work. A call that
   // cannot meet its deadline is refused at once.
   std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
   std::stop_token stop{};

@@ -38,6 +38,9 @@ enum class Code : uint8_t {
   kWrongOrder,
   kDependentBasis,
   kCorruptBasis,
+
+  kZeroPrivateKey,      // of one item, whose input is at fault
+  kCertificateExpired,  // of a whole call to a server
 };
 
 struct Status {
@@ -48,7 +51,7 @@ struct Status {
   [[nodiscard]] bool ok() const { return code == Code::kOk; }
   [[nodiscard]] bool blames_input() const {
     return (code >= Code::kWrongLength && code <= Code::kBaseCurveAsPeer) ||
-           code >= Code::kNonCanonicalElement;
+           (code >= Code::kNonCanonicalElement && code <= Code::kZeroPrivateKey);
   }
 };
 

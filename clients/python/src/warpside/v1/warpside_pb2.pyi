@@ -20,6 +20,7 @@ ITEM_CODE_SINGULAR_CURVE: ItemCode
 ITEM_CODE_UNSPECIFIED: ItemCode
 ITEM_CODE_WRONG_LENGTH: ItemCode
 ITEM_CODE_WRONG_ORDER: ItemCode
+ITEM_CODE_ZERO_PRIVATE_KEY: ItemCode
 
 class ActPublicVartimeRequest(_message.Message):
     __slots__ = ["curves", "exponents", "set"]

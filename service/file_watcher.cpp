@@ -1,0 +1,66 @@
+#include "service/file_watcher.h"
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+#include <set>
+#include <stdexcept>
+#include <utility>
+
+#include "service/log.h"
+
+namespace warpside {
+namespace {
+
+constexpr std::chrono::seconds kBetweenReadings{1};
+constexpr std::chrono::milliseconds kWhileLoading{10};
+
+}  // namespace
+
+FileWatcher::FileWatcher(KeyStore& keys, TlsOptions tls) : keys_(keys), tls_(std::move(tls)) {
+  read_files();
+  while (complaints().empty() && keys_.load_new_keys()) std::this_thread::sleep_for(kWhileLoading);
+  if (const auto found = complaints(); !found.empty()) throw std::runtime_error(found.front());
+  thread_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
+}
+
+void FileWatcher::read_files() {
+  keys_.read_folder();
+  tls_complaint_.clear();
+  try {
+    if (tls_.is_set()) certificate_expiry_ = check_tls_files(tls_);
+  } catch (const std::runtime_error& error) {
+    tls_complaint_ = error.what();
+  }
+}
+
+std::vector<std::string> FileWatcher::complaints() const {
+  std::vector<std::string> all = keys_.complaints();
+  if (!tls_complaint_.empty()) all.push_back(tls_complaint_);
+  return all;
+}
+
+void FileWatcher::watch(const std::stop_token& stop) {
+  using Clock = std::chrono::steady_clock;
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any never;
+  std::set<std::string> known;
+  auto next_reading = Clock::now() + kBetweenReadings;
+  for (auto next = next_reading;
+       !never.wait_until(lock, stop, next, [&] { return stop.stop_requested(); });) {
+    if (Clock::now() >= next_reading) {
+      next_reading = Clock::now() + kBetweenReadings;
+      read_files();
+    }
+    next = keys_.load_new_keys() ? Clock::now() + kWhileLoading : next_reading;
+    const std::vector<std::string> found = complaints();
+    for (const std::string& complaint : found) {
+      if (!known.contains(complaint)) log::error("bad_file", complaint);
+    }
+    known = {found.begin(), found.end()};
+    bad_files_ = found.size();
+  }
+}
+
+}  // namespace warpside

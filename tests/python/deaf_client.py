@@ -1,0 +1,43 @@
+"""A client that sends gRPC calls and reads nothing, which no library will do."""
+
+import socket
+import struct
+
+PREFACE = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"
+DATA, HEADERS, SETTINGS = 0, 1, 4
+END_STREAM, END_HEADERS = 1, 4
+LONGEST_FRAME = 16384
+
+
+def frame(kind, flags, stream, payload):
+    return len(payload).to_bytes(3, "big") + struct.pack(">BBI", kind, flags, stream) + payload
+
+
+def connect(address):
+    host, _, port = address.rpartition(":")
+    return socket.create_connection((host, int(port)))
+
+
+def open_connection(address):
+    connection = connect(address)
+    connection.sendall(PREFACE + frame(SETTINGS, 0, 0, b""))
+    return connection
+
+
+def call(number, method, *messages):
+    """The frames of a connection's call of this number, which counts from zero."""
+    fields = {
+        ":method": "POST",
+        ":scheme": "http",
+        ":path": f"/warpside.v1.Warpside/{method}",
+        ":authority": "localhost",
+        "content-type": "application/grpc",
+        "te": "trailers",
+    }
+    headers = "".join(f"\0{len(name):c}{name}{len(value):c}{value}" for name, value in fields.items())
+    body = b"".join(struct.pack(">BI", 0, len(message)) + message for message in messages)
+    stream = 2 * number + 1
+    frames = [frame(DATA, 0, stream, body[i : i + LONGEST_FRAME]) for i in range(0, len(body), LONGEST_FRAME)]
+    return b"".join(
+        [frame(HEADERS, END_HEADERS, stream, headers.encode()), *frames, frame(DATA, END_STREAM, stream, b"")]
+    )
