@@ -33,7 +33,6 @@ std::chrono::system_clock::time_point Callers::expiry_of(const std::string& cert
 
 Caller Callers::of(grpc::ServerContextBase& context) {
   Caller caller{.peer = context.peer()};
-  connections_.note_call(caller.peer);
   const auto auth = context.auth_context();
   const auto certificates =
       auth ? auth->FindPropertyValues(GRPC_X509_PEM_CERT_PROPERTY_NAME) : std::vector<grpc::string_ref>();

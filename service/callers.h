@@ -6,7 +6,6 @@
 #include <string>
 #include <unordered_map>
 
-#include "service/connections.h"
 #include "service/identity.h"
 
 namespace grpc {
@@ -17,15 +16,11 @@ namespace warpside {
 
 class Callers {
  public:
-  // It tells the connections which of them have made a call.
-  explicit Callers(Connections& connections) : connections_(connections) {}
-
   Caller of(grpc::ServerContextBase& context);
 
  private:
   std::chrono::system_clock::time_point expiry_of(const std::string& certificate);
 
-  Connections& connections_;
   std::mutex mutex_;
   // By certificate. Parsing one takes longer than all the rest of a call's way to the engine.
   std::unordered_map<std::string, std::chrono::system_clock::time_point> expiries_;

@@ -1,16 +1,31 @@
 #include "service/connections.h"
 
 #include <fcntl.h>
+#include <linux/tcp.h>
 #include <netdb.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
-#include <iterator>
+#include <utility>
 
 namespace warpside {
 namespace {
+
+// What comes with a message: its call's headers, and the frames and records around each part.
+size_t with_framing(size_t bytes) { return 256 + bytes + bytes / 64; }
+
+// Less than this may be pings and health checks.
+constexpr uint64_t kLeastCostlyBytes = 4096;
+
+uint64_t bytes_received(int socket) {
+  tcp_info about{};
+  socklen_t size = sizeof about;
+  getsockopt(socket, IPPROTO_TCP, TCP_INFO, &about, &size);
+  return about.tcpi_bytes_received;
+}
 
 ino_t inode_of(int socket) {
   struct stat about {};
@@ -43,27 +58,41 @@ std::string peer_of(std::string_view uri) {
 }
 
 // Through a descriptor of our own, since gRPC may close its one at any moment. It sees the end, and does so.
-void shut_down(int socket, ino_t inode) {
+// Unlike shutdown, this also drops what has arrived and is not yet read.
+void disconnect(int socket, ino_t inode) {
   const int own = fcntl(socket, F_DUPFD_CLOEXEC, 0);
   if (own < 0) return;
-  if (inode_of(own) == inode) shutdown(own, SHUT_RDWR);
+  const sockaddr nowhere{AF_UNSPEC, {}};
+  if (inode_of(own) == inode) {
+    static_cast<void>(connect(own, &nowhere, sizeof nowhere));
+    shutdown(own, SHUT_RDWR);
+  }
   close(own);
 }
 
 }  // namespace
 
+void Connections::forget_peer(Place connection) {
+  if (const auto found = by_peer_.find(connection->peer);
+      found != by_peer_.end() && found->second == connection)
+    by_peer_.erase(found);
+}
+
 void Connections::forget_closed() {
   const auto is_closed = [](const Connection& one) { return inode_of(one.socket) != one.inode; };
-  used_.remove_if(is_closed);
   closing_.remove_if(is_closed);
-  for (auto one = idle_.begin(); one != idle_.end();) {
-    if (!is_closed(*one)) {
-      ++one;
-      continue;
-    }
-    idle_by_peer_.erase(one->peer);
-    one = idle_.erase(one);
+  for (auto next = open_.begin(); next != open_.end();) {
+    const auto connection = next++;
+    if (!is_closed(*connection)) continue;
+    forget_peer(connection);
+    open_.erase(connection);
   }
+}
+
+void Connections::end(Place connection) {
+  disconnect(connection->socket, connection->inode);
+  forget_peer(connection);
+  closing_.splice(closing_.end(), open_, connection);
 }
 
 bool Connections::is_ready() {
@@ -72,37 +101,55 @@ bool Connections::is_ready() {
   return closing_.size() < kMostClosing;
 }
 
+// Only those whom its file admits can connect to a Unix socket, so they never give way.
 bool Connections::admit(int socket) {
-  const Connection connection{socket, inode_of(socket), peer_of(socket)};
+  const std::string peer = peer_of(socket);
   const std::lock_guard lock(mutex_);
-  const auto is_full = [this] { return idle_.size() + used_.size() >= limit_; };
-  if (is_full() || idle_by_peer_.contains(connection.peer)) forget_closed();
-  if (is_full()) {
-    if (idle_.empty()) return false;
-    shut_down(idle_.front().socket, idle_.front().inode);
-    idle_by_peer_.erase(idle_.front().peer);
-    closing_.splice(closing_.end(), idle_, idle_.begin());
+  if (open_.size() >= limit_) forget_closed();
+  if (open_.size() >= limit_) {
+    const auto oldest = std::ranges::find(open_, false, &Connection::has_called);
+    if (oldest == open_.end()) return false;
+    end(oldest);
   }
-  if (connection.peer.empty()) {
-    used_.push_back(connection);
-  } else {
-    idle_.push_back(connection);
-    idle_by_peer_[connection.peer] = std::prev(idle_.end());
-  }
+  const auto connection = open_.insert(open_.end(), {socket, inode_of(socket), peer, peer.empty()});
+  if (!peer.empty()) by_peer_[peer] = connection;
   return true;
 }
 
-void Connections::note_call(std::string_view peer) {
+void Connections::note_message(std::string_view peer, size_t bytes) {
+  const std::string name = peer_of(peer);
   const std::lock_guard lock(mutex_);
-  if (idle_by_peer_.empty()) return;
-  if (const auto found = idle_by_peer_.extract(peer_of(peer)))
-    used_.splice(used_.end(), idle_, found.mapped());
+  const auto found = by_peer_.find(name);
+  if (found == by_peer_.end()) return;
+  Connection& connection = *found->second;
+  connection.has_called = true;
+  connection.accounted_bytes =
+      std::min(connection.accounted_bytes + with_framing(bytes), bytes_received(connection.socket));
+}
+
+std::vector<std::string> Connections::end_costliest() {
+  const std::lock_guard lock(mutex_);
+  forget_closed();
+  std::vector<std::pair<uint64_t, Place>> costs;
+  uint64_t most = 0;
+  for (auto connection = open_.begin(); connection != open_.end(); ++connection) {
+    const uint64_t received = bytes_received(connection->socket);
+    costs.emplace_back(received - std::min(received, connection->accounted_bytes), connection);
+    most = std::max(most, costs.back().first);
+  }
+  std::vector<std::string> peers;
+  for (const auto& [cost, connection] : costs) {
+    if (cost < std::max(most / 4, kLeastCostlyBytes)) continue;
+    peers.push_back(connection->peer);
+    end(connection);
+  }
+  return peers;
 }
 
 size_t Connections::size() {
   const std::lock_guard lock(mutex_);
   forget_closed();
-  return idle_.size() + used_.size();
+  return open_.size();
 }
 
 }  // namespace warpside

@@ -4,11 +4,13 @@
 #include <sys/types.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <list>
 #include <mutex>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 namespace warpside {
 
@@ -27,8 +29,11 @@ class Connections {
   // certificate. Returns false if there is none, and the caller must then close the socket.
   [[nodiscard]] bool admit(int socket);
 
-  // `peer` is as gRPC names it.
-  void note_call(std::string_view peer);
+  // A message of this size has arrived whole, and its memory is counted or free. `peer` is as gRPC names it.
+  void note_message(std::string_view peer, size_t bytes);
+
+  // Ends the TCP connections that have sent the most besides such messages, and returns their peers.
+  std::vector<std::string> end_costliest();
 
   [[nodiscard]] size_t size();
 
@@ -38,15 +43,19 @@ class Connections {
     int socket;
     ino_t inode;
     std::string peer;
+    bool has_called;
+    uint64_t accounted_bytes = 0;
   };
+  using Place = std::list<Connection>::iterator;
 
   void forget_closed();
+  void forget_peer(Place connection);
+  void end(Place connection);
 
   const size_t limit_;
   std::mutex mutex_;
-  std::list<Connection> idle_;  // oldest first
-  std::unordered_map<std::string, std::list<Connection>::iterator> idle_by_peer_;
-  std::list<Connection> used_;
+  std::list<Connection> open_;  // oldest first
+  std::unordered_map<std::string, Place> by_peer_;
   std::list<Connection> closing_;
 };
 

@@ -34,6 +34,7 @@ wire::Survey Dispatcher::receive(const Caller& caller, grpc::ByteBuffer& bytes,
                                  google::protobuf::Message& message, size_t overhead, Charge& charge) {
   wire::Survey survey;
   Status& status = survey.status;
+  const size_t length = bytes.Length();
   // A handshake checks this too, but a connection or a resumed session can outlast the certificate.
   if (caller.expiry < std::chrono::system_clock::now()) {
     status = {Code::kCertificateExpired, "the client's certificate has expired"};
@@ -46,6 +47,7 @@ wire::Survey Dispatcher::receive(const Caller& caller, grpc::ByteBuffer& bytes,
     survey.is_malformed = !status.ok();
   }
   bytes.Clear();
+  if (status.ok()) connections_.note_message(caller.peer, length);
   metrics_.record_refusal(status.code);
   return survey;
 }

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstddef>
 
+#include "service/connections.h"
 #include "service/key_store.h"
 #include "service/memory_budget.h"
 #include "service/message_bytes.h"
@@ -21,8 +22,9 @@ class Dispatcher {
  public:
   using Charge = MemoryBudget::Charge;
 
-  Dispatcher(Engine& engine, const KeyStore& keys, MemoryBudget& budget, Metrics& metrics)
-      : engine_(engine), keys_(keys), budget_(budget), metrics_(metrics) {}
+  Dispatcher(Engine& engine, const KeyStore& keys, MemoryBudget& budget, Connections& connections,
+             Metrics& metrics)
+      : engine_(engine), keys_(keys), budget_(budget), connections_(connections), metrics_(metrics) {}
 
   [[nodiscard]] Charge empty_charge(const Caller& caller) const { return {budget_, caller.name}; }
 
@@ -30,6 +32,11 @@ class Dispatcher {
   // the call costs without them. Either way it frees the bytes.
   wire::Survey receive(const Caller& caller, grpc::ByteBuffer& bytes, google::protobuf::Message& message,
                        size_t overhead, Charge& charge);
+
+  // For a message that `receive` has refused, once the refusal has been sent.
+  void note_refusal_sent(const Caller& caller, size_t bytes) {
+    connections_.note_message(caller.peer, bytes);
+  }
 
   // Adds the results to the charge, before `done` can be called. A call takes its own copy of a held key, and
   // so keeps it through a rotation.
@@ -46,6 +53,7 @@ class Dispatcher {
   Engine& engine_;
   const KeyStore& keys_;
   MemoryBudget& budget_;
+  Connections& connections_;
   Metrics& metrics_;
   RefusalLog refusals_;
   std::atomic<size_t> unanswered_ = 0;

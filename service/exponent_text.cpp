@@ -22,8 +22,9 @@ uint32_t declassified(uint32_t value) { return ct::declassify(Mask{value}).bits;
 
 // Writes to every place, and changes one. No valid vector has more places, so what lies beyond is left zero.
 void store(SecretBytes& values, uint32_t index, uint32_t value) {
-  for (uint32_t i = 0; i < values.size(); i++)
-    values[i] = ct::select<uint32_t>(ct::equal(i, index), value, values[i]);
+  const uint32_t size = values.size();
+  uint8_t* const bytes = values.data();
+  for (uint32_t i = 0; i < size; i++) bytes[i] = ct::select<uint32_t>(ct::equal(i, index), value, bytes[i]);
 }
 
 }  // namespace

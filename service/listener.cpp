@@ -28,6 +28,7 @@ void configure(grpc::ServerBuilder& builder, const ListeningOptions& options) {
   if (options.max_age.count() > 0)
     builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS,
                                static_cast<int>(1000 * options.max_age.count()));
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, options.max_calls);
   builder.SetMaxReceiveMessageSize(options.max_message_bytes);
   // gRPC would inflate a message whole before it checks its size, and keys do not compress.
   for (const auto algorithm : {GRPC_COMPRESS_DEFLATE, GRPC_COMPRESS_GZIP})

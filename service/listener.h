@@ -25,6 +25,7 @@ struct Listener {
 
 struct ListeningOptions {
   int max_message_bytes;
+  int max_calls;           // at a time, on one connection
   size_t transport_bytes;  // for messages on their way in. Past it, gRPC cancels calls.
   // A connection is asked to leave after this, unless it is zero.
   std::chrono::seconds max_age;

@@ -58,7 +58,7 @@ bool count_entries(const protobuf::Descriptor& type, protobuf::io::CodedInputStr
 Survey survey(const protobuf::Descriptor& type, grpc::ByteBuffer& bytes) {
   grpc::ProtoBufferReader reader(&bytes);
   protobuf::io::CodedInputStream input(&reader);
-  input.PushLimit(static_cast<int>(bytes.Length()));
+  static_cast<void>(input.PushLimit(static_cast<int>(bytes.Length())));
   Survey found;
   size_t entries = 0;
   if (!count_entries(type, input, entries, found.id)) return {malformed(type), true};
@@ -83,7 +83,7 @@ Status parse(grpc::ByteBuffer& bytes, protobuf::Message& message) {
 
 grpc::ByteBuffer serialize(const protobuf::Message& message) {
   auto* bytes = new SecretBytes(message.ByteSizeLong());
-  message.SerializeWithCachedSizesToArray(bytes->data());
+  static_cast<void>(message.SerializeWithCachedSizesToArray(bytes->data()));
   wipe_message(message);
   const grpc::Slice slice(
       bytes->data(), bytes->size(), [](void* owner) { delete static_cast<SecretBytes*>(owner); }, bytes);

@@ -17,6 +17,7 @@
 #include "service/health.h"
 #include "service/listener.h"
 #include "service/log.h"
+#include "service/memory_guard.h"
 #include "service/resources.h"
 
 namespace warpside {
@@ -66,8 +67,12 @@ class Server::Impl {
     health_.set_devices(engine_.devices());
     require_threads_for_grpc();  // The engine has taken its own since the first check.
     if (!options_.metrics_listen.empty()) serve_metrics(Address::parse(options_.metrics_listen));
-    server_.emplace(listeners_, std::vector<grpc::Service*>{&handlers_, &chain_handlers_}, connections_,
-                    listening(wire::kMaxMessageBytes, budget_.limit() / 2, options_.max_connection_age));
+    // At its own limit on memory, gRPC turns everyone away. So that lies above the one at which the guard
+    // acts.
+    const auto most_calls = static_cast<int>(budget_.limit() / kBytesPerCall);
+    server_.emplace(
+        listeners_, std::vector<grpc::Service*>{&handlers_, &chain_handlers_}, connections_,
+        listening(wire::kMaxMessageBytes, most_calls, 3 * budget_.limit(), options_.max_connection_age));
     if (!options_.health_listen.empty()) serve_probes(Address::parse(options_.health_listen));
     health_.attach(server_->grpc().GetHealthCheckService());
     address = listeners_.front().address.text();
@@ -118,8 +123,9 @@ class Server::Impl {
     return options;
   }
 
-  ListeningOptions listening(int max_message_bytes, size_t transport_bytes, std::chrono::seconds max_age) {
-    return {max_message_bytes, transport_bytes, max_age, [this](const Address& where) {
+  ListeningOptions listening(int max_message_bytes, int max_calls, size_t transport_bytes,
+                             std::chrono::seconds max_age) {
+    return {max_message_bytes, max_calls, transport_bytes, max_age, [this](const Address& where) {
               log::error("listener_failed", "nobody can connect to " + where.text() + " any more",
                          {{"address", where.text()}});
               health_.set_listener_failed();
@@ -153,7 +159,8 @@ class Server::Impl {
   // The kubelet's probes present no certificate.
   void serve_probes(const Address& where) {
     std::vector<Listener> plain{{where, grpc::InsecureServerCredentials()}};
-    probes_.emplace(plain, std::vector<grpc::Service*>{}, probe_connections_, listening(4096, 32 << 20, 0s));
+    probes_.emplace(plain, std::vector<grpc::Service*>{}, probe_connections_,
+                    listening(4096, 16, 32 << 20, 0s));
     health_.attach(probes_->grpc().GetHealthCheckService());
     log::info("health", "health at " + plain[0].address.text(), {{"address", plain[0].address.text()}});
   }
@@ -169,13 +176,14 @@ class Server::Impl {
   MemoryBudget budget_{memory_for_calls(engine_.info())};
   Connections connections_{most_connections(options_)};
   Connections probe_connections_{kMostProbeConnections};
-  Callers callers_{connections_};
-  Dispatcher dispatcher_{engine_, keys_, budget_, *metrics_};
+  Callers callers_;
+  Dispatcher dispatcher_{engine_, keys_, budget_, connections_, *metrics_};
   Streams streams_{dispatcher_, std::min(4 * engine_.info().batch_items, engine_.info().max_queue),
                    options_.max_connection_age};
   Handlers handlers_{engine_, keys_, callers_, dispatcher_, streams_};
   ChainHandlers chain_handlers_{engine_, callers_, dispatcher_};
   std::optional<prometheus::Exposer> exposer_;
+  MemoryGuard guard_{{&connections_, &probe_connections_}, 2 * budget_.limit()};
   std::optional<ListeningServer> server_;
   std::optional<ListeningServer> probes_;
 };

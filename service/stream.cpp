@@ -79,6 +79,7 @@ class Streams::Stream final : public Reactor, public std::enable_shared_from_thi
              "the stream has reached its maximum age; send what has no answer on a new one"});
     const auto charge = std::make_shared<Dispatcher::Charge>(owner_.dispatcher_.empty_charge(caller_));
     v1::StreamRequest message;
+    const size_t length = incoming_.Length();
     const wire::Survey survey =
         owner_.dispatcher_.receive(caller_, incoming_, message, kBytesPerMessage, *charge);
     if (survey.is_malformed || survey.status.code == Code::kCertificateExpired)
@@ -103,7 +104,10 @@ class Streams::Stream final : public Reactor, public std::enable_shared_from_thi
       charge->set(kBytesPerMessage + done.bytes.Length());
       self->proceed([&] { self->answers_.push_back(std::move(done)); });
     };
-    if (!survey.status.ok()) return answer({survey.status});
+    if (!survey.status.ok()) {
+      owner_.dispatcher_.note_refusal_sent(caller_, length);  // A stream holds only one at a time.
+      return answer({survey.status});
+    }
     if (!request) return answer({{Code::kBadRequest, "the message holds no call that this server knows"}});
     request->deadline = deadline_;
     request->stop = stop_.get_token();

@@ -5,6 +5,7 @@
 #include <grpcpp/support/server_callback.h>
 
 #include <chrono>
+#include <optional>
 #include <stop_token>
 #include <utility>
 
@@ -69,12 +70,13 @@ class UnaryCall final : public grpc::ServerUnaryReactor {
   void finish(const Status& status, const google::protobuf::Message& out);
 
   void OnCancel() override { stop_.request_stop(); }
-  void OnDone() override { delete this; }
+  void OnDone() override;
 
   Dispatcher& dispatcher_;
   const RawArguments arguments_;
   const Caller caller_;
   Dispatcher::Charge charge_;
+  std::optional<size_t> refused_bytes_;
   std::stop_source stop_;
 };
 

@@ -43,7 +43,8 @@ TYPED_TEST(ActionTest, EveryTinyKeyOnEveryTinyCurve) {
       const std::vector<int> exponents{n % 5 - 2, n / 5 % 5 - 2, n / 25 - 2};
       (a == 0 ? from_base : request).secrets.push_back(signed_bytes(exponents));
       if (a != 0) request.curves.push_back(f.encode(a));
-      expected.push_back(f.encode_secret(f.act(a, exponents)));
+      const bool is_refused = a != 0 && exponents == std::vector{0, 0, 0};
+      expected.push_back(is_refused ? SecretBytes() : f.encode_secret(f.act(a, exponents)));
     }
   }
   auto results = this->run(from_base);

@@ -24,7 +24,7 @@ def open_connection(address):
     return connection
 
 
-def call(number, method, *messages):
+def call(number, method, message, is_whole=True):
     """The frames of a connection's call of this number, which counts from zero."""
     fields = {
         ":method": "POST",
@@ -35,9 +35,8 @@ def call(number, method, *messages):
         "te": "trailers",
     }
     headers = "".join(f"\0{len(name):c}{name}{len(value):c}{value}" for name, value in fields.items())
-    body = b"".join(struct.pack(">BI", 0, len(message)) + message for message in messages)
+    body = struct.pack(">BI", 0, len(message)) + message
     stream = 2 * number + 1
     frames = [frame(DATA, 0, stream, body[i : i + LONGEST_FRAME]) for i in range(0, len(body), LONGEST_FRAME)]
-    return b"".join(
-        [frame(HEADERS, END_HEADERS, stream, headers.encode()), *frames, frame(DATA, END_STREAM, stream, b"")]
-    )
+    frames = [*frames, frame(DATA, END_STREAM, stream, b"")] if is_whole else frames[:-1]
+    return frame(HEADERS, END_HEADERS, stream, headers.encode()) + b"".join(frames)

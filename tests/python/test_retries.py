@@ -1,7 +1,9 @@
 """The clients and the command, when servers stop, die, move and return."""
 
 import asyncio
+import ctypes.util
 import itertools
+import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -109,6 +111,35 @@ def test_a_client_follows_a_name_to_new_addresses():
             old.process.wait()
             assert client.validate(SET, PEERS[0]) == [True]
             new.process.kill()
+
+
+def test_so_does_the_command(tmp_path):
+    wrapper = ctypes.util.find_library("nss_wrapper")
+    if not wrapper:
+        pytest.skip("this needs the library nss_wrapper, to give the command a hosts file of its own")
+    hosts = tmp_path / "hosts"
+    hosts.write_text("127.0.0.2 replicas.test\n")
+    own_names = {"LD_PRELOAD": wrapper, "NSS_WRAPPER_HOSTS": str(hosts), "GRPC_DNS_RESOLVER": "native"}
+    with serving("--threads", 1, listen="127.0.0.2:0") as old:
+        port = old.address.split(":")[1]
+        arguments = ["validate", "--params", SET, "--server", f"replicas.test:{port}", "--insecure-no-tls"]
+        with (
+            serving("--threads", 1, listen=f"127.0.0.3:{port}"),
+            subprocess.Popen(
+                [PROGRAM, *arguments, "--patience-s", "20"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                text=True,
+                env=os.environ | own_names,
+            ) as command,
+        ):
+            print(PEERS[0].hex(), file=command.stdin, flush=True)
+            assert command.stdout.readline() == "valid\n"
+            hosts.write_text("127.0.0.3 replicas.test\n")
+            os.utime(hosts, (1, 1))
+            old.process.kill()
+            old.process.wait()
+            assert command.communicate(PEERS[0].hex())[0] == "valid\n"
 
 
 def test_closing_a_client_ends_its_calls():

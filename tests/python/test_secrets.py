@@ -131,6 +131,7 @@ def test_every_copy_of_a_held_key_is_locked(tmp_path):
         seen = set()
         while not busy.done():
             server.process.send_signal(signal.SIGSTOP)
+            os.waitid(os.P_PID, server.process.pid, os.WSTOPPED)
             try:
                 for pages, is_locked in memory_of(server.process.pid):
                     found = {form for form in (raw, as_in_a_job, KEY.encode()) if form[-40:] in pages}

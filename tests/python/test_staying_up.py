@@ -88,6 +88,20 @@ def test_unread_answers_take_bounded_memory_and_leave_room_for_others(method):
 
 
 @without_sanitizer
+def test_a_connection_that_fills_memory_with_half_calls_is_ended_alone():
+    with serving() as server, Client(server.address, patience=0) as client:
+        assert client.validate("ctidh-511", PEERS) == [True]
+        calls = (
+            deaf_client.call(i, "ValidatePublicKeys", bytes(64_000), is_whole=False) for i in range(16_000)
+        )
+        with deaf_client.open_connection(server.address) as connection, pytest.raises(ConnectionError):
+            list(map(connection.sendall, calls))
+        assert server.peak_memory() < 1024
+        assert client.validate("ctidh-511", PEERS) == [True]
+        assert len(eventually(lambda: server.events("connection_ended"))) == 1
+
+
+@without_sanitizer
 def test_a_huge_call_is_refused_before_it_is_parsed():
     entries = (9 << 20) // 2 - 16
     packed_bounds = proto.ActRequest(bounds=[0] * 2 * entries).SerializeToString()
