@@ -1,4 +1,4 @@
-"""Times a lone derive beside one other call on a server of one thread, and how soon that call stops when cancelled."""
+"""Times a lone derive beside one other call on a server of one thread, and the other's end when cancelled."""
 
 import statistics
 import subprocess

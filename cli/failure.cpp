@@ -1,14 +1,18 @@
 #include "cli/failure.h"
 
+#include <malloc.h>
+#include <sys/resource.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <cstring>
 #include <new>
+#include <system_error>
 
 #include "service/log.h"
 
@@ -43,8 +47,18 @@ std::string without_keys(std::string_view message) {
   return safe;
 }
 
+// A thread of the standard library that cannot start gives no more than the system's words for EAGAIN.
+std::string cause_of(const std::exception& error) {
+  if (error.what() != std::generic_category().message(EAGAIN)) return without_keys(error.what());
+  return std::string("cannot start a thread, for want of memory or of threads: ") + error.what();
+}
+
 // gRPC aborts when it gets no memory, and the command leaves no core dump that a signal would be good for.
 void exit_when_resources_run_out() {
+  // Each thread's own arena would take 64 MiB of addresses, at any moment, and leave none for the next
+  // thread.
+  if (rlimit addresses{}; getrlimit(RLIMIT_AS, &addresses) == 0 && addresses.rlim_cur != RLIM_INFINITY)
+    mallopt(M_ARENA_MAX, 1);  // NOLINT(concurrency-mt-unsafe): no thread has started.
   std::set_new_handler([] { give_up("out of memory"); });
   std::signal(SIGABRT, [](int /*signal*/) {
     give_up("a library has aborted, most likely for want of memory or of threads");

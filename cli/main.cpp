@@ -331,7 +331,7 @@ int main(int argc, char** argv) {
   try {
     return warpside::cli::CommandLine().run(argc, argv);
   } catch (const std::exception& error) {
-    std::cerr << "warpside: " << warpside::cli::without_keys(error.what()) << '\n';
+    std::cerr << "warpside: " << warpside::cli::cause_of(error) << '\n';
     return warpside::cli::kCouldNotRun;
   }
 }

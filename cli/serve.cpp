@@ -55,7 +55,7 @@ int serve(const std::function<ServerOptions()>& read_options) {
     serve_until_signal(read_options(), signals);
   } catch (const std::exception& error) {
     log::flush();  // What a library has said of the failure comes first.
-    log::error("failed", without_keys(error.what()));
+    log::error("failed", cause_of(error));
     log::flush();
     return kCouldNotRun;
   }

@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[1]
 BUILD = Path(os.environ.get("WARPSIDE_BUILD", ROOT / "build"))
 PROGRAM = BUILD / "bin/warpside"
 VECTORS = json.loads((ROOT / "tests/data/vectors.json").read_text())
-# derive refuses the all-zero key, so the exchange after it stands in for it here. The C++ tests have that case.
+# derive refuses the all-zero key, so the next exchange stands in for it. The C++ tests have that case.
 for exchanges in (lists["exchanges"] for lists in VECTORS.values()):
     exchanges[:] = [
         case if int(case["private"], 16) else exchanges[i - len(exchanges) + 1]

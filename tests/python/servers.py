@@ -156,8 +156,9 @@ class Authority:
         """Only `openssl ca` takes a time, in place of a number of days."""
         tls = self.issue(common_name)
         (self.folder / "index").write_text("")
-        settings = "[ca]\ndefault_ca=own\n[own]\ndatabase=index\nnew_certs_dir=.\nrand_serial=yes\ndefault_md=sha256\npolicy=any\n[any]\nCN=supplied\n"
-        (self.folder / "settings").write_text(settings)
+        settings = "[ca] default_ca=own [own] database=index new_certs_dir=. rand_serial=yes"
+        settings += " default_md=sha256 policy=any [any] CN=supplied"
+        (self.folder / "settings").write_text(settings.replace(" ", "\n"))
         end = time.strftime("%Y%m%d%H%M%SZ", time.gmtime(expiry))
         for command in (
             ["req", "-new", "-key", tls.key, "-subj", f"/CN={common_name}", "-out", "request"],

@@ -1,12 +1,12 @@
 """The clients and the command, when servers stop, die, move and return."""
 
 import asyncio
-import ctypes.util
 import itertools
 import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 
 import grpc
 import pytest
@@ -114,12 +114,12 @@ def test_a_client_follows_a_name_to_new_addresses():
 
 
 def test_so_does_the_command(tmp_path):
-    wrapper = ctypes.util.find_library("nss_wrapper")
+    wrapper = next(Path("/usr/lib").glob("*/libnss_wrapper.so"), None)
     if not wrapper:
         pytest.skip("this needs the library nss_wrapper, to give the command a hosts file of its own")
     hosts = tmp_path / "hosts"
     hosts.write_text("127.0.0.2 replicas.test\n")
-    own_names = {"LD_PRELOAD": wrapper, "NSS_WRAPPER_HOSTS": str(hosts), "GRPC_DNS_RESOLVER": "native"}
+    own_names = {"LD_PRELOAD": str(wrapper), "NSS_WRAPPER_HOSTS": str(hosts), "GRPC_DNS_RESOLVER": "native"}
     with serving("--threads", 1, listen="127.0.0.2:0") as old:
         port = old.address.split(":")[1]
         arguments = ["validate", "--params", SET, "--server", f"replicas.test:{port}", "--insecure-no-tls"]

@@ -8,6 +8,7 @@ import signal
 import stat
 import subprocess
 import termios
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -141,11 +142,7 @@ def test_every_copy_of_a_held_key_is_locked(tmp_path):
                 server.process.send_signal(signal.SIGCONT)
             if seen >= {raw, as_in_a_job}:
                 break
-            eventually(
-                lambda start=server.metric("warpside_batches_total"): (
-                    busy.done() or server.metric("warpside_batches_total") > start
-                )
-            )
+            time.sleep(0.02)
         assert seen >= {raw, as_in_a_job}, "the search does find what is there"
         assert {secret.hex() for secret in busy.result()} == {CASE["shared"]}
 

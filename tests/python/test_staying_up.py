@@ -131,10 +131,12 @@ def test_an_unparsable_request_is_an_invalid_argument(server):
 
 
 def test_what_libraries_log_is_json_too(authority):
-    with serving(*flags(authority.for_server()), env={"GRPC_VERBOSITY": "INFO"}) as server:
-        with deaf_client.connect(server.address) as connection:
-            connection.sendall(b"this is no TLS")
-            eventually(lambda: any("andshake" in event["message"] for event in server.events("library")))
+    with (
+        serving(*flags(authority.for_server()), env={"GRPC_VERBOSITY": "INFO"}) as server,
+        deaf_client.connect(server.address) as connection,
+    ):
+        connection.sendall(b"this is no TLS")
+        eventually(lambda: any("andshake" in event["message"] for event in server.events("library")))
     assert [json.loads(line)["event"] for line in server.lines][-1] == "stopped"
     assert json.loads(warpside("serve", "--listen", "nowhere", status=2).errors)["event"] == "failed"
 
