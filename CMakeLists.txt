@@ -27,7 +27,7 @@ if(WARPSIDE_TESTS)
 endif()
 # These compute little, and take much longer to optimise with a sanitizer's checks in them.
 if(WARPSIDE_SANITIZE AND NOT WARPSIDE_SANITIZE MATCHES "fuzzer")
-  foreach(target warpside_cli warpside_proto warpside_service warpside_tests)
+  foreach(target device_tests warpside_cli warpside_proto warpside_service warpside_tests)
     if(TARGET ${target})
       target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
     endif()

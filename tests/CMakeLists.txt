@@ -12,9 +12,9 @@ if(NOT WARPSIDE_SANITIZE STREQUAL "thread")  # Only the host has threads.
   target_sources(warpside_rigs PRIVATE support/portable_rig.cpp support/rig.cpp)
   warpside_add_vector_sources(warpside_rigs ifma support/ifma_lone_rig.cpp support/ifma_rig.cpp)
   warpside_add_vector_sources(warpside_rigs avx2 support/avx2_rig.cpp)
-  set(kernel_tests
-    kernels/action_test.cpp kernels/curve_test.cpp kernels/failure_test.cpp kernels/fault_test.cpp
-    kernels/field_test.cpp kernels/isogeny_test.cpp kernels/pieces_test.cpp host/vectors_test.cpp)
+  set(for_every_back_end
+    kernels/action_test.cpp kernels/curve_test.cpp kernels/field_test.cpp kernels/isogeny_test.cpp host/vectors_test.cpp)
+  set(for_cpus kernels/failure_test.cpp kernels/fault_test.cpp kernels/pieces_test.cpp)
 endif()
 target_link_libraries(warpside_rigs PUBLIC warpside warpside_toy_params)
 if(WARPSIDE_CUDA)
@@ -51,17 +51,23 @@ find_package(nlohmann_json REQUIRED)
 pkg_check_modules(gmpxx REQUIRED IMPORTED_TARGET gmpxx)
 configure_file(data/vectors.json "${PROJECT_BINARY_DIR}/share/vectors.json" COPYONLY)
 
-add_executable(warpside_tests
-  support/reference.cpp support/simulation.cpp support/vectors.cpp
-  host/cpu_slices_test.cpp host/engine_test.cpp host/finding_gpus_test.cpp host/keys_test.cpp host/queue_test.cpp
-  host/scheduler_test.cpp host/wiping_test.cpp
-  ${kernel_tests})
-target_link_libraries(warpside_tests PRIVATE
+add_library(device_tests OBJECT support/reference.cpp support/vectors.cpp ${for_every_back_end})
+target_link_libraries(device_tests PUBLIC
   warpside_rigs GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::gmpxx PkgConfig::sodium)
+add_executable(warpside_tests
+  support/simulation.cpp host/cpu_slices_test.cpp host/engine_test.cpp host/finding_gpus_test.cpp host/keys_test.cpp
+  host/queue_test.cpp host/scheduler_test.cpp host/wiping_test.cpp ${for_cpus})
+target_link_libraries(warpside_tests PRIVATE device_tests)
 if(WARPSIDE_CUDA)
-  target_sources(warpside_tests PRIVATE
+  target_sources(device_tests PRIVATE
     host/gpu_device_test.cpp host/gpu_wiping_test.cu host/regroup_test.cpp host/tuner_test.cpp kernels/tensor_test.cu)
-  warpside_set_gpu_code(warpside_tests ${test_gpus})
+  warpside_set_gpu_code(device_tests ${test_gpus})
+  if(NOT WARPSIDE_SANITIZE)
+    # For the bundle. Its own rig.cpp keeps the linker from taking in the vector back ends' rigs.
+    add_executable(gpu_tests support/rig.cpp)
+    target_compile_definitions(gpu_tests PRIVATE WARPSIDE_CUDA WARPSIDE_NO_VECTOR_RIGS)
+    target_link_libraries(gpu_tests PRIVATE device_tests)
+  endif()
 endif()
 if(WARPSIDE_SERVICE)
   target_sources(warpside_tests PRIVATE service/server_test.cpp service/text_test.cpp)

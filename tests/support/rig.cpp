@@ -24,7 +24,7 @@ Rig cpu_rig(const CpuRigParts& parts, CpuDevice::Kernels production) {
 Rig rig_of(Backend backend, [[maybe_unused]] GpuMultiplier multiplier, [[maybe_unused]] bool is_lone) {
   if (backend == Backend::kPortable)
     return cpu_rig(kPortableParts, {kPortableKernels.plain, kPortableChains});
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(WARPSIDE_NO_VECTOR_RIGS)
   if (is_lone) return cpu_rig(kIfmaLoneParts, {kIfmaLoneKernels, kIfmaLoneChains});
   if (backend == Backend::kAvx512) return cpu_rig(kIfmaParts, {kIfmaKernels.plain, kIfmaChains});
   if (backend == Backend::kAvx2) return cpu_rig(kAvx2Parts, {kAvx2Kernels.plain, kAvx2Chains});
