@@ -1,7 +1,9 @@
 // The serve command.
+#include <semaphore.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
 
 #include "cli/commands.h"
@@ -11,8 +13,16 @@
 namespace warpside::cli {
 namespace {
 
-// Process 1 is deaf to a signal that it has no handler for, and so must exit by itself.
-void end_at_once(int signal) {
+sem_t signalled;
+
+// The first signal asks for an orderly stop, and the second ends the process. Process 1 is deaf to a signal
+// that it has no handler for, and so must then exit by itself.
+void on_signal(int signal) {
+  static std::atomic_flag has_had_one;
+  if (!has_had_one.test_and_set()) {
+    sem_post(&signalled);
+    return;
+  }
   std::signal(signal, SIG_DFL);
   sigset_t all;
   sigfillset(&all);
@@ -28,31 +38,25 @@ void raise_limit(int resource) {
   setrlimit(resource, &limit);
 }
 
-void serve_until_signal(const ServerOptions& options, const sigset_t& signals) {
+void serve_until_signal(const ServerOptions& options) {
   const Server server(options);
-  int received = 0;
-  sigwait(&signals, &received);
-  std::signal(SIGINT, end_at_once);
-  std::signal(SIGTERM, end_at_once);
-  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+  while (sem_wait(&signalled) != 0) {
+  }
   log::info("stopping", "finishing the calls in flight; a second signal ends them");
 }
 
 }  // namespace
 
 int serve(const std::function<ServerOptions()>& read_options) {
-  // Blocked before any thread starts, so that they all inherit the mask and only sigwait sees these.
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGINT);
-  sigaddset(&signals, SIGTERM);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  sem_init(&signalled, 0, 0);
+  std::signal(SIGINT, on_signal);
+  std::signal(SIGTERM, on_signal);
   std::signal(SIGPIPE, SIG_IGN);  // A log that nobody reads must not cost accepted calls.
   raise_limit(RLIMIT_NOFILE);
   raise_limit(RLIMIT_MEMLOCK);
   log::capture_standard_error();
   try {
-    serve_until_signal(read_options(), signals);
+    serve_until_signal(read_options());
   } catch (const std::exception& error) {
     log::flush();  // What a library has said of the failure comes first.
     log::error("failed", cause_of(error));

@@ -40,7 +40,7 @@ std::string tidy(std::string text) {
         std::string(Fields(line.substr(equals + 1, line.find('#', equals) - equals - 1)).rest());
     if (value.starts_with('[') && value.find("]:") != std::string::npos &&
         value.find("]:") == value.find_first_not_of("0123456789abcdefABCDEF:.", 1))
-      line = line.substr(0, equals + 1) + '"' + value + '"';
+      line.replace(equals + 1, std::string::npos, '"' + value + '"');
   }
   return tidied;
 }

@@ -86,8 +86,8 @@ class LockedPool final : public std::pmr::memory_resource {
 void lock_pages(const void* memory, size_t size) {
   if (mlock(memory, size) == 0 || !machine_has_swap() || control_group_forbids_swap()) return;
   throw std::runtime_error(
-      "cannot keep keys out of swap: raise the limit on locked memory (`ulimit -l`), or give the process no "
-      "swap");
+      "cannot keep keys out of swap: raise the limit on locked memory (`ulimit -l`) to 2 MiB for each worker "
+      "thread and 2 MiB more, or use fewer threads, or give the process no swap");
 }
 
 [[gnu::noinline]] void lock_stack_below() {

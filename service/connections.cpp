@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <string_view>
 #include <utility>
 
 namespace warpside {
@@ -16,6 +17,9 @@ namespace {
 
 // What comes with a message: its call's headers, and the frames and records around each part.
 size_t with_framing(size_t bytes) { return 256 + bytes + bytes / 64; }
+
+constexpr std::chrono::seconds kTimeForFirstCall{1};
+constexpr size_t kSmallestFlood = 64;
 
 // Less than this may be pings and health checks.
 constexpr uint64_t kLeastCostlyBytes = 4096;
@@ -101,13 +105,26 @@ bool Connections::is_ready() {
   return closing_.size() < kMostClosing;
 }
 
+Connections::Place Connections::first_to_give_way() {
+  const auto silent = std::ranges::find(open_, false, &Connection::has_called);
+  const size_t all_silent = std::ranges::count(open_, false, &Connection::has_called);
+  if (all_silent >= std::min(kSmallestFlood, limit_)) return silent;
+  if (all_silent > 0 && std::chrono::steady_clock::now() - silent->opened > kTimeForFirstCall) return silent;
+
+  std::unordered_map<std::string_view, size_t> counts;
+  for (const Connection& connection : open_) counts[connection.client] += connection.client.empty() ? 0 : 1;
+  const auto most = std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
+  if (most->second <= std::max<size_t>(1, limit_ / 8)) return open_.end();
+  return std::ranges::find(open_, most->first, &Connection::client);
+}
+
 // Only those whom its file admits can connect to a Unix socket, so they never give way.
 bool Connections::admit(int socket) {
   const std::string peer = peer_of(socket);
   const std::lock_guard lock(mutex_);
   if (open_.size() >= limit_) forget_closed();
   if (open_.size() >= limit_) {
-    const auto oldest = std::ranges::find(open_, false, &Connection::has_called);
+    const auto oldest = first_to_give_way();
     if (oldest == open_.end()) return false;
     end(oldest);
   }
@@ -116,34 +133,55 @@ bool Connections::admit(int socket) {
   return true;
 }
 
-void Connections::note_message(std::string_view peer, size_t bytes) {
-  const std::string name = peer_of(peer);
+void Connections::note_message(const Caller& caller, size_t bytes) {
+  const std::string name = peer_of(caller.peer);
   const std::lock_guard lock(mutex_);
   const auto found = by_peer_.find(name);
   if (found == by_peer_.end()) return;
   Connection& connection = *found->second;
-  connection.has_called = true;
+  if (!std::exchange(connection.has_called, true)) connection.client = caller.name;
   connection.accounted_bytes =
       std::min(connection.accounted_bytes + with_framing(bytes), bytes_received(connection.socket));
 }
 
-std::vector<std::string> Connections::end_costliest() {
+template <class Predicate>
+std::vector<std::string> Connections::end_if(Predicate is_chosen) {
   const std::lock_guard lock(mutex_);
   forget_closed();
-  std::vector<std::pair<uint64_t, Place>> costs;
-  uint64_t most = 0;
-  for (auto connection = open_.begin(); connection != open_.end(); ++connection) {
-    const uint64_t received = bytes_received(connection->socket);
-    costs.emplace_back(received - std::min(received, connection->accounted_bytes), connection);
-    most = std::max(most, costs.back().first);
-  }
   std::vector<std::string> peers;
-  for (const auto& [cost, connection] : costs) {
-    if (cost < std::max(most / 4, kLeastCostlyBytes)) continue;
+  for (auto next = open_.begin(); next != open_.end();) {
+    const auto connection = next++;
+    if (!is_chosen(*connection)) continue;
     peers.push_back(connection->peer);
     end(connection);
   }
   return peers;
+}
+
+std::vector<std::string> Connections::end_those_without_calls() {
+  return end_if([](const Connection& connection) { return !connection.has_called; });
+}
+
+std::vector<std::string> Connections::end_costliest() {
+  const auto cost_of = [](const Connection& connection) {
+    const uint64_t received = bytes_received(connection.socket);
+    return received - std::min(received, connection.accounted_bytes);
+  };
+  uint64_t least = kLeastCostlyBytes;
+  {
+    const std::lock_guard lock(mutex_);
+    forget_closed();
+    for (const Connection& connection : open_) least = std::max(least, cost_of(connection) / 4);
+  }
+  return end_if([&](const Connection& connection) { return cost_of(connection) >= least; });
+}
+
+std::vector<std::string> Connections::end_unix_sockets() {
+  return end_if([](const Connection& connection) { return connection.peer.empty(); });
+}
+
+std::vector<std::string> Connections::end_all() {
+  return end_if([](const Connection& /*connection*/) { return true; });
 }
 
 size_t Connections::size() {

@@ -3,14 +3,16 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <list>
 #include <mutex>
 #include <string>
-#include <string_view>
 #include <unordered_map>
 #include <vector>
+
+#include "service/identity.h"
 
 namespace warpside {
 
@@ -25,15 +27,20 @@ class Connections {
   // Whether it may be asked to admit another now. If not, it soon may.
   [[nodiscard]] bool is_ready();
 
-  // At the limit, the oldest TCP connection that has made no call gives way: anyone can open those, with no
-  // certificate. Returns false if there is none, and the caller must then close the socket.
+  // At the limit, the oldest TCP connection that has made no call gives way, if it has had a second or is one
+  // of a flood: anyone can open those, with no certificate. Or else the oldest of a client that has more than
+  // an eighth of all. Returns false if there is neither, and the caller must then close the socket.
   [[nodiscard]] bool admit(int socket);
 
-  // A message of this size has arrived whole, and its memory is counted or free. `peer` is as gRPC names it.
-  void note_message(std::string_view peer, size_t bytes);
+  // A message of this size has arrived whole, and its memory is counted or free.
+  void note_message(const Caller& caller, size_t bytes);
 
-  // Ends the TCP connections that have sent the most besides such messages, and returns their peers.
+  // Each ends some connections, and returns their peers.
+  std::vector<std::string> end_those_without_calls();
+  // Those that have sent the most besides whole messages. Only TCP tells.
   std::vector<std::string> end_costliest();
+  std::vector<std::string> end_unix_sockets();
+  std::vector<std::string> end_all();
 
   [[nodiscard]] size_t size();
 
@@ -44,6 +51,8 @@ class Connections {
     ino_t inode;
     std::string peer;
     bool has_called;
+    std::chrono::steady_clock::time_point opened = std::chrono::steady_clock::now();
+    std::string client{};
     uint64_t accounted_bytes = 0;
   };
   using Place = std::list<Connection>::iterator;
@@ -51,6 +60,9 @@ class Connections {
   void forget_closed();
   void forget_peer(Place connection);
   void end(Place connection);
+  template <class Predicate>
+  std::vector<std::string> end_if(Predicate is_chosen);
+  Place first_to_give_way();
 
   const size_t limit_;
   std::mutex mutex_;

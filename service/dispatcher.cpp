@@ -47,7 +47,7 @@ wire::Survey Dispatcher::receive(const Caller& caller, grpc::ByteBuffer& bytes,
     survey.is_malformed = !status.ok();
   }
   bytes.Clear();
-  if (status.ok()) connections_.note_message(caller.peer, length);
+  if (status.ok()) connections_.note_message(caller, length);
   metrics_.record_refusal(status.code);
   return survey;
 }

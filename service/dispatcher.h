@@ -34,9 +34,7 @@ class Dispatcher {
                        size_t overhead, Charge& charge);
 
   // For a message that `receive` has refused, once the refusal has been sent.
-  void note_refusal_sent(const Caller& caller, size_t bytes) {
-    connections_.note_message(caller.peer, bytes);
-  }
+  void note_refusal_sent(const Caller& caller, size_t bytes) { connections_.note_message(caller, bytes); }
 
   // Adds the results to the charge, before `done` can be called. A call takes its own copy of a held key, and
   // so keeps it through a rotation.

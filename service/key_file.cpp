@@ -28,23 +28,27 @@ void for_each_line(std::string_view text, Visit visit) {
 }
 
 // A common name may have spaces and #, as in `Box #2`, so only a # between spaces starts a comment there.
-std::string read_identity(std::string_view text) {
+// Even that may be part of the name, so unless it is quoted, the line stands for the name both without and
+// with it.
+std::vector<std::string> read_identities(std::string_view text) {
   const auto is_space_at = [&](size_t i) { return i == text.size() || text[i] == ' ' || text[i] == '\t'; };
   const bool is_common_name = lower_case(text.substr(0, 3)) == "cn:";
   for (size_t i = 1; i < text.size(); i++) {
     if (text[0] == '"') {
       if (text[i] == '"' && is_blank(Fields(text.substr(i + 1))))
-        return parse_identity(text.substr(1, i - 1));
+        return {parse_identity(text.substr(1, i - 1))};
     } else if (text[i] == '#' && is_space_at(i - 1) && (!is_common_name || is_space_at(i + 1))) {
-      return parse_identity(Fields(text.substr(0, i)).rest());
+      std::vector<std::string> identities{parse_identity(Fields(text.substr(0, i)).rest())};
+      if (is_common_name) identities.push_back(normal_identity(std::string(text)));
+      return identities;
     }
   }
-  return parse_identity(text);
+  return {parse_identity(text)};
 }
 
 std::string allow_line(const std::string& identity) {
   for (const std::string& text : {identity, '"' + identity + '"'}) {
-    if (read_identity(text) == identity) return "allow " + text;
+    if (read_identities(text) == std::vector{identity}) return "allow " + text;
   }
   throw std::runtime_error("a key file cannot hold a name that has a quotation mark before a #");
 }
@@ -58,7 +62,7 @@ void read_header(Fields& fields) {
 
 void read_entry(Fields& fields, KeyFile& file) {
   if (fields.keyword("allow")) {
-    file.allowed.push_back(read_identity(fields.rest()));
+    for (std::string& identity : read_identities(fields.rest())) file.allowed.push_back(std::move(identity));
   } else if (fields.keyword("set")) {
     if (!file.set.empty()) throw BadLine("the set is given twice");
     file.set = lower_case(fields.word("the set"));
@@ -80,8 +84,9 @@ void read_entry(Fields& fields, KeyFile& file) {
 KeyFile KeyFile::parse(std::string_view text, WipingAllocator<uint8_t> memory) {
   KeyFile file{"", SecretBytes(memory)};
   bool has_header = false;
-  for_each_line(text, [&](std::string_view /*line*/, Fields fields) {
+  for_each_line(text, [&](std::string_view line, Fields fields) {
     if (is_blank(fields)) return;
+    file.ends_within_identity = Fields(fields).keyword("allow") && line.back() != '\n' && line.back() != '\r';
     has_header ? read_entry(fields, file) : read_header(fields);
     has_header = true;
     if (!is_blank(fields)) fields.finish();
@@ -118,7 +123,9 @@ SecretText without_allowed(std::string_view text, const std::vector<std::string>
   const std::set<std::string> revoked(identities.begin(), identities.end());
   SecretText edited;
   for_each_line(text, [&](std::string_view line, Fields fields) {
-    if (!fields.keyword("allow") || !revoked.contains(read_identity(fields.rest()))) append(edited, line);
+    const auto is_revoked = [&](const std::string& identity) { return revoked.contains(identity); };
+    if (!fields.keyword("allow") || std::ranges::none_of(read_identities(fields.rest()), is_revoked))
+      append(edited, line);
   });
   return edited;
 }

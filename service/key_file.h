@@ -17,6 +17,7 @@ struct KeyFile {
   SecretBytes private_key;
   std::vector<std::string> allowed{};  // identities
   bool is_hashed_only = false;
+  bool ends_within_identity = false;  // Its last line has no end, so that name may be only the start of one.
 
   // Whether the set exists, and the key belongs to it, is for an engine to say.
   static KeyFile parse(std::string_view text, WipingAllocator<uint8_t> memory = {});

@@ -18,6 +18,13 @@ bool is_same_key(const KeyFile& a, const KeyFile& b) {
          sodium_memcmp(a.private_key.data(), b.private_key.data(), a.private_key.size()) == 0;
 }
 
+// As when cn:mix10 has become cn:mix1. Files with no end to their last line are otherwise valid.
+bool is_cut_short(const KeyFile& file, const std::vector<std::string>& allowed_before) {
+  if (!file.ends_within_identity || std::ranges::count(allowed_before, file.allowed.back()) > 0) return false;
+  return std::ranges::any_of(
+      allowed_before, [&](const std::string& whole) { return whole.starts_with(file.allowed.back()); });
+}
+
 }  // namespace
 
 bool HeldKey::allows(const Caller& caller) const {
@@ -46,7 +53,11 @@ KeyFile KeyStore::read(const std::string& name) const {
     if (!std::ranges::all_of(
             name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '.' || c == '-' || c == '_'; }))
       throw std::runtime_error("a key's name may have only letters, digits, dots, hyphens and underscores");
-    return KeyFile::parse(view_of(text), locked_memory());
+    KeyFile file = KeyFile::parse(view_of(text), locked_memory());
+    if (keys_.contains(name) && is_cut_short(file, keys_.at(name)->allowed))
+      throw std::runtime_error(
+          "it ends in the middle of a name that it had before; if that is meant, end the line");
+    return file;
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(path_of(name) + ": " + error.what());
   }
@@ -89,7 +100,8 @@ void KeyStore::hold(HeldKey key) {
 // Copying the key could fail for want of locked memory, and a suspension must not. So the key is dropped, and
 // is loaded again like a new one.
 void KeyStore::suspend(const std::string& name) {
-  if (keys_.contains(name) && !keys_.at(name)->is_suspended) hold({{}, name, {}, true});
+  if (keys_.contains(name) && !keys_.at(name)->is_suspended)
+    hold({{"", {}, keys_.at(name)->allowed}, name, {}, true});
 }
 
 // A file is gone if it, its folder or the target of its link is.
@@ -184,7 +196,7 @@ void KeyStore::finish(const std::string& name, const KeyFile& asked, const Resul
     return;
   }
   unloadable_[name] = path_of(name) + ": " + result.status.message;
-  if (result.status.code != Code::kQueueFull && result.status.code != Code::kOverloaded) suspend(name);
+  suspend(name);
 }
 
 bool KeyStore::load_new_keys() {

@@ -72,6 +72,7 @@ ListeningServer::ListeningServer(std::vector<Listener>& listeners,
 void ListeningServer::stop_accepting() {
   thread_ = {};
   for (Port& port : ports_) port.sockets.clear();
+  connections_.end_those_without_calls();  // gRPC would wait for their handshakes.
 }
 
 void ListeningServer::accept_connections(const std::stop_token& stop) {

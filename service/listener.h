@@ -41,7 +41,8 @@ class ListeningServer {
 
   [[nodiscard]] grpc::Server& grpc() const { return *server_; }
 
-  // Closes the listening sockets. This must come before the gRPC server's shutdown.
+  // Closes the listening sockets, and the connections that have made no call. This must come before the gRPC
+  // server's shutdown.
   void stop_accepting();
 
  private:

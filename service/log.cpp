@@ -149,9 +149,11 @@ size_t dropped_lines() { return dropped; }
 void capture_standard_error() {
   Writer::get();
   std::array<int, 2> ends{};
+  // If it is closed, a socket could take its number and get the log.
+  const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+  if (fcntl(STDERR_FILENO, F_GETFD) < 0) dup2(nowhere, STDERR_FILENO);
   const int original = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
-  if (original < 0) return;  // There is no log.
-  if (pipe2(ends.data(), O_CLOEXEC) != 0)
+  if (original < 0 || pipe2(ends.data(), O_CLOEXEC) != 0)
     throw std::system_error(errno, std::generic_category(), "cannot set up the log");
   output = original;
   captured = ends[0];

@@ -17,8 +17,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// While the memory of ended connections is being freed, the heap may grow by this before more must end.
-constexpr size_t kGrowthWhileFreeing = 32 << 20;
+// Near the limit, it looks at the heap once a second, and whenever the process has grown by this.
+constexpr size_t kGrowthBetweenLooks = 32 << 20;
+// What gRPC may take to free the memory of connections that have ended.
+constexpr auto kTimeToFree = 10s;
 
 // This walks the allocator's free lists, and so is not for every tick.
 size_t heap_in_use() {
@@ -38,36 +40,53 @@ size_t resident_bytes() {
   return resident * sysconf(_SC_PAGESIZE);
 }
 
-void end_costliest(Connections& connections) {
-  for (const std::string& peer : connections.end_costliest())
-    log::error("connection_ended", "memory is short, and a connection has sent much that makes no call",
-               {{"peer", peer}});
-}
-
 }  // namespace
 
 MemoryGuard::MemoryGuard(std::vector<Connections*> servers, size_t growth)
     : servers_(std::move(servers)),
       limit_(heap_in_use() + growth),
+      ceiling_(limit_ + growth / 2),
       thread_([this](const std::stop_token& stop) { watch(stop); }) {}
+
+size_t MemoryGuard::end_connections(Way way) const {
+  size_t ended = 0;
+  for (Connections* connections : servers_) {
+    for (const std::string& peer : (connections->*way)()) {
+      log::error("connection_ended", "connections hold too much memory, and this may be one of them",
+                 {{"peer", peer}});
+      ended++;
+    }
+  }
+  return ended;
+}
 
 void MemoryGuard::watch(const std::stop_token& stop) {
   using Clock = std::chrono::steady_clock;
   std::mutex mutex;
   std::unique_lock lock(mutex);
   std::condition_variable_any never;
+  Clock::time_point next_look;
   Clock::time_point freed_by;
   size_t last_resident = 0;
   while (!never.wait_for(lock, stop, 25ms, [&] { return stop.stop_requested(); })) {
     const size_t resident = resident_bytes();
-    if (resident < limit_ || (Clock::now() < freed_by && resident < last_resident + kGrowthWhileFreeing))
+    if (resident < limit_ || (Clock::now() < next_look && resident < last_resident + kGrowthBetweenLooks))
       continue;
-    if (heap_in_use() < limit_) {
+    const size_t heap = heap_in_use();
+    size_t ended = 0;
+    if (heap < limit_) {
       malloc_trim(0);
+    } else if (heap > ceiling_) {
+      ended = end_connections(&Connections::end_all);
     } else {
-      for (Connections* connections : servers_) end_costliest(*connections);
+      ended = end_connections(&Connections::end_costliest) +
+              end_connections(&Connections::end_those_without_calls);
+      for (const Way way : {&Connections::end_unix_sockets, &Connections::end_all}) {
+        if (ended == 0 && Clock::now() > freed_by) ended = end_connections(way);
+      }
     }
-    freed_by = Clock::now() + 1s;
+    if (ended > 0) freed_by = Clock::now() + kTimeToFree;
+    next_look = Clock::now() + 1s;
     last_resident = resident_bytes();
   }
 }

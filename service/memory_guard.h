@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -17,10 +18,14 @@ class MemoryGuard {
   MemoryGuard(std::vector<Connections*> servers, size_t growth);
 
  private:
+  using Way = std::vector<std::string> (Connections::*)();
+
   void watch(const std::stop_token& stop);
+  size_t end_connections(Way way) const;
 
   const std::vector<Connections*> servers_;
   const size_t limit_;
+  const size_t ceiling_;  // Past it, there is no time left to choose.
   std::jthread thread_;
 };
 

@@ -170,10 +170,11 @@ class Server::Impl {
   Health health_;
   std::atomic<const Engine*> started_ = nullptr;
   std::shared_ptr<Metrics> metrics_ = std::make_shared<Metrics>([this] { return state(); });
+  std::optional<MemoryBudget> lasting_budget_;  // A worker may let go of a charge as late as its own end.
   Engine engine_;
   KeyStore keys_{options_.keys, engine_};
   FileWatcher watcher_{keys_, options_.tls};
-  MemoryBudget budget_{memory_for_calls(engine_.info())};
+  MemoryBudget& budget_ = lasting_budget_.emplace(memory_for_calls(engine_.info()));
   Connections connections_{most_connections(options_)};
   Connections probe_connections_{kMostProbeConnections};
   Callers callers_;

@@ -3,12 +3,6 @@
 #include <algorithm>
 
 namespace warpside {
-namespace {
-
-// On a device whose batches take turns. Each may hold the saved work of a paused pack.
-constexpr size_t kMostBatches = 32;
-
-}  // namespace
 
 Policy::Policy(const std::vector<CrewProfile>& crews) {
   for (const CrewProfile& crew : crews) add_crew(crew);
@@ -76,7 +70,6 @@ Policy::Outlook Policy::outlook(size_t worker, const Kind& kind) const {
 // empty lanes. So it starts in whole packs, and only once those are down to stragglers.
 size_t Policy::room(size_t worker, const Demand& line) const {
   const Profile& device = profile(worker);
-  if (!device.merges && workers_[worker].loads.size() >= kMostBatches) return 0;
   const Outlook running = outlook(worker, line.kind);
   if (running.jobs == 0 || device.merges)
     return std::min(line.jobs, device.most - std::min(running.jobs, device.most));

@@ -34,11 +34,30 @@ bool Worker::take_work(bool waits) {
   while (true) {
     const Assignment assignment = queue_.take(number_, waits && batches_.empty());
     if (assignment.slices.empty()) return !batches_.empty();
-    if (batches_.empty()) served_.clear();
-    const Seconds least =
-        batches_.empty() ? Seconds{} : std::ranges::min_element(batches_, {}, &Held::served)->served;
-    batches_.emplace_front(assignment, options_.random).served = std::max(least, served_[assignment.kind]);
+    hold(assignment);
   }
+}
+
+void Worker::hold(const Assignment& assignment) {
+  Held& batch = batches_.emplace_back(assignment, options_.random);
+  batch.number = batches_so_far_++;
+  const auto client_of = [](const Slice& slice) -> const std::string& {
+    return slice.call->task.request().client;
+  };
+  batch.client = client_of(assignment.slices.front());
+  for (const Slice& slice : assignment.slices) {
+    if (client_of(slice) != batch.client) batch.client.clear();
+  }
+  if (!batches_of_client_.contains(batch.client)) clients_.add(batch.client);
+  batches_of_client_[batch.client].add(batch.number);
+}
+
+void Worker::end_turns_of(const Held& batch) {
+  Turns<uint64_t>& own = batches_of_client_.at(batch.client);
+  own.remove(batch.number);
+  if (!own.is_empty()) return;
+  batches_of_client_.erase(batch.client);
+  clients_.remove(batch.client);
 }
 
 template <class Step>
@@ -66,7 +85,8 @@ Status Worker::test(const Catalog& catalog, std::span<const TowerData> towers) {
 }
 
 void Worker::run_round() {
-  const Held& next = *std::ranges::min_element(batches_, {}, &Held::served);
+  const Held& next =
+      *std::ranges::find(batches_, batches_of_client_.at(clients_.next()).next(), &Held::number);
   round_ = {};
   for (Held& batch : batches_) {
     const size_t before = round_.size();
@@ -89,7 +109,8 @@ void Worker::account(Seconds took) {
   for (Held& batch : batches_) {
     if (batch.in_round == 0) continue;
     const double share = static_cast<double>(batch.in_round) / static_cast<double>(round_.size());
-    batch.served += took;
+    clients_.charge(batch.client, share * took);
+    batches_of_client_.at(batch.client).charge(batch.number, took);
     batch.effort.elapsed += took;
     batch.effort.busy += share * took;
     batch.effort.crowd = std::max(batch.effort.crowd, round_.size());
@@ -107,7 +128,7 @@ bool Worker::deliver() {
     batches_.remove_if([&](Held& batch) {
       batch.collect(now, device_, progress);
       if (batch.is_done()) {
-        served_[batch.kind()] = batch.served;
+        end_turns_of(batch);
         progress.efforts.emplace_back(batch.kind(), batch.effort);
         if (options_.on_batch) options_.on_batch(report_of(batch));
       } else {
@@ -128,7 +149,10 @@ bool Worker::deliver() {
 void Worker::fail() {
   BatchReport report = batches_.empty() ? BatchReport{.backend = backend_} : report_of(batches_.front());
   std::vector<Slice> slices;
-  for (Held& batch : batches_) batch.give_up(device_, slices);
+  for (Held& batch : batches_) {
+    batch.give_up(device_, slices);
+    end_turns_of(batch);
+  }
   batches_.clear();
   attempt([&] { device_.wipe(); });
   unwiped_since_.reset();

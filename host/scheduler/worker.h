@@ -1,17 +1,19 @@
-// Drives one device. It holds a batch or a few, gives them equal time, and looks for more work between
-// any two rounds, or slices of a long one. A turn is take_work, run_round and deliver, which a test can space
-// out in its own time.
+// Drives one device. It holds a batch or a few, gives equal time to their clients and then to each one's
+// batches, and looks for more work between any two rounds, or slices of a long one. A turn is take_work,
+// run_round and deliver, which a test can space out in its own time.
 #pragma once
 
 #include <cstddef>
 #include <list>
 #include <map>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "host/device.h"
 #include "host/scheduler/batch.h"
+#include "host/scheduler/turns.h"
 #include "params/catalog.h"
 #include "warpside/engine.h"
 
@@ -43,12 +45,15 @@ class Worker {
  private:
   struct Held : Batch {
     using Batch::Batch;
-    Seconds served{};     // The batch with the least goes next, or the newest of those.
-    size_t in_round = 0;  // jobs in the round that is under way
+    uint64_t number = 0;
+    std::string client{};  // or empty, if it has the jobs of several
+    size_t in_round = 0;   // jobs in the round that is under way
   };
 
   template <class Step>
   void attempt(Step step);
+  void hold(const Assignment& assignment);
+  void end_turns_of(const Held& batch);
   void account(Seconds took);
   void fail();
   [[nodiscard]] BatchReport report_of(const Held& batch) const;
@@ -60,9 +65,10 @@ class Worker {
   std::string_view backend_;
   const EngineOptions& options_;
 
-  std::list<Held> batches_;  // newest first
-  // Where the last batch of each kind ended, so that a run of short batches cannot win every turn.
-  std::map<Kind, Seconds> served_;
+  std::list<Held> batches_;
+  uint64_t batches_so_far_ = 0;
+  Turns<std::string> clients_;
+  std::map<std::string, Turns<uint64_t>> batches_of_client_;
   RoundJobs round_;
   size_t packs_ = 0;
   Time round_start_;

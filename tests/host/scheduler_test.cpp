@@ -200,6 +200,20 @@ TEST(SchedulerTest, ANewcomerGoesFirstButAStreamOfThemStarvesNobody) {
   EXPECT_EQ(fresh.device(0).round_sizes.at(1), 3U);
 }
 
+TEST(SchedulerTest, AClientGetsNoMoreTimeByHavingManyKindsOfWork) {
+  Simulation simulation({cpu_like(1)});
+  for (const char* set : {"csidh-512", "ctidh-511", "ctidh-512", "simba-512"}) {
+    for (const uint32_t bound : {7, 15, 31, 63, 127}) {
+      for (const size_t items : {1, 8})
+        simulation.send(0, {.items = items, .set = set, .client = "many", .bound = bound});
+    }
+  }
+  const auto& lone = simulation.send(0.5, {.client = "one"});
+  simulation.run();
+  EXPECT_LT(lone.latency(), 2.2 * kPack);
+  EXPECT_GT(simulation.now(), 10);
+}
+
 TEST(SchedulerTest, EstimatesRecoverFromAStallWithinTwoSeconds) {
   for (const size_t items : {1, 64}) {
     for (const int calls_before : {0, 10}) {

@@ -53,6 +53,38 @@ def test_a_key_is_suspended_while_its_file_is_bad(tmp_path):
         assert client.derive("", HeldKey("typo"), PEER)[0].hex() == CASE["shared"]
 
 
+def test_a_name_that_is_cut_short_lets_nobody_else_in(authority, tmp_path):
+    text = key_text(CASE, "allow cn:mix10")
+    write(tmp_path / "main.key", text)
+    with (
+        serving("--keys", tmp_path, *flags(authority.for_server())) as server,
+        Client(server.address, tls=authority.issue("mix1")) as client,
+    ):
+        write(tmp_path / "main.key", text[:-2])
+        eventually(lambda: server.events("key_suspended") or names(client))
+        assert names(client) == set()
+        write(tmp_path / "main.key", text[:-2] + "\n")
+        eventually(lambda: names(client) == {"main"})
+
+
+def test_a_common_name_keeps_its_number_sign(authority, tmp_path):
+    """0.2.0 wrote such names without quotes."""
+    for name, line in {
+        "tight": "cn:Rack #2",
+        "spaced": "cn:Rack # 2",
+        "quoted": '"cn:Rack # 2" # Ours.',
+    }.items():
+        write(tmp_path / f"{name}.key", key_text(CASE, f"allow {line}"))
+    with serving("--keys", tmp_path, *flags(authority.for_server())) as server:
+        for caller, keys in {
+            "Rack #2": {"tight"},
+            "Rack # 2": {"spaced", "quoted"},
+            "Rack": {"spaced"},
+        }.items():
+            with Client(server.address, tls=authority.issue(caller)) as client:
+                assert names(client) == keys
+
+
 def test_a_key_is_suspended_while_its_file_or_its_folder_is_unreadable(tmp_path):
     write(tmp_path / "main.key", OPEN)
     with serving("--keys", tmp_path, under=WITHOUT_PRIVILEGES) as server, Client(server.address) as client:

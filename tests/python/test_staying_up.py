@@ -53,6 +53,13 @@ def test_past_the_limit_a_client_waits_for_another_to_leave():
             assert second.held_keys() == []
 
 
+def test_one_client_cannot_keep_every_connection(authority):
+    greedy = authority.issue("greedy")
+    with serving("--max-connections", 8, *flags(authority.for_server())) as server, ExitStack() as stack:
+        for tls in [greedy] * 8 + [authority.issue("other")]:
+            assert stack.enter_context(Client(server.address, tls=tls)).held_keys() == []
+
+
 def test_a_server_that_nobody_can_reach_is_not_live(tmp_path):
     with serving("--health-listen", "127.0.0.1:0", listen=f"unix:{tmp_path}/socket") as server:
         assert server.is_healthy("live")
@@ -91,14 +98,23 @@ def test_unread_answers_take_bounded_memory_and_leave_room_for_others(method):
 def test_a_connection_that_fills_memory_with_half_calls_is_ended_alone():
     with serving() as server, Client(server.address, patience=0) as client:
         assert client.validate("ctidh-511", PEERS) == [True]
-        calls = (
-            deaf_client.call(i, "ValidatePublicKeys", bytes(64_000), is_whole=False) for i in range(16_000)
-        )
-        with deaf_client.open_connection(server.address) as connection, pytest.raises(ConnectionError):
-            list(map(connection.sendall, calls))
+        assert deaf_client.send_half_calls(server.address, 16_000)
         assert server.peak_memory() < 1024
         assert client.validate("ctidh-511", PEERS) == [True]
         assert len(eventually(lambda: server.events("connection_ended"))) == 1
+
+
+@without_sanitizer
+def test_so_is_one_on_a_unix_socket(tmp_path):
+    """It does not tell how much it has been sent, so it ends when no TCP connection is to blame."""
+    with (
+        serving(listen=f"127.0.0.1:0,unix:{tmp_path}/socket") as server,
+        Client(server.address, patience=0) as client,
+    ):
+        assert client.validate("ctidh-511", PEERS) == [True]
+        assert deaf_client.send_half_calls(f"unix:{tmp_path}/socket", 16_000)
+        assert server.peak_memory() < 1024
+        assert [event["peer"] for event in eventually(lambda: server.events("connection_ended"))] == [""]
 
 
 @without_sanitizer
