@@ -33,7 +33,10 @@ size_t PackRunner<J>::run(std::vector<J*> jobs, const Kernel& wide, const Kernel
   if (const auto held = std::ranges::find(jobs, kPaused, &J::slot); held != jobs.end()) {
     const auto pack = std::ranges::find_if(
         paused_, [&](const RunningPack& one) { return std::ranges::count(one.jobs, *held) > 0; });
-    proceed(paused_, pack, pack->is_lone ? lone : wide);
+    const Kernel& kernel = pack->is_lone ? lone : wide;
+    RunningPack resumed = std::move(*pack);
+    paused_.erase(pack);
+    proceed(std::move(resumed), kernel);
     return packs;
   }
   // The last round of a plan repeats, and packs are fuller if no job starts it again before all have had it.
@@ -44,11 +47,11 @@ size_t PackRunner<J>::run(std::vector<J*> jobs, const Kernel& wide, const Kernel
     const bool is_thin = count <= lone.most_jobs;
     const Kernel& kernel = is_thin ? lone : wide;
     for (size_t done = 0; done < count; done += kernel.lanes) {
-      start(std::span(jobs).subspan(first + done, is_thin ? 1 : count), kernel);
-      spare_.front().is_lone = is_thin;
-      proceed(spare_, spare_.begin(), kernel);
-      if (spare_.empty() || std::chrono::steady_clock::now() - start_of_slice > options_.length / 4)
-        return packs;
+      RunningPack pack = start(std::span(jobs).subspan(first + done, is_thin ? 1 : count), kernel);
+      pack.is_lone = is_thin;
+      proceed(std::move(pack), kernel);
+      const bool has_paused = !spare_.has_value();
+      if (has_paused || std::chrono::steady_clock::now() - start_of_slice > options_.length / 4) return packs;
     }
   }
   return packs;
@@ -56,10 +59,10 @@ size_t PackRunner<J>::run(std::vector<J*> jobs, const Kernel& wide, const Kernel
 
 // An action's spare lanes hold finished jobs, and a chain's repeat its first job.
 template <class J>
-void PackRunner<J>::start(std::span<J* const> jobs, const Kernel& kernel) {
-  if (spare_.empty())
-    spare_.push_back({SecretVector<Block>(options_.memory), SecretVector<J>(options_.memory)});
-  RunningPack& pack = spare_.front();
+auto PackRunner<J>::start(std::span<J* const> jobs, const Kernel& kernel) -> RunningPack {
+  RunningPack pack =
+      std::exchange(spare_, std::nullopt)
+          .value_or(RunningPack{SecretVector<Block>(options_.memory), SecretVector<J>(options_.memory)});
   pack.jobs.assign(jobs.begin(), jobs.end());
   pack.lanes = pack.jobs;
   if constexpr (std::is_same_v<J, ChainJob>) {
@@ -75,27 +78,29 @@ void PackRunner<J>::start(std::span<J* const> jobs, const Kernel& kernel) {
   } catch (const std::exception&) {
     pack.saved.clear();  // With no locked memory left to pause in, it runs to the end of its round.
   }
+  return pack;
 }
 
 template <class J>
-void PackRunner<J>::proceed(Packs& from, typename Packs::iterator pack, const Kernel& kernel) {
-  const bool resumes = pack->is_paused;
+void PackRunner<J>::proceed(RunningPack pack, const Kernel& kernel) {
+  static_assert(std::is_nothrow_move_constructible_v<RunningPack>, "or a growing vector would copy it");
+  const bool resumes = pack.is_paused;
   TimeSlice slice;
-  if (!pack->saved.empty()) {
-    slice = {{pack->saved[0].bytes.data(), kernel.saved_bytes, resumes},
+  if (!pack.saved.empty()) {
+    slice = {{pack.saved[0].bytes.data(), kernel.saved_bytes, resumes},
              coarse_nanoseconds() + options_.length.count()};
   }
-  pack->is_paused = kernel.run(pack->lanes.data(), pack->trail.data(), slice);
-  for (J* job : pack->jobs) job->slot = pack->is_paused ? kPaused : 0;
-  if (pack->is_paused) return paused_.splice(paused_.end(), from, pack);
+  pack.is_paused = kernel.run(pack.lanes.data(), pack.trail.data(), slice);
+  for (J* job : pack.jobs) job->slot = pack.is_paused ? kPaused : 0;
+  if (pack.is_paused) return paused_.push_back(std::move(pack));
 
-  wipe_all(pack->fillers);
-  wipe_all(pack->trail);
-  if (!resumes) return;
-  wipe_all(pack->saved);
-  wipe_all(pack->released);
-  spare_.clear();
-  spare_.splice(spare_.end(), from, pack);
+  wipe_all(pack.fillers);
+  wipe_all(pack.trail);
+  if (resumes) {
+    wipe_all(pack.saved);
+    wipe_all(pack.released);
+  }
+  spare_ = std::move(pack);
 }
 
 template <class J>
@@ -108,7 +113,7 @@ void PackRunner<J>::release(std::span<J* const> jobs) {
       *lane = &(pack.released[lane - pack.lanes.begin()] = *job);
     }
   }
-  paused_.remove_if([](const RunningPack& pack) { return pack.jobs.empty(); });
+  std::erase_if(paused_, [](const RunningPack& pack) { return pack.jobs.empty(); });
 }
 
 template class PackRunner<Job>;

@@ -5,7 +5,7 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
-#include <list>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -48,6 +48,7 @@ class PackRunner {
     std::array<std::byte, 64> bytes;
   };
 
+  // A move leaves its buffers, and so its lanes, where they are.
   struct RunningPack {
     SecretVector<Block> saved;
     SecretVector<J> released;  // by lane
@@ -58,14 +59,13 @@ class PackRunner {
     bool is_lone = false;
     bool is_paused = false;
   };
-  using Packs = std::list<RunningPack>;
 
-  void start(std::span<J* const> jobs, const Kernel& kernel);
-  void proceed(Packs& from, typename Packs::iterator pack, const Kernel& kernel);
+  RunningPack start(std::span<J* const> jobs, const Kernel& kernel);
+  void proceed(RunningPack pack, const Kernel& kernel);
 
   SliceOptions options_;
-  Packs paused_;
-  Packs spare_;  // at most one, whose memory serves the next pack
+  std::vector<RunningPack> paused_;
+  std::optional<RunningPack> spare_;  // Its memory serves the next pack.
 };
 
 }  // namespace warpside
