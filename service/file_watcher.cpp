@@ -1,13 +1,12 @@
 #include "service/file_watcher.h"
 
 #include <algorithm>
-#include <condition_variable>
-#include <mutex>
 #include <set>
 #include <stdexcept>
 #include <utility>
 
 #include "service/log.h"
+#include "service/sleep.h"
 
 namespace warpside {
 namespace {
@@ -42,13 +41,9 @@ std::vector<std::string> FileWatcher::complaints() const {
 
 void FileWatcher::watch(const std::stop_token& stop) {
   using Clock = std::chrono::steady_clock;
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any never;
   std::set<std::string> known;
   auto next_reading = Clock::now() + kBetweenReadings;
-  for (auto next = next_reading;
-       !never.wait_until(lock, stop, next, [&] { return stop.stop_requested(); });) {
+  for (auto next = next_reading; sleep_until(next, stop);) {
     if (Clock::now() >= next_reading) {
       next_reading = Clock::now() + kBetweenReadings;
       read_files();

@@ -4,13 +4,12 @@
 #include <unistd.h>
 
 #include <chrono>
-#include <condition_variable>
 #include <fstream>
-#include <mutex>
 #include <string>
 #include <utility>
 
 #include "service/log.h"
+#include "service/sleep.h"
 
 namespace warpside {
 namespace {
@@ -62,13 +61,10 @@ size_t MemoryGuard::end_connections(Way way) const {
 
 void MemoryGuard::watch(const std::stop_token& stop) {
   using Clock = std::chrono::steady_clock;
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any never;
   Clock::time_point next_look;
   Clock::time_point freed_by;
   size_t last_resident = 0;
-  while (!never.wait_for(lock, stop, 25ms, [&] { return stop.stop_requested(); })) {
+  while (sleep_until(Clock::now() + 25ms, stop)) {
     const size_t resident = resident_bytes();
     if (resident < limit_ || (Clock::now() < next_look && resident < last_resident + kGrowthBetweenLooks))
       continue;
