@@ -4,18 +4,18 @@
 #include <stdexcept>
 #include <vector>
 
-#include "host/crews.h"
-#include "host/cuda/cuda_device.h"
-#include "host/task.h"
+#include "host/devices/find_devices.h"
+#include "host/devices/cuda/cuda_device.h"
+#include "host/actions/action_task.h"
 #include "params/embedded.h"
 
 namespace warpside::bench {
 
 double kernel_only_rate(const Request& request, const EngineOptions& options) {
-  const std::vector<Crew> crews = hire_gpu_crews(options);
-  auto& device = dynamic_cast<CudaDevice&>(*crews[0].devices[0]);
-  const Task task(kCatalog, request);
-  std::vector<Job> jobs(std::min(device.jobs_at_once(task.plan()), kStreamsPerGpu * crews[0].profile.most));
+  const std::vector<DeviceGroup> groups = find_cuda_gpus(options);
+  auto& device = dynamic_cast<CudaDevice&>(*groups[0].devices[0]);
+  const ActionTask task(kCatalog, request);
+  std::vector<ActionJob> jobs(std::min(device.jobs_at_once(task.plan()), kStreamsPerGpu * groups[0].profile.largest_batch));
   for (size_t i = 0; i < jobs.size(); i++) {
     if (Result result; !task.start(i, system_random, jobs[i], result))
       throw std::runtime_error(result.status.message);
@@ -23,7 +23,7 @@ double kernel_only_rate(const Request& request, const EngineOptions& options) {
   const size_t all_warps = (jobs.size() + kWarpSize - 1) / kWarpSize;
   double seconds = 0;
   while (true) {
-    std::vector<Job*> next = pointers_to<Job>(jobs);
+    std::vector<ActionJob*> next = pointers_to<ActionJob>(jobs);
     keep_earliest(next);
     if (next.empty()) return static_cast<double>(jobs.size()) / seconds;
     const size_t warps = std::min(device.advance(task.plan(), next), all_warps);

@@ -5,9 +5,9 @@
 #include <random>
 #include <stdexcept>
 
-#include "host/crews.h"
-#include "host/cuda/cuda_device.h"
-#include "host/task.h"
+#include "host/devices/find_devices.h"
+#include "host/devices/cuda/cuda_device.h"
+#include "host/actions/action_task.h"
 #include "params/embedded.h"
 
 namespace warpside::bench {
@@ -37,15 +37,15 @@ int run(int argc, char** argv) {
     request.secrets.push_back(keys.results[i].private_key);
     request.curves.emplace_back(keys.results[1 - i].curve.begin(), keys.results[1 - i].curve.end());
   }
-  const Task task(kCatalog, request);
+  const ActionTask task(kCatalog, request);
 
-  const auto crews =
-      hire_gpu_crews({.gpu_block = 64,
+  const auto groups =
+      find_cuda_gpus({.gpu_block = 64,
                       .gpu_multiplier = multiplier == "fp64" ? GpuMultiplier::kFp64 : GpuMultiplier::kInteger,
                       .gpu_registers = 255,
                       .gpu_slice = std::chrono::hours(1)});
-  auto& device = dynamic_cast<CudaDevice&>(*crews[0].devices[0]);
-  std::vector<Job> jobs(count > 0 ? count : device.jobs_at_once(task.plan()));
+  auto& device = dynamic_cast<CudaDevice&>(*groups[0].devices[0]);
+  std::vector<ActionJob> jobs(count > 0 ? count : device.jobs_at_once(task.plan()));
   std::vector<Result> results(jobs.size());
   for (size_t i = 0; i < jobs.size(); i++) task.start(i, random, jobs[i], results[i]);
   run_to_end(device, task.plan(), jobs);

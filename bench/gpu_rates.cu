@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <string>
 
-#include "host/cuda/modulus.h"
+#include "host/devices/cuda/modulus.h"
 #include "kernels/common/fp.h"
 #include "kernels/fp_ptx/fp64.cuh"
 #include "kernels/fp_ptx/integer.cuh"

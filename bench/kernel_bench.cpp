@@ -4,7 +4,7 @@
 #include <string>
 
 #include "bench/loops.h"
-#include "host/crews.h"
+#include "host/devices/find_devices.h"
 #include "params/embedded.h"
 
 namespace warpside::bench {

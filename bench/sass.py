@@ -73,7 +73,7 @@ class Kernels:
 
     def __init__(self, build: Path, of_chains: bool = False) -> None:
         source = f"{'chain' if of_chains else 'action'}_kernels.cu"
-        self.path = (build / f"host/CMakeFiles/warpside.dir/cuda/{source}.o").resolve()
+        self.path = (build / f"host/CMakeFiles/warpside.dir/devices/cuda/{source}.o").resolve()
         self.architectures = sorted(map(int, re.findall(r"sm_(\d+)", tool("cuobjdump", "-lelf", self.path))))
 
     def for_architecture(self, number: int) -> list[Kernel]:

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "host/resident_jobs.h"
+#include "host/devices/cuda/resident_jobs.h"
 #include "warpside/bytes.h"
 
 namespace warpside::bench {
@@ -17,7 +17,7 @@ class StandIn final : public Device {
  public:
   bool prepare(const Plan& /*plan*/) override { return true; }
 
-  size_t advance(const Plan& plan, std::span<Job* const> jobs) override {
+  size_t advance(const Plan& plan, std::span<ActionJob* const> jobs) override {
     staged_.resize(std::max(staged_.size(), jobs.size()));
     const LaunchOrder& order = resident_.order(jobs, {}, staged_.data());
     slots_.resize(resident_.slots());
@@ -39,12 +39,12 @@ class StandIn final : public Device {
     return order.packs.size();
   }
 
-  size_t run_chains(const TowerData& /*tower*/, std::span<ChainJob* const> /*jobs*/) override {
+  size_t run_chains(const ChainFieldData& /*tower*/, std::span<ChainJob* const> /*jobs*/) override {
     throw std::runtime_error("the stand-in has no chains");
   }
 
-  void release(std::span<Job* const> jobs) override { resident_.release(jobs); }
-  void wipe() override { warpside::wipe(staged_.data(), staged_.size() * sizeof(Job)); }
+  void release(std::span<ActionJob* const> jobs) override { resident_.release(jobs); }
+  void wipe() override { warpside::wipe(staged_.data(), staged_.size() * sizeof(ActionJob)); }
 
  private:
   struct Slot {
@@ -61,19 +61,19 @@ class StandIn final : public Device {
     return --slot.rounds_left == 0;
   }
 
-  ResidentJobs<Job> resident_;
-  std::vector<Job> staged_;
+  ResidentJobs<ActionJob> resident_;
+  std::vector<ActionJob> staged_;
   std::vector<Slot> slots_;
   std::vector<JobReport> reports_;
 };
 
 }  // namespace
 
-std::vector<Crew> stand_in_gpu(const EngineOptions& options) {
-  std::vector<Crew> crews;
-  Crew& crew = crews.emplace_back(Crew{"gpu0", "stand-in", "a stand-in", gpu_profile(kSms, options)});
-  for (int i = 0; i < kStreamsPerGpu; i++) crew.devices.push_back(std::make_unique<StandIn>());
-  return crews;
+std::vector<DeviceGroup> stand_in_gpu(const EngineOptions& options) {
+  std::vector<DeviceGroup> groups;
+  DeviceGroup& group = groups.emplace_back(DeviceGroup{"gpu0", "stand-in", "a stand-in", gpu_profile(kSms, options)});
+  for (int i = 0; i < kStreamsPerGpu; i++) group.devices.push_back(std::make_unique<StandIn>());
+  return groups;
 }
 
 }  // namespace warpside::bench

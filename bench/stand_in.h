@@ -3,12 +3,12 @@
 
 #include <vector>
 
-#include "host/crews.h"
+#include "host/devices/find_devices.h"
 
 namespace warpside::bench {
 
 // One card with the shape of an H100. The host does all for it that it does for a real one, short of calling
 // CUDA: it stages the jobs, orders every launch and reads every report.
-std::vector<Crew> stand_in_gpu(const EngineOptions& options);
+std::vector<DeviceGroup> stand_in_gpu(const EngineOptions& options);
 
 }  // namespace warpside::bench

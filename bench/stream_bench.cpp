@@ -40,7 +40,7 @@ std::vector<Result> results_of(Response response) {
 struct Exchanges {
   explicit Exchanges(const Options& options) : call{.set = options.set, .operation = Operation::kDerive} {
     constexpr size_t kPairs = 16;
-    Engine cpu({}, [](const EngineOptions& /*options*/) { return std::vector<Crew>(); });
+    Engine cpu({}, [](const EngineOptions& /*options*/) { return std::vector<DeviceGroup>(); });
     const auto pairs =
         results_of(cpu.run({.set = options.set, .operation = Operation::kGenerate, .count = kPairs}));
     for (size_t i = 0; i < options.call_size; i++) {

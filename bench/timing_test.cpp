@@ -8,10 +8,10 @@
 #include <cstdio>
 #include <random>
 
-#include "host/crews.h"
+#include "host/devices/find_devices.h"
 #include "host/rounds.h"
-#include "host/sets.h"
-#include "host/task.h"
+#include "host/actions/sets.h"
+#include "host/actions/action_task.h"
 #include "params/embedded.h"
 
 namespace warpside::bench {
@@ -24,10 +24,10 @@ struct Sample {
   double microseconds;
 };
 
-Sample measure(const Task& keygen, Device& device, size_t count, bool fixed) {
+Sample measure(const ActionTask& keygen, Device& device, size_t count, bool fixed) {
   // Both classes are prepared alike, so that they meet the same caches.
-  std::vector<Job> jobs(count);
-  for (Job& job : jobs) {
+  std::vector<ActionJob> jobs(count);
+  for (ActionJob& job : jobs) {
     Result unused;
     if (!keygen.start(0, system_random, job, unused)) throw std::runtime_error(unused.status.message);
     for (uint8_t& exponent : job.exponents) exponent *= static_cast<uint8_t>(!fixed);
@@ -81,14 +81,14 @@ int run(int argc, char** argv) {
   CLI11_PARSE(app, argc, argv);
 
   if (find_set(kCatalog, set) == nullptr) throw std::runtime_error(unknown_set(kCatalog).message);
-  const Task keygen(kCatalog, {.set = set, .operation = Operation::kGenerate, .count = 1});
-  const auto crews =
-      hire_crews({.backend = backends.at(backend),
+  const ActionTask keygen(kCatalog, {.set = set, .operation = Operation::kGenerate, .count = 1});
+  const auto groups =
+      find_devices({.backend = backends.at(backend),
                   .threads = 1,
                   .gpu_block = 64,
                   .gpu_multiplier = multiplier == "fp64" ? GpuMultiplier::kFp64 : GpuMultiplier::kInteger,
                   .gpu_registers = 255});
-  Device& device = *crews[0].devices[0];
+  Device& device = *groups[0].devices[0];
   measure(keygen, device, jobs, false);
 
   std::random_device coin;

@@ -37,7 +37,7 @@ bool Connection::is_worth_retrying(Code code) {
   return now - *unavailable_since_ < patience_;
 }
 
-Response Connection::insist(const Request& request, Response first_response) {
+Response Connection::retry_while_refused(const Request& request, Response first_response) {
   // After a long silence, a failure starts a new outage.
   if (std::chrono::steady_clock::now() - last_unavailable_ > patience_) unavailable_since_.reset();
   Response response = std::move(first_response);

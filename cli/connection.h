@@ -32,8 +32,8 @@ class Connection {
 
   // These send a request again while the server is busy, and within the target's patience while it is
   // gone. They are for one thread at a time.
-  Response run(const Request& request) { return insist(request, evaluator->run(request)); }
-  Response insist(const Request& request, Response first_response);
+  Response run(const Request& request) { return retry_while_refused(request, evaluator->run(request)); }
+  Response retry_while_refused(const Request& request, Response first_response);
 
   // An engine's grows when its GPUs join it.
   std::function<const EngineInfo&()> info;

@@ -124,7 +124,7 @@ void Pipeline::print_in_order() {
 
 void Pipeline::print(InFlight& call) {
   Response response;
-  if (call.response.valid()) response = connection_.insist(call.chunk.request, call.response.get());
+  if (call.response.valid()) response = connection_.retry_while_refused(call.chunk.request, call.response.get());
   if (response.status.ok() && response.held_public_key != held_public_key_)
     response.status = {Code::kKeyRefused, "the held key has been rotated since the command started"};
 

@@ -18,13 +18,13 @@
 
 #include "host/chains/chain_task.h"
 #include "host/chains/fields.h"
-#include "host/crews.h"
+#include "host/devices/find_devices.h"
 #include "host/scheduler/worker.h"
-#include "host/sets.h"
-#include "host/task.h"
-#include "host/thread.h"
+#include "host/actions/sets.h"
+#include "host/actions/action_task.h"
+#include "host/system/thread.h"
 #include "params/embedded.h"
-#include "params/towers.h"
+#include "params/chain_fields.h"
 
 namespace warpside {
 namespace {
@@ -32,11 +32,11 @@ namespace {
 // Starting CUDA, tuning a field and testing it, as a guess.
 constexpr Seconds kGpuStartUp{2};
 
-EngineInfo describe(const std::list<Crew>& crews, size_t max_queue) {
+EngineInfo describe(const std::list<DeviceGroup>& groups, size_t max_queue) {
   EngineInfo info{};
-  for (const Crew& crew : crews) {
-    info.backend.append(info.backend.empty() ? "" : " + ").append(crew.description);
-    info.batch_items += crew.profile.most * crew.devices.size();
+  for (const DeviceGroup& group : groups) {
+    info.backend.append(info.backend.empty() ? "" : " + ").append(group.description);
+    info.batch_items += group.profile.largest_batch * group.devices.size();
   }
   info.max_queue = max_queue > 0 ? max_queue : 4 * std::max(info.batch_items, kMaxItemsPerCall);
   return info;
@@ -47,7 +47,7 @@ template <class Entry>
 std::vector<Entry> named(std::span<const Entry> all, const std::vector<std::string>& names) {
   for (const std::string& name : names) {
     if (find_set(kCatalog, name) == nullptr &&
-        std::ranges::find(kTowers, name, &TowerData::name) == kTowers.end())
+        std::ranges::find(kChainFields, name, &ChainFieldData::name) == kChainFields.end())
       throw std::runtime_error("'" + name + "': " + unknown_set(kCatalog).message);
   }
   std::vector<Entry> entries;
@@ -76,7 +76,7 @@ class Engine::Impl {
 
   // Apart from the constructor, so that the destructor stops the first threads if a later one cannot start.
   void start() {
-    const std::vector<std::future<void>> tests = add(hire_crews(options_, find_gpus_));
+    const std::vector<std::future<void>> tests = add(find_devices(options_, find_gpus_));
     if (!options_.self_test) return;
     for (const auto& test : tests) test.wait();
     if (const Status status = queue_.closed(); !status.ok()) throw std::runtime_error(status.message);
@@ -97,7 +97,7 @@ class Engine::Impl {
   }
   Queue& queue() { return queue_; }
   [[nodiscard]] Catalog catalog() const { return {kCatalog.fields, sets_}; }
-  [[nodiscard]] std::span<const TowerData> towers() const { return towers_; }
+  [[nodiscard]] std::span<const ChainFieldData> towers() const { return towers_; }
 
   template <class T, class Parameters>
   void submit(const Parameters& served, Request request, Callback done) {
@@ -111,8 +111,8 @@ class Engine::Impl {
     const std::lock_guard lock(mutex_);
     std::vector<DeviceState> states;
     size_t worker = 0;
-    for (const Crew& crew : crews_) {
-      DeviceState& state = states.emplace_back(DeviceState{crew.name, crew.devices.size(), 0});
+    for (const DeviceGroup& group : groups_) {
+      DeviceState& state = states.emplace_back(DeviceState{group.name, group.devices.size(), 0});
       for (size_t i = 0; i < state.workers; i++) state.working += queue_.is_working(worker++) ? 1 : 0;
     }
     return states;
@@ -132,40 +132,40 @@ class Engine::Impl {
   // The queue counts on each worker as soon as it is added, so it must close if one cannot start.
   void add_late_gpus() {
     try {
-      add(hire_optional_gpu_crews(options_, find_gpus_));
+      add(find_optional_gpus(options_, find_gpus_));
     } catch (const std::exception& error) {
       queue_.close({Code::kUnavailable, error.what()});
     }
   }
 
   // Starts a worker for each device. Each future is ready once its worker has been tested, if it is to be.
-  std::vector<std::future<void>> add(std::vector<Crew> hired) {
+  std::vector<std::future<void>> add(std::vector<DeviceGroup> found) {
     const std::lock_guard lock(mutex_);
-    std::list<Crew> added(std::make_move_iterator(hired.begin()), std::make_move_iterator(hired.end()));
+    std::list<DeviceGroup> added(std::make_move_iterator(found.begin()), std::make_move_iterator(found.end()));
     if (added.empty()) return {};
     const auto first = added.begin();
-    crews_.splice(crews_.end(), added);
-    infos_.push_back(describe(crews_, options_.max_queue));
-    for (auto crew = first; crew != crews_.end(); ++crew)
-      queue_.add_crew({crew->profile, crew->devices.size()}, infos_.back().max_queue);
+    groups_.splice(groups_.end(), added);
+    infos_.push_back(describe(groups_, options_.max_queue));
+    for (auto group = first; group != groups_.end(); ++group)
+      queue_.add_group({group->profile, group->devices.size()}, infos_.back().max_queue);
 
     std::vector<std::future<void>> tests;
-    for (auto crew = first; crew != crews_.end(); ++crew) {
-      for (const auto& device : crew->devices) {
+    for (auto group = first; group != groups_.end(); ++group) {
+      for (const auto& device : group->devices) {
         const auto tested = std::make_shared<std::promise<void>>();
         tests.push_back(tested->get_future());
         threads_.emplace_back(
-            [=, this, number = threads_.size(), &device] { work(number, *crew, *device, *tested); });
+            [=, this, number = threads_.size(), &device] { work(number, *group, *device, *tested); });
         if (options_.lock_memory) threads_.back().lock_stack();
       }
     }
     return tests;
   }
 
-  void work(size_t number, const Crew& crew, Device& device, std::promise<void>& tested) {
+  void work(size_t number, const DeviceGroup& group, Device& device, std::promise<void>& tested) {
     // A thread inherits its rounding mode, and the FP64 multiplier needs this one.
     std::fesetenv(FE_DFL_ENV);
-    Worker worker(queue_, number, device, crew.backend, options_);
+    Worker worker(queue_, number, device, group.backend, options_);
     const bool works = !options_.self_test || worker.test(catalog(), towers_).ok();
     tested.set_value();
     if (works) worker.work();
@@ -174,12 +174,12 @@ class Engine::Impl {
   EngineOptions options_;
   GpuFinder find_gpus_;
   std::vector<SetData> sets_ = named(kCatalog.sets, options_.sets);
-  std::vector<TowerData> towers_ = named(kTowers, options_.sets);
+  std::vector<ChainFieldData> towers_ = named(kChainFields, options_.sets);
   std::atomic<bool> awaits_gpus_;
   Queue queue_;
 
   mutable std::mutex mutex_;  // for the rest, which GPUs may join late
-  std::list<Crew> crews_;
+  std::list<DeviceGroup> groups_;
   std::list<EngineInfo> infos_;  // The last is current. Callers may still hold the one before.
   std::list<Thread> threads_;
   std::optional<Thread> gpu_search_;  // It ends first, since it may start threads.
@@ -198,7 +198,7 @@ Engine::~Engine() = default;
 void Engine::submit(Request request, Callback done) {
   if (is_about_chains(request.operation))
     return impl_->submit<ChainTask>(impl_->towers(), std::move(request), std::move(done));
-  impl_->submit<Task>(impl_->catalog(), std::move(request), std::move(done));
+  impl_->submit<ActionTask>(impl_->catalog(), std::move(request), std::move(done));
 }
 
 std::vector<FieldInfo> Engine::fields() const { return list_fields(impl_->towers()); }

@@ -3,11 +3,11 @@
 #include <stdexcept>
 #include <utility>
 
-#include "host/cpu/cpu_device.h"
-#include "host/crews.h"
+#include "host/devices/cpu/cpu_device.h"
+#include "host/devices/find_devices.h"
 #include "host/scheduler/worker.h"
-#include "host/task.h"
-#include "host/thread.h"
+#include "host/actions/action_task.h"
+#include "host/system/thread.h"
 #include "kernels/fp_cpu/counting.h"
 #include "params/embedded.h"
 
@@ -21,13 +21,13 @@ void require(const Status& status) {
 }  // namespace
 
 OperationCounts count_operations(Request request, const EngineOptions& options) {
-  require(Task::check(kCatalog, request));
+  require(ActionTask::check(kCatalog, request));
   const CpuKernels& kernels = cpu_kernels(options.backend);
   const int lanes = kernels.counting[0].lanes;
   const double per_item = lanes / static_cast<double>(request.items());
   Queue queue({kMaxItemsPerCall}, {{cpu_profile(kernels, options), 1}});
   Response response;
-  queue.push(std::make_shared<Call>(Task(kCatalog, std::move(request)), [&](Response done) {
+  queue.push(std::make_shared<Call>(ActionTask(kCatalog, std::move(request)), [&](Response done) {
     response = std::move(done);
     queue.close({Code::kUnavailable, "the count is over"});
   }));

@@ -7,17 +7,17 @@
 
 namespace warpside {
 
-void keep_earliest(std::vector<Job*>& jobs) {
-  const auto progress = [](const Job* job) { return is_preparing(*job) ? -1 : job->round; };
-  std::erase_if(jobs, [](const Job* job) { return !is_running(*job); });
+void keep_earliest(std::vector<ActionJob*>& jobs) {
+  const auto progress = [](const ActionJob* job) { return is_preparing(*job) ? -1 : job->round; };
+  std::erase_if(jobs, [](const ActionJob* job) { return !is_running(*job); });
   if (jobs.empty()) return;
   const int earliest = progress(std::ranges::min(jobs, {}, progress));
-  std::erase_if(jobs, [&](const Job* job) { return progress(job) != earliest; });
+  std::erase_if(jobs, [&](const ActionJob* job) { return progress(job) != earliest; });
 }
 
-std::vector<PackRange> cut_packs(std::span<Job* const> jobs, uint32_t lanes) {
+std::vector<PackRange> cut_packs(std::span<ActionJob* const> jobs, uint32_t lanes) {
   std::array<uint32_t, kPhases> counts{};
-  for (const Job* job : jobs) counts[phase_of(*job)]++;
+  for (const ActionJob* job : jobs) counts[phase_of(*job)]++;
   std::vector<PackRange> packs;
   uint32_t first = 0;
   for (const uint32_t count : counts) {
@@ -43,10 +43,10 @@ std::vector<PackRange> cut_packs(std::span<ChainJob* const> sorted, uint32_t lan
   return packs;
 }
 
-void run_to_end(Device& device, const Plan& plan, std::span<Job> jobs) {
-  const ReleasesOnExit<Device, Job> all{device, pointers_to(jobs)};
+void run_to_end(Device& device, const Plan& plan, std::span<ActionJob> jobs) {
+  const ReleasesOnExit<Device, ActionJob> all{device, pointers_to(jobs)};
   while (true) {
-    std::vector<Job*> next = all.jobs;
+    std::vector<ActionJob*> next = all.jobs;
     keep_earliest(next);
     if (next.empty()) break;
     device.advance(plan, next);
@@ -55,7 +55,7 @@ void run_to_end(Device& device, const Plan& plan, std::span<Job> jobs) {
   wipe_stack();
 }
 
-void run_to_end(Device& device, const TowerData& tower, std::span<ChainJob> jobs) {
+void run_to_end(Device& device, const ChainFieldData& tower, std::span<ChainJob> jobs) {
   const ReleasesOnExit<Device, ChainJob> all{device, pointers_to(jobs)};
   for (std::vector<ChainJob*> next = all.jobs;;) {
     std::erase_if(next, [](const ChainJob* job) { return !is_running(*job); });

@@ -5,13 +5,13 @@
 #include <span>
 #include <vector>
 
-#include "host/device.h"
+#include "host/scheduler/device.h"
 
 namespace warpside {
 
 // Of jobs that belong together, keeps the running ones that are furthest behind. The others wait for
 // them: to go ahead in thin packs would cost more.
-void keep_earliest(std::vector<Job*>& jobs);
+void keep_earliest(std::vector<ActionJob*>& jobs);
 
 // Positions among jobs that are sorted by regrouping_key.
 struct PackRange {
@@ -20,7 +20,7 @@ struct PackRange {
 };
 
 // Packs of up to `lanes` running jobs, each of one phase, so that no lane has to sit a round out.
-std::vector<PackRange> cut_packs(std::span<Job* const> jobs, uint32_t lanes);
+std::vector<PackRange> cut_packs(std::span<ActionJob* const> jobs, uint32_t lanes);
 
 // Chains that can share a pack have one shape.
 std::vector<ChainJob*> sorted_by_shape(std::span<ChainJob* const> jobs);
@@ -44,8 +44,8 @@ struct ReleasesOnExit {
 };
 
 // These run rounds until no job is running, and wipe the device and the stack.
-void run_to_end(Device& device, const Plan& plan, std::span<Job> jobs);
-void run_to_end(Device& device, const TowerData& tower, std::span<ChainJob> jobs);
+void run_to_end(Device& device, const Plan& plan, std::span<ActionJob> jobs);
+void run_to_end(Device& device, const ChainFieldData& tower, std::span<ChainJob> jobs);
 
 // Wipes what the functions called so far left on this thread's stack.
 void wipe_stack();

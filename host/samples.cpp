@@ -28,10 +28,10 @@ Plan sample_plan(const Plan& plan, int every) {
   return sample;
 }
 
-std::vector<Job> sample_jobs(const Plan& sample, size_t count) {
-  std::vector<Job> jobs(count);
+std::vector<ActionJob> sample_jobs(const Plan& sample, size_t count) {
+  std::vector<ActionJob> jobs(count);
   for (size_t i = 0; i < count; i++) {
-    Job& job = jobs[i];
+    ActionJob& job = jobs[i];
     job.c[0] = 1;
     job.seed[0] = i;
     // A job that had paid its debts would go on to an inversion.

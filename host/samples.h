@@ -15,7 +15,7 @@ namespace warpside {
 Plan sample_plan(const Plan& plan, int every);
 
 // Jobs that end after that round.
-std::vector<Job> sample_jobs(const Plan& sample, size_t count);
+std::vector<ActionJob> sample_jobs(const Plan& sample, size_t count);
 
 // Walks of a few dozen steps from the field's own basis.
 std::vector<ChainJob> sample_chains(size_t count);

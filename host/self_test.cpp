@@ -7,7 +7,7 @@
 
 #include "host/chains/chain_task.h"
 #include "host/rounds.h"
-#include "host/task.h"
+#include "host/actions/action_task.h"
 #include "warpside/engine.h"
 
 namespace warpside {
@@ -35,9 +35,9 @@ void self_test(Device& device, const Catalog& catalog, const FieldData& field, s
                   .secrets = {vector},
                   .curves = std::vector(jobs, bytes_of<Bytes>(field.known_curve))};
   request.curves.push_back(bytes_of<Bytes>(field.encoded_one));  // A = 1
-  const Task task(catalog, request);
+  const ActionTask task(catalog, request);
 
-  std::vector<Job> started(jobs + 1);
+  std::vector<ActionJob> started(jobs + 1);
   std::vector<Result> results(started.size());
   for (size_t i = 0; i < started.size(); i++) {
     if (!task.start(i, system_random, started[i], results[i]))
@@ -53,7 +53,7 @@ void self_test(Device& device, const Catalog& catalog, const FieldData& field, s
     fail(field.name);
 }
 
-void self_test(Device& device, const TowerData& tower, size_t jobs) {
+void self_test(Device& device, const ChainFieldData& tower, size_t jobs) {
   const ChainTask task(
       {&tower, 1},
       {.set = std::string(tower.name), .operation = Operation::kChain, .secrets = {{11}}, .degree = "24"});

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <stdexcept>
 
-#include "host/device.h"
+#include "host/scheduler/device.h"
 #include "params/catalog.h"
 
 namespace warpside {
@@ -17,6 +17,6 @@ struct WrongAnswer : std::runtime_error {
 void self_test(Device& device, const Catalog& catalog, const FieldData& field, size_t jobs);
 
 // Likewise for a short chain.
-void self_test(Device& device, const TowerData& tower, size_t jobs);
+void self_test(Device& device, const ChainFieldData& tower, size_t jobs);
 
 }  // namespace warpside

@@ -15,15 +15,11 @@ endfunction()
 
 warpside_embed(warpside_params "${CMAKE_CURRENT_SOURCE_DIR}" params/embedded warpside)
 
-file(GLOB tower_inputs CONFIGURE_DEPENDS towers/*.json tower-plans/*.json tools/*.py)
-set(towers "${PROJECT_BINARY_DIR}/generated/params/towers")
+file(GLOB inputs CONFIGURE_DEPENDS towers/*.json tower-plans/*.json tools/*.py)
+set(output "${PROJECT_BINARY_DIR}/generated/params/chain_fields")
 add_custom_command(
-  OUTPUT "${towers}.cpp" BYPRODUCTS "${towers}.h" DEPENDS ${tower_inputs}
-  COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/tools/embed_towers.py"
-          "${CMAKE_CURRENT_SOURCE_DIR}" "${towers}" ${WARPSIDE_TOWERS}
+  OUTPUT "${output}.cpp" BYPRODUCTS "${output}.h" DEPENDS ${inputs}
+  COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/tools/embed_chain_fields.py"
+          "${CMAKE_CURRENT_SOURCE_DIR}" "${output}" ${WARPSIDE_TOWERS}
   VERBATIM)
-target_sources(warpside_params PRIVATE "${towers}.cpp")
-
-if(NOT WARPSIDE_SANITIZE)
-  add_subdirectory(planner)
-endif()
+target_sources(warpside_params PRIVATE "${output}.cpp")

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "host/locked_memory.h"
+#include "host/system/locked_memory.h"
 #include "service/files.h"
 #include "service/log.h"
 

@@ -110,7 +110,7 @@ def where(request):
 
 @pytest.fixture(scope="session")
 def cuda_object():
-    path = BUILD / "host/CMakeFiles/warpside.dir/cuda/action_kernels.cu.o"
+    path = BUILD / "host/CMakeFiles/warpside.dir/devices/cuda/action_kernels.cu.o"
     if not path.exists():
         pytest.skip("this build has no CUDA back end")
     return path

@@ -6,9 +6,9 @@
 namespace warpside {
 namespace {
 
-const TowerData* find_tower(ChainTask::Towers towers, std::string_view name) {
-  const auto tower = std::ranges::find(towers, name, &TowerData::name);
-  return tower == towers.end() ? nullptr : &*tower;
+const ChainFieldData* find_field(ChainTask::Served served, std::string_view name) {
+  const auto field = std::ranges::find(served, name, &ChainFieldData::name);
+  return field == served.end() ? nullptr : &*field;
 }
 
 ChainKind kind_of(Operation operation) {
@@ -56,7 +56,7 @@ Status status_of(const ChainJob& job) {
   }
 }
 
-class StartedChains final : public Started {
+class StartedChains final : public StartedJobs {
  public:
   StartedChains(const ChainTask& task, size_t first, std::span<Result> results)
       : task_(task), results_(results), jobs_(results.size()) {
@@ -89,31 +89,31 @@ class StartedChains final : public Started {
 
 }  // namespace
 
-Status ChainTask::check(Towers towers, const Request& request) {
-  const TowerData* tower = find_tower(towers, request.set);
-  if (tower == nullptr) {
+Status ChainTask::check(Served served, const Request& request) {
+  const ChainFieldData* field = find_field(served, request.set);
+  if (field == nullptr) {
     std::string message = "unknown field; the fields are";
-    for (const TowerData& known : towers) message.append(" ").append(known.name);
-    return {Code::kUnknownSet, towers.empty() ? "no field is served" : message};
+    for (const ChainFieldData& known : served) message.append(" ").append(known.name);
+    return {Code::kUnknownSet, served.empty() ? "no field is served" : message};
   }
   DegreeExponents exponents;
-  if (Status status = parse_degree(*tower, request.degree, exponents); !status.ok()) return status;
+  if (Status status = parse_degree(*field, request.degree, exponents); !status.ok()) return status;
   if (is_about_compression(kind_of(request.operation))) {
-    if (!tower->compresses)
+    if (!field->compresses)
       return {Code::kBadRequest, "compression needs a field in which p + 1 has no primes but 2 and 3"};
-    if (exponents != whole_degree(*tower, true) && exponents != whole_degree(*tower, false)) {
+    if (exponents != whole_degree(*field, true) && exponents != whole_degree(*field, false)) {
       return {Code::kBadRequest, "compression needs a walk of degree " +
-                                     degree_text(whole_degree(*tower, true)) + " or " +
-                                     degree_text(whole_degree(*tower, false))};
+                                     degree_text(whole_degree(*field, true)) + " or " +
+                                     degree_text(whole_degree(*field, false))};
     }
   }
   return request.check_form();
 }
 
-ChainTask::ChainTask(Towers towers, Request request)
-    : Work(std::move(request)), tower_(find_tower(towers, request_.set)) {
+ChainTask::ChainTask(Served served, Request request)
+    : Task(std::move(request)), field_(find_field(served, request_.set)) {
   shape_.kind = kind_of(request_.operation);
-  parse_degree(*tower_, request_.degree, shape_.exponents);
+  parse_degree(*field_, request_.degree, shape_.exponents);
   Integer degree = 1;
   for (int k = 0; k < kChainPrimes; k++) {
     const Integer power = Integer::power(chain_prime(k), shape_.exponents[k]);
@@ -123,18 +123,18 @@ ChainTask::ChainTask(Towers towers, Request request)
   }
   degree_ = degree.words();
   degree_bits_ = (degree - 1).bits();
-  if (shape_.exponents == whole_degree(*tower_, true))
-    fixed_basis_ = encode_basis(*tower_, tower_->plan->torsion[0].basis);
-  if (shape_.exponents == whole_degree(*tower_, false))
-    fixed_basis_ = encode_basis(*tower_, tower_->odd_basis);
-  if (is_about_compression(shape_.kind)) format_.emplace(*tower_, shape_.exponents[0] > 0 ? 3 : 2);
+  if (shape_.exponents == whole_degree(*field_, true))
+    fixed_basis_ = encode_basis(*field_, field_->plan->torsion[0].basis);
+  if (shape_.exponents == whole_degree(*field_, false))
+    fixed_basis_ = encode_basis(*field_, field_->odd_basis);
+  if (is_about_compression(shape_.kind)) format_.emplace(*field_, shape_.exponents[0] > 0 ? 3 : 2);
 
-  // Multiplications for each bit of the degree, and for the inversions, in the units of host/cost.h.
-  const double size = tower_->bits / 512.0;
-  cost_ = ((shape_.kind == ChainKind::kWalk ? 160 : 250) * degree_bits_ + 4 * tower_->bits) * size * size;
+  // Multiplications for each bit of the degree, and for the inversions, in the units of host/actions/cost.h.
+  const double size = field_->bits / 512.0;
+  cost_ = ((shape_.kind == ChainKind::kWalk ? 160 : 250) * degree_bits_ + 4 * field_->bits) * size * size;
 }
 
-std::unique_ptr<Started> ChainTask::start_items(size_t first, std::span<Result> results,
+std::unique_ptr<StartedJobs> ChainTask::start_items(size_t first, std::span<Result> results,
                                                 const RandomSource& /*random*/) {
   return std::make_unique<StartedChains>(*this, first, results);
 }
@@ -161,12 +161,12 @@ Status ChainTask::load_basis(size_t item, ChainJob& job) const {
   job.shape.is_fixed = bytes.empty() || std::ranges::equal(bytes, fixed_basis_);
   job.shape.is_split = job.shape.is_fixed || request_.split_prime;
   if (job.shape.is_fixed) return {};
-  const size_t size = 2 * tower_->bytes();
+  const size_t size = 2 * field_->bytes();
   if (bytes.size() != 3 * size)
     return {Code::kWrongLength,
             "the basis has " + std::to_string(bytes.size()) + " bytes, not " + std::to_string(3 * size)};
   for (size_t i = 0; i < 3; i++) {
-    if (!decode_element(*tower_, bytes.subspan(i * size, size), false, job.basis[i]))
+    if (!decode_element(*field_, bytes.subspan(i * size, size), false, job.basis[i]))
       return {Code::kNonCanonicalElement, "point " + std::to_string(i + 1) + " of the basis is not below p"};
   }
   return {};
@@ -189,7 +189,7 @@ Status ChainTask::load_scalar(size_t item, ChainJob& job) const {
 
 Status ChainTask::load_points(size_t item, ChainJob& job) const {
   const auto bytes = entry_of(request_.points, item);
-  const size_t size = 2 * tower_->bytes();
+  const size_t size = 2 * field_->bytes();
   const size_t fewest = shape_.kind == ChainKind::kDual ? 1 : 0;
   if (bytes.size() % size != 0 || bytes.size() < fewest * size || bytes.size() > kMaxChainPoints * size) {
     return {Code::kWrongLength, "the points have " + std::to_string(bytes.size()) + " bytes; give from " +
@@ -198,7 +198,7 @@ Status ChainTask::load_points(size_t item, ChainJob& job) const {
   }
   job.shape.points = bytes.size() / size;
   for (size_t i = 0; i < job.shape.points; i++) {
-    if (!decode_element(*tower_, bytes.subspan(i * size, size), true, job.points[i]))
+    if (!decode_element(*field_, bytes.subspan(i * size, size), true, job.points[i]))
       return {Code::kNonCanonicalElement, "point " + std::to_string(i + 1) + " is not below p"};
   }
   return {};
@@ -210,11 +210,11 @@ Result ChainTask::finish(const ChainJob& job) const {
   if (shape_.kind == ChainKind::kCompress) {
     result.status = format_->encode(job, result.curve);
   } else if (shape_.kind == ChainKind::kDecompress) {
-    for (const Element& x : job.basis) append_element(*tower_, x, result.points);
+    for (const Element& x : job.basis) append_element(*field_, x, result.points);
   } else {
-    append_element(*tower_, job.coefficient, result.curve);
-    append_element(*tower_, job.j_invariant, result.j_invariant);
-    for (int i = 0; i < job.shape.points; i++) append_element(*tower_, job.points[i], result.points);
+    append_element(*field_, job.coefficient, result.curve);
+    append_element(*field_, job.j_invariant, result.j_invariant);
+    for (int i = 0; i < job.shape.points; i++) append_element(*field_, job.points[i], result.points);
   }
   return result;
 }

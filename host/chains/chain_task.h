@@ -6,23 +6,23 @@
 
 #include "host/chains/compressed.h"
 #include "host/chains/encoding.h"
-#include "host/work.h"
+#include "host/scheduler/task.h"
 
 namespace warpside {
 
-class ChainTask final : public Work {
+class ChainTask final : public Task {
  public:
-  using Towers = std::span<const TowerData>;
+  using Served = std::span<const ChainFieldData>;
 
   // Refuses a request that is wrong as a whole. Faults of single items are found by start().
-  static Status check(Towers towers, const Request& request);
+  static Status check(Served served, const Request& request);
 
   // Requires that check() passed.
-  ChainTask(Towers towers, Request request);
+  ChainTask(Served served, Request request);
 
-  [[nodiscard]] Kind kind_of_items() const override { return {tower_->name, nullptr, false, tower_}; }
+  [[nodiscard]] Kind kind_of_items() const override { return {field_->name, nullptr, false, field_}; }
   [[nodiscard]] double cost_of_item() const override { return cost_; }
-  std::unique_ptr<Started> start_items(size_t first, std::span<Result> results,
+  std::unique_ptr<StartedJobs> start_items(size_t first, std::span<Result> results,
                                        const RandomSource& random) override;
 
   // Fills a zeroed job for the item, or gives the reason why not.
@@ -34,7 +34,7 @@ class ChainTask final : public Work {
   Status load_scalar(size_t item, ChainJob& job) const;
   Status load_points(size_t item, ChainJob& job) const;
 
-  const TowerData* tower_;
+  const ChainFieldData* field_;
   ChainShape shape_{};
   Number degree_{};
   int degree_bits_ = 0;

@@ -8,24 +8,24 @@
 namespace warpside {
 namespace {
 
-Integer order_of(const TowerData& tower, int prime) {
-  return Integer::power(prime, tower.plan->torsion[prime - 2].exponent);
+Integer order_of(const ChainFieldData& field, int prime) {
+  return Integer::power(prime, field.plan->torsion[prime - 2].exponent);
 }
 
 }  // namespace
 
-CompressedFormat::CompressedFormat(const TowerData& tower, int prime)
-    : tower_(tower),
+CompressedFormat::CompressedFormat(const ChainFieldData& field, int prime)
+    : field_(field),
       prime_(prime),
-      order_(order_of(tower, prime)),
-      width_(std::max((order_of(tower, 2) - 1).bits(), (order_of(tower, 3) - 1).bits())) {}
+      order_(order_of(field, prime)),
+      width_(std::max((order_of(field, 2) - 1).bits(), (order_of(field, 3) - 1).bits())) {}
 
 // The lowest digit comes times the power of the prime that fills up its window.
 Integer CompressedFormat::logarithm(const ChainJob& job, int slot) const {
-  const PairingPlan& plan = tower_.plan->pairings[prime_ - 2];
+  const PairingPlan& plan = field_.plan->pairings[prime_ - 2];
   const auto power = [&](int exponent) { return Integer::power(prime_, exponent).words()[0]; };
   const uint32_t base = power(plan.window);
-  const uint32_t padding = power(plan.window * plan.steps.size - tower_.plan->torsion[prime_ - 2].exponent);
+  const uint32_t padding = power(plan.window * plan.steps.size - field_.plan->torsion[prime_ - 2].exponent);
   Integer sum;
   for (int step = plan.steps.size - 1; step > 0; step--) sum = sum * base + job.logarithms[slot][step];
   return sum * (base / padding) + job.logarithms[slot][0] / padding;
@@ -44,7 +44,7 @@ Status CompressedFormat::encode(const ChainJob& job, SecretBytes& bytes) const {
   for (const uint32_t entry : {3U, 2U, 1 - pivot}) tail = (tail << width_) + matrix[entry] * scale % order_;
   tail = (tail << kOtherBits) + (job.counters[0] | job.counters[1] << 8 | pivot << 16);
 
-  append_element(tower_, job.coefficient, bytes);
+  append_element(field_, job.coefficient, bytes);
   const Bytes rest = tail.bytes(size() - bytes.size());
   bytes.insert(bytes.end(), rest.begin(), rest.end());
   return {};
@@ -58,9 +58,9 @@ Status CompressedFormat::decode(std::span<const uint8_t> bytes, ChainJob& job) c
   const auto corrupt = [](const std::string& fault) {
     return Status{Code::kCorruptBasis, "the compressed basis is corrupt: " + fault};
   };
-  if (!decode_element(tower_, bytes.first(2 * tower_.bytes()), false, job.coefficient))
+  if (!decode_element(field_, bytes.first(2 * field_.bytes()), false, job.coefficient))
     return corrupt("its curve is not below p");
-  bytes = bytes.subspan(2 * tower_.bytes());
+  bytes = bytes.subspan(2 * field_.bytes());
   job.counters = {bytes[0], bytes[1]};
   if (bytes[0] == 0 || (prime_ == 2 ? bytes[1] != 0 : bytes[1] <= bytes[0]))
     return corrupt("its counters are impossible");

@@ -12,9 +12,9 @@ namespace warpside {
 class CompressedFormat {
  public:
   // For the torsion of 2 or 3.
-  CompressedFormat(const TowerData& tower, int prime);
+  CompressedFormat(const ChainFieldData& field, int prime);
 
-  [[nodiscard]] size_t size() const { return 2 * tower_.bytes() + (3 * width_ + kOtherBits + 7) / 8; }
+  [[nodiscard]] size_t size() const { return 2 * field_.bytes() + (3 * width_ + kOtherBits + 7) / 8; }
   [[nodiscard]] int scalar_bits() const { return order_.bits(); }
 
   // From a job that has compressed, and into one that is to decompress.
@@ -27,7 +27,7 @@ class CompressedFormat {
   [[nodiscard]] Integer logarithm(const ChainJob& job, int slot) const;
   [[nodiscard]] bool is_unit(const Integer& n) const { return (n % order_).remainder(prime_) != 0; }
 
-  const TowerData& tower_;
+  const ChainFieldData& field_;
   uint32_t prime_;
   Integer order_;
   int width_;  // of an entry of the matrix, for either prime

@@ -47,11 +47,11 @@ int take_number(std::string_view& text) {
 
 }  // namespace
 
-Status parse_degree(const TowerData& tower, std::string_view text, DegreeExponents& exponents) {
+Status parse_degree(const ChainFieldData& field, std::string_view text, DegreeExponents& exponents) {
   const auto refusal = [&](const std::string& fault) {
     return Status{Code::kBadRequest, "the degree " + fault + "; it must be a divisor of " +
-                                         degree_text(whole_degree(tower, true)) + "*" +
-                                         degree_text(whole_degree(tower, false)) + ", written likewise"};
+                                         degree_text(whole_degree(field, true)) + "*" +
+                                         degree_text(whole_degree(field, false)) + ", written likewise"};
   };
   exponents = {};
   do {
@@ -59,7 +59,7 @@ Status parse_degree(const TowerData& tower, std::string_view text, DegreeExponen
     const int times = take(text, '^') ? take_number(text) : 1;
     if (base < 2 || times < 1) return refusal("is not a product of powers");
     for (int k = 0; k < kChainPrimes; k++) {
-      for (; base % chain_prime(k) == 0 && exponents[k] + times <= tower.plan->torsion[k].exponent;
+      for (; base % chain_prime(k) == 0 && exponents[k] + times <= field.plan->torsion[k].exponent;
            base /= chain_prime(k))
         exponents[k] += times;
     }
@@ -68,10 +68,10 @@ Status parse_degree(const TowerData& tower, std::string_view text, DegreeExponen
   return text.empty() ? Status{} : refusal("is not a product of powers");
 }
 
-DegreeExponents whole_degree(const TowerData& tower, bool even) {
+DegreeExponents whole_degree(const ChainFieldData& field, bool even) {
   DegreeExponents exponents{};
   for (int k = 0; k < kChainPrimes; k++)
-    exponents[k] = (k == 0) == even ? tower.plan->torsion[k].exponent : 0;
+    exponents[k] = (k == 0) == even ? field.plan->torsion[k].exponent : 0;
   return exponents;
 }
 
@@ -105,31 +105,31 @@ Number residue(const Number& scalar, int bits, const Number& modulus) {
   return rest;
 }
 
-bool decode_element(const TowerData& tower, std::span<const uint8_t> bytes, bool may_be_identity,
+bool decode_element(const ChainFieldData& field, std::span<const uint8_t> bytes, bool may_be_identity,
                     Element& element) {
   Number p{};
-  std::ranges::copy(tower.modulus, p.begin());
+  std::ranges::copy(field.modulus, p.begin());
   uint32_t clear_bits = 0;
   for (const uint8_t byte : bytes) clear_bits |= byte ^ 0xff;
   const Mask is_identity = may_be_identity ? ct::is_zero(clear_bits) : Mask::none();
   element = {};
   for (size_t part = 0; part < 2; part++)
-    std::memcpy(element[part].data(), &bytes[part * tower.bytes()], tower.bytes());
+    std::memcpy(element[part].data(), &bytes[part * field.bytes()], field.bytes());
   const Mask is_canonical = is_below(element[0], p) & is_below(element[1], p);
-  element[0][tower.modulus.size() - 1] |= is_identity.bits;
+  element[0][field.modulus.size() - 1] |= is_identity.bits;
   return holds(is_canonical | is_identity);
 }
 
-void append_element(const TowerData& tower, const Element& element, SecretBytes& bytes) {
+void append_element(const ChainFieldData& field, const Element& element, SecretBytes& bytes) {
   for (const Number& part : element) {
     const auto* first = reinterpret_cast<const uint8_t*>(part.data());
-    bytes.insert(bytes.end(), first, first + tower.bytes());
+    bytes.insert(bytes.end(), first, first + field.bytes());
   }
 }
 
-Bytes encode_basis(const TowerData& tower, const BasisElements& basis) {
+Bytes encode_basis(const ChainFieldData& field, const BasisElements& basis) {
   SecretBytes bytes;
-  for (const Element& x : basis) append_element(tower, x, bytes);
+  for (const Element& x : basis) append_element(field, x, bytes);
   return {bytes.begin(), bytes.end()};
 }
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "params/tower.h"
+#include "params/chain_field.h"
 #include "warpside/bytes.h"
 #include "warpside/status.h"
 
@@ -16,9 +16,9 @@ namespace warpside {
 using DegreeExponents = std::array<uint16_t, kChainPrimes>;
 
 // From a product such as 3^73*5^45, which must exceed 1 and divide p + 1.
-Status parse_degree(const TowerData& tower, std::string_view text, DegreeExponents& exponents);
+Status parse_degree(const ChainFieldData& field, std::string_view text, DegreeExponents& exponents);
 // The largest degree that is a power of 2, or that is odd.
-DegreeExponents whole_degree(const TowerData& tower, bool even);
+DegreeExponents whole_degree(const ChainFieldData& field, bool even);
 std::string degree_text(const DegreeExponents& exponents);
 
 // The rest take constant time, but for saying whether the input was well formed.
@@ -28,11 +28,11 @@ Status decode_scalar(std::span<const uint8_t> bytes, const Number& bound, Number
 // A scalar of `bits` bits, modulo a public number of under 768.
 Number residue(const Number& scalar, int bits, const Number& modulus);
 
-// Requires 2 * tower.bytes() bytes. Returns whether both parts are below p, or else, if that is allowed,
+// Requires 2 * field.bytes() bytes. Returns whether both parts are below p, or else, if that is allowed,
 // whether it is the identity, of which every bit is set.
-bool decode_element(const TowerData& tower, std::span<const uint8_t> bytes, bool may_be_identity,
+bool decode_element(const ChainFieldData& field, std::span<const uint8_t> bytes, bool may_be_identity,
                     Element& element);
-void append_element(const TowerData& tower, const Element& element, SecretBytes& bytes);
-Bytes encode_basis(const TowerData& tower, const BasisElements& basis);
+void append_element(const ChainFieldData& field, const Element& element, SecretBytes& bytes);
+Bytes encode_basis(const ChainFieldData& field, const BasisElements& basis);
 
 }  // namespace warpside

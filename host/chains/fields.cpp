@@ -2,20 +2,20 @@
 
 #include "host/chains/compressed.h"
 #include "host/chains/encoding.h"
-#include "params/towers.h"
+#include "params/chain_fields.h"
 
 namespace warpside {
 
-std::vector<FieldInfo> list_fields() { return list_fields(kTowers); }
+std::vector<FieldInfo> list_fields() { return list_fields(kChainFields); }
 
-std::vector<FieldInfo> list_fields(std::span<const TowerData> towers) {
+std::vector<FieldInfo> list_fields(std::span<const ChainFieldData> served) {
   std::vector<FieldInfo> fields;
-  for (const TowerData& tower : towers) {
-    fields.push_back({std::string(tower.name), tower.bits, 2 * tower.bytes(),
-                      tower.compresses ? CompressedFormat(tower, 2).size() : 0,
-                      degree_text(whole_degree(tower, true)), degree_text(whole_degree(tower, false)),
-                      encode_basis(tower, tower.plan->torsion[0].basis),
-                      encode_basis(tower, tower.odd_basis)});
+  for (const ChainFieldData& field : served) {
+    fields.push_back({std::string(field.name), field.bits, 2 * field.bytes(),
+                      field.compresses ? CompressedFormat(field, 2).size() : 0,
+                      degree_text(whole_degree(field, true)), degree_text(whole_degree(field, false)),
+                      encode_basis(field, field.plan->torsion[0].basis),
+                      encode_basis(field, field.odd_basis)});
   }
   return fields;
 }

@@ -3,11 +3,11 @@
 #include <span>
 #include <vector>
 
-#include "params/tower.h"
+#include "params/chain_field.h"
 #include "warpside/sets.h"
 
 namespace warpside {
 
-std::vector<FieldInfo> list_fields(std::span<const TowerData> towers);
+std::vector<FieldInfo> list_fields(std::span<const ChainFieldData> served);
 
 }  // namespace warpside

@@ -7,7 +7,7 @@
 #include <memory>
 #include <span>
 
-#include "params/tower.h"
+#include "params/chain_field.h"
 #include "warpside/bytes.h"
 
 namespace warpside {

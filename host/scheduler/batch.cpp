@@ -9,7 +9,7 @@
 namespace warpside {
 namespace {
 
-void release(Started& jobs, Device& device) {
+void release(StartedJobs& jobs, Device& device) {
   RoundJobs running;
   jobs.add_running(running);
   device.release(running.actions);
@@ -25,9 +25,9 @@ Batch::Batch(const Assignment& assignment, const RandomSource& random)
 
 void Batch::add(const Assignment& assignment, const RandomSource& random) {
   waited = std::max(waited, assignment.waited);
-  for (const Slice& slice : assignment.slices) {
+  for (const CallPart& slice : assignment.slices) {
     Call& call = *slice.call;
-    std::unique_ptr<Started> jobs;
+    std::unique_ptr<StartedJobs> jobs;
     try {
       jobs = call.task.start_items(slice.first, std::span(call.results).subspan(slice.first, slice.count),
                                    random);
@@ -38,7 +38,7 @@ void Batch::add(const Assignment& assignment, const RandomSource& random) {
     }
     const double cost = jobs->left().cost;
     parts_.push_back({slice, std::move(jobs), cost});
-    effort.jobs += slice.count;
+    measured.jobs += slice.count;
   }
 }
 
@@ -54,8 +54,8 @@ void Batch::collect(Time now, Device& device, Progress& progress) {
   load_ = {kind_, 0, 0};
   for (auto& refusal : std::exchange(refused_, {})) progress.refused.push_back(std::move(refusal));
   parts_.remove_if([&](Part& part) {
-    const Started::Left left = part.jobs->left();
-    effort.cost += std::exchange(part.cost, left.cost) - left.cost;
+    const StartedJobs::Left left = part.jobs->left();
+    measured.cost += std::exchange(part.cost, left.cost) - left.cost;
 
     const Call& call = *part.slice.call;
     if (left.running == 0) {
@@ -71,10 +71,10 @@ void Batch::collect(Time now, Device& device, Progress& progress) {
     }
     return true;
   });
-  load_.has_only_stragglers = 4 * load_.jobs <= effort.jobs;
+  load_.has_only_stragglers = 4 * load_.jobs <= measured.jobs;
 }
 
-void Batch::give_up(Device& device, std::vector<Slice>& slices) {
+void Batch::give_up(Device& device, std::vector<CallPart>& slices) {
   for (const Part& part : parts_) {
     release(*part.jobs, device);
     slices.push_back(part.slice);

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "host/device.h"
+#include "host/scheduler/device.h"
 #include "host/scheduler/queue.h"
 
 namespace warpside {
@@ -24,7 +24,7 @@ class Batch {
   // After a round: writes the results of the parts that are done, and hands over those and the
   // parts that nobody waits for, whose jobs it takes back from the device.
   void collect(Time now, Device& device, Progress& progress);
-  void give_up(Device& device, std::vector<Slice>& slices);
+  void give_up(Device& device, std::vector<CallPart>& slices);
 
   [[nodiscard]] const Kind& kind() const { return kind_; }
   [[nodiscard]] bool is_done() const { return parts_.empty(); }
@@ -32,7 +32,7 @@ class Batch {
 
   const bool must_stay_thin;
   Seconds waited{};  // by its oldest item
-  Effort effort;     // The worker adds the times.
+  Measurement measured;     // The worker adds the times.
   int rounds = 0;
   // Summed over its rounds.
   double lanes_used = 0;
@@ -40,14 +40,14 @@ class Batch {
 
  private:
   struct Part {
-    Slice slice;
-    std::unique_ptr<Started> jobs;
+    CallPart slice;
+    std::unique_ptr<StartedJobs> jobs;
     double cost;  // that they had left after the last round
   };
 
   Kind kind_;
   std::list<Part> parts_;
-  std::vector<std::pair<Slice, Status>> refused_;
+  std::vector<std::pair<CallPart, Status>> refused_;
   Load load_;
 };
 

@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include "host/work.h"
+#include "host/scheduler/task.h"
 
 namespace warpside {
 
@@ -26,9 +26,9 @@ struct Range {
 };
 
 struct Call {
-  template <std::derived_from<Work> Task>
-  Call(Task work, Evaluator::Callback answer)
-      : owned(std::make_unique<Task>(std::move(work))),
+  template <std::derived_from<Task> T>
+  Call(T work, Evaluator::Callback answer)
+      : owned(std::make_unique<T>(std::move(work))),
         task(*owned),
         items(task.request().items()),
         results(items),
@@ -47,8 +47,8 @@ struct Call {
     return task.must_check_shared_curve() ? task.cost_of_check() : task.cost_of_item();
   }
 
-  std::unique_ptr<Work> owned;
-  Work& task;
+  std::unique_ptr<Task> owned;
+  Task& task;
   const size_t items;
   // The worker that holds an item writes its result.
   std::vector<Result> results;
@@ -61,8 +61,8 @@ struct Call {
   Status status;
   std::vector<Range> ranges;  // of the items that no worker holds or has finished
   size_t waiting = 0;         // in those ranges
-  size_t slices_out = 0;
-  bool is_in_line = false;
+  size_t parts_out = 0;
+  bool is_queued = false;
   Time since;
   uint64_t number = 0;  // in the order of arrival
 
@@ -79,7 +79,7 @@ struct Call {
 };
 
 // Some items of a call, or the check of its shared curve.
-struct Slice : Range {
+struct CallPart : Range {
   std::shared_ptr<Call> call;
   bool checks_shared_curve;
 };

@@ -4,13 +4,13 @@
 
 namespace warpside {
 
-Policy::Policy(const std::vector<CrewProfile>& crews) {
-  for (const CrewProfile& crew : crews) add_crew(crew);
+Policy::Policy(const std::vector<GroupProfile>& groups) {
+  for (const GroupProfile& group : groups) add_group(group);
 }
 
-void Policy::add_crew(const CrewProfile& crew) {
-  workers_.insert(workers_.end(), crew.workers, {crews_.size()});
-  crews_.push_back(crew);
+void Policy::add_group(const GroupProfile& group) {
+  workers_.insert(workers_.end(), group.workers, {groups_.size()});
+  groups_.push_back(group);
 }
 
 bool Policy::has_workers() const { return std::ranges::any_of(workers_, &Worker::is_working); }
@@ -20,7 +20,7 @@ bool Policy::is_idle() const {
 }
 
 bool Policy::has_measured(const Kind& kind) const {
-  return std::ranges::any_of(paces_, [&](const auto& entry) {
+  return std::ranges::any_of(speeds_, [&](const auto& entry) {
     return entry.first.second == kind.without_size() && entry.second.is_measured();
   });
 }
@@ -29,8 +29,8 @@ void Policy::forget_stalls(const Kind& kind, Time now) {
   for (const Worker& worker : workers_) {
     if (std::ranges::count(worker.loads, kind, &Load::kind) > 0) return;
   }
-  for (auto& [key, pace] : paces_) {
-    if (key.second == kind.without_size()) pace.forget_stalls(now);
+  for (auto& [key, speed] : speeds_) {
+    if (key.second == kind.without_size()) speed.forget_stalls(now);
   }
 }
 
@@ -38,62 +38,62 @@ void Policy::retire(size_t worker) {
   workers_[worker].is_working = false;
   workers_[worker].loads.clear();
   const auto is_required = [this](const Worker& one) {
-    return one.is_working && crews_[one.crew].is_required;
+    return one.is_working && groups_[one.group].is_required;
   };
   if (!profile(worker).is_required || std::ranges::any_of(workers_, is_required)) return;
   for (Worker& other : workers_) other.is_working = false;
 }
 
-Pace& Policy::pace(size_t worker, const Kind& kind) {
-  return paces_.try_emplace({workers_[worker].crew, kind.without_size()}, profile(worker), kind)
+SpeedEstimate& Policy::speed(size_t worker, const Kind& kind) {
+  return speeds_.try_emplace({workers_[worker].group, kind.without_size()}, profile(worker), kind)
       .first->second;
 }
 
-Policy::Outlook Policy::outlook(size_t worker, const Kind& kind) const {
+Policy::WorkAhead Policy::work_ahead(size_t worker, const Kind& kind) const {
   const std::vector<Load>& loads = workers_[worker].loads;
-  const Profile& device = profile(worker);
-  Outlook outlook;
+  const DeviceProfile& device = profile(worker);
+  WorkAhead work_ahead;
   for (auto load = loads.begin(); load != loads.end(); ++load) {
     const auto takes_its_turn = [&](const Load& other) { return device.groups(other.kind, load->kind); };
     if (device.groups(load->kind, kind)) {
       const size_t lanes = device.merges ? load->jobs : device.in_whole_packs(load->jobs);
-      outlook.jobs += load->jobs;
-      outlook.backlog += load->cost * static_cast<double>(lanes) / static_cast<double>(load->jobs);
+      work_ahead.jobs += load->jobs;
+      work_ahead.backlog += load->cost * static_cast<double>(lanes) / static_cast<double>(load->jobs);
     } else if (std::ranges::find_if(loads, takes_its_turn) == load) {
-      outlook.turns++;
+      work_ahead.turns++;
     }
   }
-  return outlook;
+  return work_ahead;
 }
 
 // Where batches take turns, a new one only slows the others of its kind, and a thin one wastes its
 // empty lanes. So it starts in whole packs, and only once those are down to stragglers.
 size_t Policy::room(size_t worker, const Demand& line) const {
-  const Profile& device = profile(worker);
-  const Outlook running = outlook(worker, line.kind);
+  const DeviceProfile& device = profile(worker);
+  const WorkAhead running = work_ahead(worker, line.kind);
   if (running.jobs == 0 || device.merges)
-    return std::min(line.jobs, device.most - std::min(running.jobs, device.most));
+    return std::min(line.jobs, device.largest_batch - std::min(running.jobs, device.largest_batch));
   for (const Load& load : workers_[worker].loads) {
     if (load.kind == line.kind && !load.has_only_stragglers) return 0;
   }
-  return std::min(line.jobs, device.most) / device.lanes * device.lanes;
+  return std::min(line.jobs, device.largest_batch) / device.lanes * device.lanes;
 }
 
 Seconds Policy::time_for(size_t worker, const Demand& demand) {
-  const Outlook running = outlook(worker, demand.kind);
-  return running.turns * pace(worker, demand.kind).time_for(demand.jobs, demand.cost_of_job, running.backlog);
+  const WorkAhead running = work_ahead(worker, demand.kind);
+  return running.turns * speed(worker, demand.kind).time_for(demand.jobs, demand.cost_of_job, running.backlog);
 }
 
 size_t Policy::jobs_within(size_t worker, const Demand& demand, Seconds time) {
   if (!is_working(worker)) return 0;
-  const Outlook running = outlook(worker, demand.kind);
-  return pace(worker, demand.kind).jobs_within(time / running.turns, demand.cost_of_job, running.backlog);
+  const WorkAhead running = work_ahead(worker, demand.kind);
+  return speed(worker, demand.kind).jobs_within(time / running.turns, demand.cost_of_job, running.backlog);
 }
 
 size_t Policy::jobs_alone_within(size_t worker, const Demand& demand, Seconds time) {
-  const Outlook running = outlook(worker, demand.kind);
+  const WorkAhead running = work_ahead(worker, demand.kind);
   if (!is_working(worker) || running.jobs > 0) return 0;
-  return pace(worker, demand.kind).jobs_alone_within(time / running.turns, demand.cost_of_job);
+  return speed(worker, demand.kind).jobs_alone_within(time / running.turns, demand.cost_of_job);
 }
 
 size_t Policy::jobs_of_others_within(size_t worker, const Demand& demand, Seconds time) {
@@ -109,7 +109,7 @@ size_t Policy::jobs_of_others_within(size_t worker, const Demand& demand, Second
 size_t Policy::part_among_idle(size_t worker, const Demand& line) const {
   if (!workers_[worker].loads.empty()) return 0;
   const auto idle = static_cast<size_t>(std::ranges::count_if(workers_, [&](const Worker& other) {
-    return other.crew == workers_[worker].crew && other.is_working && other.loads.empty();
+    return other.group == workers_[worker].group && other.is_working && other.loads.empty();
   }));
   const size_t part = (line.jobs + idle - 1) / idle;
   return part <= (profile(worker).most_alone_of(line.kind) + 1) / 2 ? part : 0;
@@ -150,7 +150,7 @@ bool Policy::can_finish(const Demand& demand, Seconds time, bool with_loads) {
     if (with_loads) {
       jobs += std::max(jobs_within(worker, demand, time), jobs_alone_within(worker, demand, time));
     } else if (is_working(worker)) {
-      const Pace& idle = pace(worker, demand.kind);
+      const SpeedEstimate& idle = speed(worker, demand.kind);
       jobs += std::max(idle.jobs_within(time, demand.cost_of_job, 0),
                        idle.jobs_alone_within(time, demand.cost_of_job));
     }

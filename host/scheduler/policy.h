@@ -7,12 +7,12 @@
 #include <utility>
 #include <vector>
 
-#include "host/scheduler/pace.h"
+#include "host/scheduler/speed_estimate.h"
 
 namespace warpside {
 
 // Workers with equal devices, which learn from one another.
-struct CrewProfile : Profile {
+struct GroupProfile : DeviceProfile {
   size_t workers;
 };
 
@@ -36,11 +36,11 @@ inline constexpr double kPlannedShare = 0.8;
 
 class Policy {
  public:
-  // Workers are numbered from zero, crew by crew.
-  explicit Policy(const std::vector<CrewProfile>& crews);
-  void add_crew(const CrewProfile& crew);
+  // Workers are numbered from zero, group by group.
+  explicit Policy(const std::vector<GroupProfile>& groups);
+  void add_group(const GroupProfile& group);
 
-  [[nodiscard]] const Profile& profile(size_t worker) const { return crews_[workers_[worker].crew]; }
+  [[nodiscard]] const DeviceProfile& profile(size_t worker) const { return groups_[workers_[worker].group]; }
   [[nodiscard]] bool is_working(size_t worker) const { return workers_[worker].is_working; }
   [[nodiscard]] bool has_workers() const;
   [[nodiscard]] bool is_idle() const;
@@ -48,10 +48,10 @@ class Policy {
 
   void set_loads(size_t worker, std::vector<Load> loads) { workers_[worker].loads = std::move(loads); }
   void add_load(size_t worker, const Load& load) { workers_[worker].loads.push_back(load); }
-  void learn(size_t worker, const Kind& kind, const Effort& effort, Time now) {
-    pace(worker, kind).learn(effort, now);
+  void learn(size_t worker, const Kind& kind, const Measurement& measured, Time now) {
+    speed(worker, kind).learn(measured, now);
   }
-  // As Pace does, unless a batch of the kind is running, which will bring news.
+  // As SpeedEstimate does, unless a batch of the kind is running, which will bring news.
   void forget_stalls(const Kind& kind, Time now);
   // With the last required worker, all the others retire too.
   void retire(size_t worker);
@@ -68,20 +68,20 @@ class Policy {
 
  private:
   struct Worker {
-    size_t crew;
+    size_t group;
     bool is_working = true;
     std::vector<Load> loads{};
   };
 
   // A worker's loads as a new batch of some kind would meet them.
-  struct Outlook {
+  struct WorkAhead {
     size_t jobs = 0;  // of that kind, like the backlog
     double backlog = 0;
     double turns = 1;  // The other kinds take equal shares of the worker's time.
   };
 
-  Pace& pace(size_t worker, const Kind& kind);
-  [[nodiscard]] Outlook outlook(size_t worker, const Kind& kind) const;
+  SpeedEstimate& speed(size_t worker, const Kind& kind);
+  [[nodiscard]] WorkAhead work_ahead(size_t worker, const Kind& kind) const;
   [[nodiscard]] size_t room(size_t worker, const Demand& line) const;
   [[nodiscard]] size_t part_among_idle(size_t worker, const Demand& line) const;
   Seconds time_for(size_t worker, const Demand& demand);
@@ -89,9 +89,9 @@ class Policy {
   size_t jobs_alone_within(size_t worker, const Demand& demand, Seconds time);
   size_t jobs_of_others_within(size_t worker, const Demand& demand, Seconds time);
 
-  std::deque<CrewProfile> crews_;
+  std::deque<GroupProfile> groups_;
   std::vector<Worker> workers_;
-  std::map<std::pair<size_t, Kind>, Pace> paces_;  // by crew, and by kind without its size
+  std::map<std::pair<size_t, Kind>, SpeedEstimate> speeds_;  // by group, and by kind without its size
 };
 
 }  // namespace warpside

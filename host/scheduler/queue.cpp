@@ -11,13 +11,13 @@ Status expired() { return {Code::kDeadlineExceeded, "the deadline passed before 
 
 }  // namespace
 
-void Queue::add_crew(const CrewProfile& crew, size_t capacity) {
+void Queue::add_group(const GroupProfile& group, size_t capacity) {
   const std::lock_guard lock(mutex_);
-  policy_.add_crew(crew);
+  policy_.add_group(group);
   options_.capacity = capacity;
 }
 
-const Profile& Queue::profile(size_t worker) const {
+const DeviceProfile& Queue::profile(size_t worker) const {
   const std::lock_guard lock(mutex_);
   return policy_.profile(worker);
 }
@@ -38,7 +38,7 @@ void Queue::push(const std::shared_ptr<Call>& call) {
       if (size_ == 0 && policy_.is_idle()) busy_since_ = call->since;
       call->ranges = {{0, call->waiting}};
       hold(*call, call->waiting);
-      line_of(call->kind()).add(call);
+      queue_of(call->kind()).add(call);
       changed_.notify_all();
       return;
     }
@@ -87,7 +87,7 @@ Status Queue::check_time(const Call& call) {
     return {Code::kDeadlineExceeded, "the call needs more time than its deadline leaves"};
   if (size_ == 0 && policy_.is_idle()) return {};
 
-  const auto ahead = static_cast<size_t>(std::ceil(line_of(kind).cost_ahead_of(call) / cost));
+  const auto ahead = static_cast<size_t>(std::ceil(queue_of(kind).cost_ahead_of(call) / cost));
   if (limits_wait && !policy_.can_finish({kind, ahead, cost}, doubt * options_.max_wait, true))
     return {Code::kOverloaded, "the work ahead of the call would take too long; try again later"};
   if (!policy_.can_finish({kind, ahead + call.waiting, cost}, kPlannedShare * doubt * left, true))
@@ -95,9 +95,9 @@ Status Queue::check_time(const Call& call) {
   return {};
 }
 
-Line& Queue::line_of(const Kind& kind) {
-  const auto line = std::ranges::find(lines_, kind, &Line::kind);
-  return line != lines_.end() ? *line : lines_.emplace_front(kind);
+FairQueue& Queue::queue_of(const Kind& kind) {
+  const auto line = std::ranges::find(queues_, kind, &FairQueue::kind);
+  return line != queues_.end() ? *line : queues_.emplace_front(kind);
 }
 
 void Queue::hold(const Call& call, size_t items) {
@@ -116,9 +116,9 @@ void Queue::drop(const std::shared_ptr<Call>& call, const Status& status, Calls&
   if (call->status.ok()) call->status = status;
   call->is_dropped = true;
   if (call->waiting == 0) return;
-  if (call->is_in_line) line_of(call->kind()).remove(call);
+  if (call->is_queued) queue_of(call->kind()).remove(call);
   release(*call, std::exchange(call->waiting, 0));
-  if (call->slices_out == 0) ended.push_back(call);
+  if (call->parts_out == 0) ended.push_back(call);
 }
 
 void Queue::cancel(const std::weak_ptr<Call>& handle) {
@@ -152,9 +152,9 @@ Assignment Queue::take(size_t worker, bool waits) {
 }
 
 Assignment Queue::assign(size_t worker, Time& next_due, Calls& ended) {
-  for (auto line = lines_.begin(); line != lines_.end(); ++line) {
+  for (auto line = queues_.begin(); line != queues_.end(); ++line) {
     if (line->jobs() == 0) continue;
-    if (options_.max_delay > Time::duration::zero() && line->jobs() < policy_.profile(worker).most) {
+    if (options_.max_delay > Time::duration::zero() && line->jobs() < policy_.profile(worker).largest_batch) {
       const Time due = line->earliest_arrival() + options_.max_delay;
       if (due > now()) {
         next_due = std::min(next_due, due);
@@ -175,9 +175,9 @@ Assignment Queue::assign(size_t worker, Time& next_due, Calls& ended) {
     assignment.must_stay_thin = must_stay_thin;
 
     size_t jobs = 0;
-    for (const Slice& slice : assignment.slices) jobs += slice.count;
+    for (const CallPart& slice : assignment.slices) jobs += slice.count;
     policy_.add_load(worker, {demand.kind, jobs, static_cast<double>(jobs) * demand.cost_of_job});
-    lines_.splice(lines_.end(), lines_, line);
+    queues_.splice(queues_.end(), queues_, line);
     if (size_ > 0) changed_.notify_all();  // Others may have left the rest to this worker.
     return assignment;
   }
@@ -190,13 +190,13 @@ Assignment Queue::top_up(const Kind& kind, size_t count) {
   {
     const std::lock_guard lock(mutex_);
     assignment = cut(
-        line_of(kind), {0, count}, [count](Seconds /*time*/) { return count; }, ended);
+        queue_of(kind), {0, count}, [count](Seconds /*time*/) { return count; }, ended);
   }
   end(ended);
   return assignment;
 }
 
-Assignment Queue::cut(Line& line, Range share, const std::function<size_t(Seconds)>& largest_batch,
+Assignment Queue::cut(FairQueue& line, Range share, const std::function<size_t(Seconds)>& largest_batch,
                       Calls& ended) {
   const Time start = now();
   Calls late;
@@ -208,7 +208,7 @@ Assignment Queue::cut(Line& line, Range share, const std::function<size_t(Second
     late.push_back(call);
     return 0;
   });
-  for (const Slice& slice : assignment.slices) {
+  for (const CallPart& slice : assignment.slices) {
     if (!slice.checks_shared_curve) release(*slice.call, slice.count);
     assignment.waited = std::max<Seconds>(assignment.waited, start - slice.call->since);
   }
@@ -217,15 +217,15 @@ Assignment Queue::cut(Line& line, Range share, const std::function<size_t(Second
 }
 
 // A call that still has items goes back in line.
-void Queue::take_back(const Slice& slice, Calls& ended) {
+void Queue::take_back(const CallPart& slice, Calls& ended) {
   Call& call = *slice.call;
-  call.slices_out--;
+  call.parts_out--;
   if (call.waiting == 0) {
-    if (call.slices_out == 0) ended.push_back(slice.call);
+    if (call.parts_out == 0) ended.push_back(slice.call);
   } else if (!closed_.ok()) {
     drop(slice.call, closed_, ended);
-  } else if (!call.is_in_line) {
-    line_of(call.kind()).add(slice.call);
+  } else if (!call.is_queued) {
+    queue_of(call.kind()).add(slice.call);
   }
 }
 
@@ -234,9 +234,9 @@ void Queue::report(size_t worker, Progress progress) {
   {
     const std::lock_guard lock(mutex_);
     policy_.set_loads(worker, std::move(progress.loads));
-    for (const auto& [kind, effort] : progress.efforts) policy_.learn(worker, kind, effort, now());
-    for (const Slice& slice : progress.finished) take_back(slice, ended);
-    for (const Slice& slice : progress.abandoned) {
+    for (const auto& [kind, measured] : progress.measurements) policy_.learn(worker, kind, measured, now());
+    for (const CallPart& slice : progress.finished) take_back(slice, ended);
+    for (const CallPart& slice : progress.abandoned) {
       drop(slice.call, expired(), ended);
       take_back(slice, ended);
     }
@@ -249,7 +249,7 @@ void Queue::report(size_t worker, Progress progress) {
   end(ended);
 }
 
-bool Queue::retire(size_t worker, const std::vector<Slice>& slices, const std::string& cause) {
+bool Queue::retire(size_t worker, const std::vector<CallPart>& slices, const std::string& cause) {
   Calls ended;
   bool has_workers = false;
   {
@@ -258,10 +258,10 @@ bool Queue::retire(size_t worker, const std::vector<Slice>& slices, const std::s
     has_workers = policy_.has_workers();
     const std::string what = policy_.profile(worker).is_required ? "every GPU" : "every device";
     if (!has_workers) drop_all({Code::kUnavailable, what + " has failed: " + cause}, ended);
-    for (const Slice& slice : slices) {
+    for (const CallPart& slice : slices) {
       Call& call = *slice.call;
       if (!slice.checks_shared_curve && call.status.ok()) {
-        if (call.is_in_line) line_of(call.kind()).remove(slice.call);
+        if (call.is_queued) queue_of(call.kind()).remove(slice.call);
         call.ranges.push_back(slice);
         call.waiting += slice.count;
         hold(call, slice.count);
@@ -276,7 +276,7 @@ bool Queue::retire(size_t worker, const std::vector<Slice>& slices, const std::s
 
 void Queue::drop_all(const Status& status, Calls& ended) {
   closed_ = status;
-  for (Line& line : lines_) {
+  for (FairQueue& line : queues_) {
     while (line.jobs() > 0) drop(line.any_call(), status, ended);
   }
 }
@@ -296,7 +296,7 @@ bool Queue::would_gain_from(const Call& call, Seconds start_up, double seconds_p
   const Kind kind = call.kind_of_items();
   const double cost = call.task.cost_of_item();
   const Seconds first_result = start_up + Seconds(seconds_per_cost * cost);
-  const size_t jobs = call.results.size() + static_cast<size_t>(line_of(kind).cost() / cost);
+  const size_t jobs = call.results.size() + static_cast<size_t>(queue_of(kind).cost() / cost);
   return (size_ > 0 && now() - busy_since_ > first_result) ||
          !policy_.can_finish({kind, jobs, cost}, first_result, true);
 }

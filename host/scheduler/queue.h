@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "host/scheduler/line.h"
+#include "host/scheduler/fair_queue.h"
 #include "host/scheduler/policy.h"
 
 namespace warpside {
@@ -27,30 +27,30 @@ struct QueueOptions {
 // Slices of one kind, or none.
 struct Assignment {
   Kind kind{};
-  std::vector<Slice> slices{};
+  std::vector<CallPart> slices{};
   Seconds waited{};             // by the oldest
   bool must_stay_thin = false;  // A pack would be too slow for a deadline.
 };
 
 // What a worker has to say after a round.
 struct Progress {
-  std::vector<Slice> finished{};
-  std::vector<Slice> abandoned{};                   // because their calls were dropped or expired
-  std::vector<std::pair<Slice, Status>> refused{};  // because there was no memory for their jobs
-  std::vector<std::pair<Kind, Effort>> efforts{};
+  std::vector<CallPart> finished{};
+  std::vector<CallPart> abandoned{};                   // because their calls were dropped or expired
+  std::vector<std::pair<CallPart, Status>> refused{};  // because there was no memory for their jobs
+  std::vector<std::pair<Kind, Measurement>> measurements{};
   std::vector<Load> loads{};
 };
 
 class Queue {
  public:
-  Queue(QueueOptions options, const std::vector<CrewProfile>& crews)
-      : options_(std::move(options)), policy_(crews) {}
+  Queue(QueueOptions options, const std::vector<GroupProfile>& groups)
+      : options_(std::move(options)), policy_(groups) {}
 
   // Its workers take the next numbers, and the queue may grow with it.
-  void add_crew(const CrewProfile& crew, size_t capacity);
+  void add_group(const GroupProfile& group, size_t capacity);
 
   [[nodiscard]] Time now() const { return options_.clock(); }
-  [[nodiscard]] const Profile& profile(size_t worker) const;
+  [[nodiscard]] const DeviceProfile& profile(size_t worker) const;
 
   // Admits the whole call, or ends it at once.
   void push(const std::shared_ptr<Call>& call);
@@ -65,7 +65,7 @@ class Queue {
 
   // Gives the slices of a worker whose device has failed to the others. Returns false if there are none
   // left, in which case the queue closes.
-  bool retire(size_t worker, const std::vector<Slice>& slices, const std::string& cause);
+  bool retire(size_t worker, const std::vector<CallPart>& slices, const std::string& cause);
 
   // Ends every call that has items waiting, and every later one, with this status.
   void close(const Status& status);
@@ -86,22 +86,22 @@ class Queue {
   Status admit(const Call& call);
   Status check_room(const Call& call) const;
   Status check_time(const Call& call);
-  Line& line_of(const Kind& kind);
+  FairQueue& queue_of(const Kind& kind);
   void hold(const Call& call, size_t items);
   void release(const Call& call, size_t items);
-  void take_back(const Slice& slice, Calls& ended);
+  void take_back(const CallPart& slice, Calls& ended);
   void drop(const std::shared_ptr<Call>& call, const Status& status, Calls& ended);
   void drop_all(const Status& status, Calls& ended);
   void cancel(const std::weak_ptr<Call>& handle);
   Assignment assign(size_t worker, Time& next_due, Calls& ended);
-  Assignment cut(Line& line, Range share, const std::function<size_t(Seconds)>& largest_batch, Calls& ended);
+  Assignment cut(FairQueue& line, Range share, const std::function<size_t(Seconds)>& largest_batch, Calls& ended);
   static void end(const Calls& calls);
 
   QueueOptions options_;
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   Policy policy_;
-  std::list<Line> lines_;  // least recently served first
+  std::list<FairQueue> queues_;  // least recently served first
   std::map<std::string, size_t> items_by_client_;
   size_t size_ = 0;
   uint64_t arrivals_ = 0;

@@ -26,8 +26,8 @@ void Worker::work() {
 bool Worker::take_work(bool waits) {
   // No batch waits to fill. Instead, what arrives during its first round takes its spare lanes.
   for (Held& batch : batches_) {
-    const size_t jobs = batch.effort.jobs;
-    const size_t spare = std::min(profile_.in_whole_packs(jobs), profile_.most) - jobs;
+    const size_t jobs = batch.measured.jobs;
+    const size_t spare = std::min(profile_.in_whole_packs(jobs), profile_.largest_batch) - jobs;
     if (batch.rounds == 1 && spare > 0 && !profile_.merges && !batch.must_stay_thin)
       batch.add(queue_.top_up(batch.kind(), spare), options_.random);
   }
@@ -41,11 +41,11 @@ bool Worker::take_work(bool waits) {
 void Worker::hold(const Assignment& assignment) {
   Held& batch = batches_.emplace_back(assignment, options_.random);
   batch.number = batches_so_far_++;
-  const auto client_of = [](const Slice& slice) -> const std::string& {
+  const auto client_of = [](const CallPart& slice) -> const std::string& {
     return slice.call->task.request().client;
   };
   batch.client = client_of(assignment.slices.front());
-  for (const Slice& slice : assignment.slices) {
+  for (const CallPart& slice : assignment.slices) {
     if (client_of(slice) != batch.client) batch.client.clear();
   }
   if (!batches_of_client_.contains(batch.client)) clients_.add(batch.client);
@@ -69,14 +69,14 @@ void Worker::attempt(Step step) {
   }
 }
 
-Status Worker::test(const Catalog& catalog, std::span<const TowerData> towers) {
+Status Worker::test(const Catalog& catalog, std::span<const ChainFieldData> towers) {
   attempt([&] {
-    const size_t jobs = std::min(profile_.width, profile_.most);
+    const size_t jobs = std::min(profile_.width, profile_.largest_batch);
     for (const FieldData& field : catalog.fields) {
       const auto set = std::ranges::find(catalog.sets, &field, &SetData::field);
       if (set != catalog.sets.end() && !device_.prepare(*set->plan)) self_test(device_, catalog, field, jobs);
     }
-    for (const TowerData& tower : towers) {
+    for (const ChainFieldData& tower : towers) {
       if (!device_.prepare(tower)) self_test(device_, tower, jobs);
     }
   });
@@ -97,7 +97,7 @@ void Worker::run_round() {
   round_start_ = queue_.now();
   if (!unwiped_since_) unwiped_since_ = round_start_;
   attempt([&] {
-    // The pace of a device must not count what it does only once.
+    // The speed of a device must not count what it does only once.
     next.kind().tower != nullptr ? device_.prepare(*next.kind().tower) : device_.prepare(*next.kind().plan);
     round_start_ = queue_.now();
     if (!round_.actions.empty()) packs_ = device_.advance(*next.kind().plan, round_.actions);
@@ -111,9 +111,9 @@ void Worker::account(Seconds took) {
     const double share = static_cast<double>(batch.in_round) / static_cast<double>(round_.size());
     clients_.charge(batch.client, share * took);
     batches_of_client_.at(batch.client).charge(batch.number, took);
-    batch.effort.elapsed += took;
-    batch.effort.busy += share * took;
-    batch.effort.crowd = std::max(batch.effort.crowd, round_.size());
+    batch.measured.elapsed += took;
+    batch.measured.busy += share * took;
+    batch.measured.peak_jobs = std::max(batch.measured.peak_jobs, round_.size());
     batch.rounds++;
     batch.lanes_used += static_cast<double>(batch.in_round);
     batch.lanes_run += share * static_cast<double>(packs_ * profile_.lanes);
@@ -129,7 +129,7 @@ bool Worker::deliver() {
       batch.collect(now, device_, progress);
       if (batch.is_done()) {
         end_turns_of(batch);
-        progress.efforts.emplace_back(batch.kind(), batch.effort);
+        progress.measurements.emplace_back(batch.kind(), batch.measured);
         if (options_.on_batch) options_.on_batch(report_of(batch));
       } else {
         progress.loads.push_back(batch.load());
@@ -148,7 +148,7 @@ bool Worker::deliver() {
 
 void Worker::fail() {
   BatchReport report = batches_.empty() ? BatchReport{.backend = backend_} : report_of(batches_.front());
-  std::vector<Slice> slices;
+  std::vector<CallPart> slices;
   for (Held& batch : batches_) {
     batch.give_up(device_, slices);
     end_turns_of(batch);
@@ -169,10 +169,10 @@ void Worker::fail() {
 BatchReport Worker::report_of(const Held& batch) const {
   return {.set = batch.kind().name,
           .backend = backend_,
-          .items = batch.effort.jobs,
+          .items = batch.measured.jobs,
           .waited = batch.waited,
-          .computed = batch.effort.elapsed,
-          .fill = static_cast<double>(batch.effort.jobs) / static_cast<double>(profile_.most),
+          .computed = batch.measured.elapsed,
+          .fill = static_cast<double>(batch.measured.jobs) / static_cast<double>(profile_.largest_batch),
           .lane_use = batch.lanes_run > 0 ? batch.lanes_used / batch.lanes_run : 1};
 }
 

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "host/device.h"
+#include "host/scheduler/device.h"
 #include "host/scheduler/batch.h"
 #include "host/scheduler/turns.h"
 #include "params/catalog.h"
@@ -31,7 +31,7 @@ class Worker {
         options_(options) {}
 
   // Runs a known-answer test. Unless that returns ok, the worker has retired.
-  Status test(const Catalog& catalog, std::span<const TowerData> towers);
+  Status test(const Catalog& catalog, std::span<const ChainFieldData> towers);
 
   // Takes turns until the queue closes and its batches are done, or until its device fails.
   void work();
@@ -60,7 +60,7 @@ class Worker {
 
   Queue& queue_;
   size_t number_;
-  const Profile& profile_;
+  const DeviceProfile& profile_;
   Device& device_;
   std::string_view backend_;
   const EngineOptions& options_;

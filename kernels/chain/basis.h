@@ -44,7 +44,7 @@ class Faults {
 template <class F>
 WARPSIDE_OUTLINE void check_basis(const Domain<F>& curve, const Basis<F>& basis,
                                   const std::array<uint16_t, kChainPrimes>& exponents, Faults<F>& faults,
-                                  std::array<Point<F>, kChainPrimes>& lows) {
+                                  std::array<Point<F>, kChainPrimes>& prime_order_points) {
   faults.note(ChainOutcome::kSingular, curve.is_singular());
   if (exponents[0] != 1 || exponents[1] + exponents[2] + exponents[3] > 0)
     faults.note(ChainOutcome::kWrongOrder, basis[2].x.is_zero());
@@ -63,7 +63,7 @@ WARPSIDE_OUTLINE void check_basis(const Domain<F>& curve, const Basis<F>& basis,
       multiply_by(curve, killed, chain_prime(k));
       faults.note(ChainOutcome::kWrongOrder, p.is_identity() | ~killed.is_identity() | killed.x.is_zero());
     }
-    lows[k] = low[1];
+    prime_order_points[k] = low[1];
     for (int multiple = 1; 2 * multiple <= chain_prime(k); multiple++) {
       Point<F> q = low[1];
       if (multiple > 1) multiply_by(curve, q, multiple);

@@ -58,7 +58,7 @@ class Compression {
 
  public:
   // After a walk whose degree is the whole power of the other prime.
-  WARPSIDE_INLINE Compression(const TowerPlan& plan, const uint32_t* tables, int prime, const Walk<F>& walk,
+  WARPSIDE_INLINE Compression(const ChainPlan& plan, const uint32_t* tables, int prime, const Walk<F>& walk,
                               const F& coefficient, Faults<F>& faults, Pieces<F>& pieces)
       : plan_(plan),
         tables_(tables),
@@ -165,7 +165,7 @@ class Compression {
                   select(ct::has_bit(character, 0), x, x.conjugate()));
   }
 
-  const TowerPlan& plan_;
+  const ChainPlan& plan_;
   const uint32_t* tables_;
   int prime_;
   const Walk<F>& walk_;
@@ -180,7 +180,7 @@ class Compression {
 
 // Finds the basis of the torsion of `prime` that a job's counters and scalars give. It is yet to be checked.
 template <class F>
-WARPSIDE_OUTLINE void decompress(Basis<F>& basis, const TowerPlan& plan, int prime, const Domain<F>& curve,
+WARPSIDE_OUTLINE void decompress(Basis<F>& basis, const ChainPlan& plan, int prime, const Domain<F>& curve,
                                  const F& coefficient, const Jobs<F>& jobs, int bits, Faults<F>& faults,
                                  Pieces<F>& pieces) {
   const auto counter = [&](int k) {

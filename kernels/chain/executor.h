@@ -14,7 +14,7 @@ class ChainExecutor {
 
   // `trail` has room for the shape's trail_size() elements. After a pause, the same call resumes the work,
   // with the same lanes or some of them.
-  WARPSIDE_OUTLINE static void run(const TowerPlan& plan, const uint32_t* tables, const Jobs<F>& jobs,
+  WARPSIDE_OUTLINE static void run(const ChainPlan& plan, const uint32_t* tables, const Jobs<F>& jobs,
                                    typename F::Sum* trail, Pieces<F>& pieces) {
     ChainExecutor executor(plan, jobs, trail, pieces);
     pieces.run_with(executor.walk_.state, executor.faults_, executor.basis_)([&] {
@@ -29,7 +29,7 @@ class ChainExecutor {
   }
 
  private:
-  WARPSIDE_INLINE ChainExecutor(const TowerPlan& plan, const Jobs<F>& jobs, typename F::Sum* trail,
+  WARPSIDE_INLINE ChainExecutor(const ChainPlan& plan, const Jobs<F>& jobs, typename F::Sum* trail,
                                 Pieces<F>& pieces)
       : plan_(plan),
         jobs_(jobs),
@@ -43,10 +43,10 @@ class ChainExecutor {
       for (int i = 0; i < 3; i++)
         basis_[i] = load_point<F>(jobs_, [i](ChainJob& job) -> Element& { return job.basis[i]; });
       walk_.state.curve = Domain<F>::affine(curve_through(basis_));
-      return check_basis(walk_.state.curve, basis_, shape_.exponents, faults_, walk_.state.lows);
+      return check_basis(walk_.state.curve, basis_, shape_.exponents, faults_, walk_.state.prime_order_points);
     }
     walk_.state.curve = {Curve<F>::from_edwards(whole<F>(2), whole<F>(1)), true};  // A = 6
-    for (int k = 0; k < kChainPrimes; k++) walk_.state.lows[k] = point_at<F>(plan_.torsion[k].low);
+    for (int k = 0; k < kChainPrimes; k++) walk_.state.prime_order_points[k] = point_at<F>(plan_.torsion[k].low);
   }
 
   WARPSIDE_OUTLINE void map_points() {
@@ -58,13 +58,13 @@ class ChainExecutor {
       for (int i = 0; i < count; i++)
         points_[i] = load_point<F>(jobs_, [i](ChainJob& job) -> Element& { return job.points[i]; });
       is_relocated =
-          shape_.exponents[0] > 0 && F::any_vartime(faults_.none() & ~walk_.state.lows[0].x.is_zero());
+          shape_.exponents[0] > 0 && F::any_vartime(faults_.none() & ~walk_.state.prime_order_points[0].x.is_zero());
       if (!is_relocated) return;
-      relocation = Relocation<F>(walk_.state.lows[0], faults_);
+      relocation = Relocation<F>(walk_.state.prime_order_points[0], faults_);
       relocation.apply(walk_.state.curve);
       for (Point<F>& p : basis_) relocation.apply(p);
       for (int k = 2; k < kChainPrimes; k++) {
-        if (shape_.exponents[k] > 0) relocation.apply(walk_.state.lows[k]);
+        if (shape_.exponents[k] > 0) relocation.apply(walk_.state.prime_order_points[k]);
       }
       for (int i = 0; i < count && !is_dual; i++) relocation.apply(points_[i]);
     };
@@ -136,12 +136,12 @@ class ChainExecutor {
     pieces_.run([&] {
       std::array<uint16_t, kChainPrimes> order{};
       order[prime - 2] = plan_.torsion[prime - 2].exponent;
-      check_basis(curve, basis_, order, faults_, walk_.state.lows);
+      check_basis(curve, basis_, order, faults_, walk_.state.prime_order_points);
       store_points<3>(jobs_, basis_.data(), 3, [](ChainJob& job, int k) -> Element& { return job.basis[k]; });
     });
   }
 
-  const TowerPlan& plan_;
+  const ChainPlan& plan_;
   const Jobs<F>& jobs_;
   const ChainShape shape_;
   Pieces<F>& pieces_;

@@ -5,7 +5,7 @@
 #include <compare>
 #include <cstdint>
 
-#include "params/tower.h"
+#include "params/chain_field.h"
 
 namespace warpside {
 

@@ -40,7 +40,7 @@ class Pairings {
 
  public:
   // Of order prime^exponent, with this as their second point.
-  WARPSIDE_OUTLINE Pairings(const TowerPlan& plan, const uint32_t* tables, int prime,
+  WARPSIDE_OUTLINE Pairings(const ChainPlan& plan, const uint32_t* tables, int prime,
                             const FullPoint<F>& point)
       : plan_(plan), tables_(tables), prime_(prime), point_(point) {
     // The tables load as 1 / R times their values, so the leading terms are scaled to match.
@@ -92,7 +92,7 @@ class Pairings {
     return x * F(from_words<Base>(re), from_words<Base>(im));
   }
 
-  const TowerPlan& plan_;
+  const ChainPlan& plan_;
   const uint32_t* tables_;
   int prime_;
   const FullPoint<F>& point_;

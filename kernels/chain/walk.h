@@ -17,7 +17,7 @@ template <class F>
 struct WalkState {
   Domain<F> curve;
   // The multiple of Q of each prime order. For 5 and 7, its images are the dual's kernels.
-  std::array<Point<F>, kChainPrimes> lows;
+  std::array<Point<F>, kChainPrimes> prime_order_points;
   int live = 0;
   std::array<Point<F>, kMaxImages + kChainPrimes> stack;
   // The degrees of the steps whose duals the trail holds, and their elements in all.
@@ -34,7 +34,7 @@ class Walk {
   WalkState<F> state;
 
   // `trail` has room for shape.trail_size() elements.
-  WARPSIDE_INLINE Walk(const TowerPlan& plan, const ChainShape& shape, typename F::Sum* trail,
+  WARPSIDE_INLINE Walk(const ChainPlan& plan, const ChainShape& shape, typename F::Sum* trail,
                        Pieces<F>& pieces)
       : plan_(plan), shape_(shape), trail_(trail), pieces_(pieces) {}
 
@@ -126,18 +126,18 @@ class Walk {
     if (!shape_.needs_dual()) return;
 
     for (int k = 2; k < kChainPrimes; k++) {
-      if (shape_.exponents[k] > 0) Small::apply(map.data(), state.lows[k], degree);
+      if (shape_.exponents[k] > 0) Small::apply(map.data(), state.prime_order_points[k], degree);
     }
     if (degree <= 4) {
       Small::describe_dual(trail_ + state.trail_end, kernel, degree);
     } else {
-      Small::describe(trail_ + state.trail_end, state.curve, state.lows[degree / 2], degree);
+      Small::describe(trail_ + state.trail_end, state.curve, state.prime_order_points[degree / 2], degree);
     }
     state.trail_end += elements_of_map(degree);
     state.taken[state.taken_count++] = degree;
   }
 
-  const TowerPlan& plan_;
+  const ChainPlan& plan_;
   const ChainShape& shape_;
   typename F::Sum* trail_;
   Pieces<F>& pieces_;

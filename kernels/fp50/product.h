@@ -6,7 +6,7 @@
 
 #include <array>
 
-#include "kernels/fp50/scalar.h"
+#include "kernels/fp50/limbwise.h"
 #include "kernels/fp_cpu/ifma.h"
 
 namespace warpside::fp50 {

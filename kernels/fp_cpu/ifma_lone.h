@@ -93,26 +93,26 @@ class IfmaLone {
   // The product is below 2^58 p, so two rows of Montgomery's reduction take it to below 2p.
   WARPSIDE_OUTLINE static void canonicalize(Limbs& element) {
     multiply(element, element, kTwoRowsTimesR);
-    element = Scalar::divided_by_radix(Scalar::divided_by_radix(element));
-    const Limbs less = Scalar::minus_modulus(element);
+    element = Limbwise::divided_by_radix(Limbwise::divided_by_radix(element));
+    const Limbs less = Limbwise::minus_modulus(element);
     blend(element, ~ct::has_bit(less[kLimbs - 1], 63).bits, less);
   }
 
   WARPSIDE_INLINE static bool any(Word mask) { return mask != 0; }
 
  private:
-  using Scalar = fp50::Scalar<Field, Limbs, kLimbs>;
+  using Limbwise = fp50::Limbwise<Field, Limbs, kLimbs>;
   using Products = fp50::Products<kLimbs>;
   using Combination = fp50::Combination<kLimbs>;
   static constexpr int kVectors = Limbs::kVectors;
 
   // Multiples of p, at least as large in every limb, and below R / 127 and R / 31.
   static constexpr Limbs kAboveEveryFp =
-      Scalar::multiple_with_large_limbs((1ULL << 50) + (1 << 14), 1ULL << 42);
-  static constexpr Limbs kAboveEverySum = Scalar::multiple_with_large_limbs(1ULL << 52, 1ULL << 44);
-  static constexpr Limbs kLastWeight = Scalar::power_of_two(kLimbBits * (kLimbs - 1));
-  static constexpr Limbs kTwoRowsTimesR = Scalar::power_of_two(kLimbBits * (kLimbs + 2));
-  static constexpr std::array<Limbs, kLimbs> kWeightsOverR = Scalar::weights_over_r();
+      Limbwise::multiple_with_large_limbs((1ULL << 50) + (1 << 14), 1ULL << 42);
+  static constexpr Limbs kAboveEverySum = Limbwise::multiple_with_large_limbs(1ULL << 52, 1ULL << 44);
+  static constexpr Limbs kLastWeight = Limbwise::power_of_two(kLimbBits * (kLimbs - 1));
+  static constexpr Limbs kTwoRowsTimesR = Limbwise::power_of_two(kLimbBits * (kLimbs + 2));
+  static constexpr std::array<Limbs, kLimbs> kWeightsOverR = Limbwise::weights_over_r();
 
   WARPSIDE_OUTLINE static void add_two_products(Limbs& out, const Limbs& a, const Limbs& b, const Limbs& c,
                                                 const Limbs& d) {

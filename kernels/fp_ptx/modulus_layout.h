@@ -1,5 +1,5 @@
 // How a modulus p of some number of 32-bit limbs lies in a GPU's memory, for fp_ptx/tensor.cuh. The host
-// computes it, in host/cuda/modulus.cpp. Sizes and offsets are in vectors of four limbs.
+// computes it, in host/devices/cuda/modulus.cpp. Sizes and offsets are in vectors of four limbs.
 //
 // After p and 2p comes a table whose row k holds the bytes of 2^(8k - 32 limbs) mod p, with a row for each
 // byte of an element. It is stored in the order in which the tensor cores read it.

@@ -6,7 +6,7 @@
 
 #include <array>
 
-#include "kernels/isogeny/batch.h"
+#include "kernels/isogeny/simba.h"
 #include "kernels/isogeny/full_order.h"
 #include "kernels/isogeny/inverse.h"
 #include "kernels/isogeny/job.h"
@@ -22,12 +22,12 @@ class Executor {
  public:
   // The most that a pause saves: a batch, an isogeny with its giant steps, a curve, and a few words.
   static constexpr size_t kSavedBytes =
-      sizeof(typename Batch<F, Failures>::State) + sizeof(KernelValues<F>) + 16 * sizeof(F) + 1024;
+      sizeof(typename SimbaBatch<F, Failures>::State) + sizeof(KernelValues<F>) + 16 * sizeof(F) + 1024;
 
   // Runs the earliest work that any lane has next: a try at validation, a try at a point of full order,
   // or a round of the plan. Jobs that are further on wait, and finished jobs keep their results.
   // After a pause, the same call resumes that work, with the same lanes or some of them.
-  WARPSIDE_OUTLINE static void advance(const Plan& plan, const Pack<Word, Job>& jobs, Pieces<F>& pieces) {
+  WARPSIDE_OUTLINE static void advance(const Plan& plan, const Pack<Word, ActionJob>& jobs, Pieces<F>& pieces) {
     Executor executor(plan, jobs, pieces);
     if (F::any_vartime(executor.at(Stage::kValidating))) {
       executor.validate();
@@ -36,26 +36,26 @@ class Executor {
     } else if (F::any_vartime(executor.at(Stage::kActing))) {
       executor.act();
     }
-    jobs.scatter(executor.random_.counter, [](Job& job, uint32_t counter) { job.random_blocks = counter; });
+    jobs.scatter(executor.random_.counter, [](ActionJob& job, uint32_t counter) { job.random_blocks = counter; });
   }
 
  private:
-  WARPSIDE_INLINE Executor(const Plan& plan, const Pack<Word, Job>& jobs, Pieces<F>& pieces)
+  WARPSIDE_INLINE Executor(const Plan& plan, const Pack<Word, ActionJob>& jobs, Pieces<F>& pieces)
       : plan_(plan), jobs_(jobs), pieces_(pieces) {
-    for (int i = 0; i < 8; i++) random_.key[i] = jobs.gather([&](const Job& job) { return job.seed[i]; });
-    random_.counter = read(&Job::random_blocks);
+    for (int i = 0; i < 8; i++) random_.key[i] = jobs.gather([&](const ActionJob& job) { return job.seed[i]; });
+    random_.counter = read(&ActionJob::random_blocks);
   }
 
   WARPSIDE_OUTLINE void validate() {
     const Mask active = at(Stage::kValidating);
-    const Curve<F> curve = Curve<F>::from_montgomery(load(&Job::a), load(&Job::c));
+    const Curve<F> curve = Curve<F>::from_montgomery(load(&ActionJob::a), load(&ActionJob::c));
     // The caller is told anyway, and no valid curve is singular.
     const Mask singular = ct::declassify(active & (curve.a.is_zero() | curve.d.is_zero()));
     const auto draw = [&] { return Point<F>{random_element<F>(random_), F::encoded_one()}; };
     const Verdict<F> verdict = examine_order(plan_, curve, draw, active & ~singular, pieces_);
     if (pieces_.is_paused()) return;
 
-    move_to(Stage::kOutOfRounds, count_down(&Job::validation_rounds_left, active));
+    move_to(Stage::kOutOfRounds, count_down(&ActionJob::validation_rounds_left, active));
     move_to(Stage::kSingular, singular);
     move_to(Stage::kOrdinary, verdict.ordinary);
     move_to(plan_.is_derandomized() ? Stage::kSearching : Stage::kActing, verdict.supersingular);
@@ -63,51 +63,51 @@ class Executor {
   }
 
   WARPSIDE_OUTLINE void search() {
-    const Word phase = read(&Job::search_phase);
+    const Word phase = read(&ActionJob::search_phase);
     const Mask on_twist = ct::has_bit(phase, 1);
     const Mask confirming = at(Stage::kSearching) & ct::has_bit(phase, 0);
     const bool confirms = F::any_vartime(confirming);
     const Mask active = confirms ? confirming : at(Stage::kSearching);
 
     const SearchPlan& search = plan_.search;
-    const Curve<F> curve = Curve<F>::from_montgomery(load(&Job::a), load(&Job::c));
+    const Curve<F> curve = Curve<F>::from_montgomery(load(&ActionJob::a), load(&ActionJob::c));
     const auto draw = [&] { return candidate_on(curve, on_twist); };
     const Mask passed = has_every_prime(plan_, curve, draw, confirms ? search.screened : 0,
                                         confirms ? search.end : search.screened, active, pieces_);
     if (pieces_.is_paused()) return;
 
     const Mask failed = active & ~passed;
-    write(&Job::candidate, failed & ~on_twist, read(&Job::candidate) + 1);
-    write(&Job::twist_candidate, failed & on_twist, read(&Job::twist_candidate) + 1);
-    write(&Job::search_phase, active, ct::select<Word>(passed, phase + 1, phase & 2));
-    move_to(Stage::kOutOfRounds, count_down(&Job::search_rounds_left, active));
+    write(&ActionJob::candidate, failed & ~on_twist, read(&ActionJob::candidate) + 1);
+    write(&ActionJob::twist_candidate, failed & on_twist, read(&ActionJob::twist_candidate) + 1);
+    write(&ActionJob::search_phase, active, ct::select<Word>(passed, phase + 1, phase & 2));
+    move_to(Stage::kOutOfRounds, count_down(&ActionJob::search_rounds_left, active));
     move_to(Stage::kActing, passed & ct::equal(phase, broadcast<Word>(3)));
   }
 
   [[nodiscard]] WARPSIDE_INLINE Point<F> candidate_on(const Curve<F>& curve, Mask on_twist) const {
-    return candidate_point(curve, ct::select(on_twist, read(&Job::twist_candidate), read(&Job::candidate)),
+    return candidate_point(curve, ct::select(on_twist, read(&ActionJob::twist_candidate), read(&ActionJob::candidate)),
                            on_twist);
   }
 
   WARPSIDE_OUTLINE void act() {
     int round = 0;
     const auto waits_for_round = [&] {
-      return at(Stage::kActing) & ct::equal(read(&Job::round), broadcast<Word>(round));
+      return at(Stage::kActing) & ct::equal(read(&ActionJob::round), broadcast<Word>(round));
     };
     while (!F::any_vartime(waits_for_round())) round++;
     const Mask active = waits_for_round();
 
     Curve<F> curve;
     pieces_.run_with(curve)([&] {
-      pieces_.run([&] { curve = Curve<F>::from_montgomery(load(&Job::a), load(&Job::c)); });
+      pieces_.run([&] { curve = Curve<F>::from_montgomery(load(&ActionJob::a), load(&ActionJob::c)); });
       run_round(plan_.rounds[round], curve, active);
       pieces_.run([&] { end_round(round, curve, active); });
     });
   }
 
   WARPSIDE_INLINE void end_round(int round, const Curve<F>& curve, Mask active) {
-    F a = load(&Job::a);
-    F c = load(&Job::c);
+    F a = load(&ActionJob::a);
+    F c = load(&ActionJob::c);
     a.assign_if(active, curve.coefficient());
     c.assign_if(active, curve.e);
 
@@ -117,11 +117,11 @@ class Executor {
       a.assign_if(done, a * inverse(c) * one);
       c.assign_if(done, one);
     }
-    a.store(jobs_, [](Job& job, int i, uint32_t word) { job.a[i] = word; });
-    c.store(jobs_, [](Job& job, int i, uint32_t word) { job.c[i] = word; });
+    a.store(jobs_, [](ActionJob& job, int i, uint32_t word) { job.a[i] = word; });
+    c.store(jobs_, [](ActionJob& job, int i, uint32_t word) { job.c[i] = word; });
 
-    write(&Job::round, active, broadcast<Word>(smaller(round + 1, plan_.round_count - 1)));
-    move_to(Stage::kOutOfRounds, count_down(&Job::action_rounds_left, active));
+    write(&ActionJob::round, active, broadcast<Word>(smaller(round + 1, plan_.round_count - 1)));
+    move_to(Stage::kOutOfRounds, count_down(&ActionJob::action_rounds_left, active));
     move_to(Stage::kDone, done);
   }
 
@@ -159,7 +159,7 @@ class Executor {
     const auto point_on = [&](Mask on_twist) {
       return plan_.is_derandomized() ? candidate_on(curve, on_twist) : random_point(curve, random_, on_twist);
     };
-    Batch<F, Failures> batch(plan_, jobs_, active, pieces_);
+    SimbaBatch<F, Failures> batch(plan_, jobs_, active, pieces_);
     pieces_.run_with(batch.state())([&] {
       pieces_.run([&] {
         for (int i = first; i < owed.count; i += stride) batch.add_step(owed.groups[i], owed.depths[i]);
@@ -168,39 +168,39 @@ class Executor {
     });
   }
 
-  [[nodiscard]] WARPSIDE_INLINE F load(std::array<uint32_t, kMaxWords> Job::*words) const {
-    return F::load(jobs_, [words](const Job& job, int i) { return (job.*words)[i]; });
+  [[nodiscard]] WARPSIDE_INLINE F load(std::array<uint32_t, kMaxWords> ActionJob::*words) const {
+    return F::load(jobs_, [words](const ActionJob& job, int i) { return (job.*words)[i]; });
   }
 
   template <class T>
-  [[nodiscard]] WARPSIDE_INLINE Word read(T Job::*member) const {
-    return jobs_.gather([&](const Job& job) { return job.*member; });
+  [[nodiscard]] WARPSIDE_INLINE Word read(T ActionJob::*member) const {
+    return jobs_.gather([&](const ActionJob& job) { return job.*member; });
   }
 
   template <class T>
-  WARPSIDE_INLINE void write(T Job::*member, Mask lanes, Word value) const {
+  WARPSIDE_INLINE void write(T ActionJob::*member, Mask lanes, Word value) const {
     jobs_.scatter(ct::select(lanes, value, read(member)),
-                  [&](Job& job, uint32_t v) { job.*member = static_cast<T>(v); });
+                  [&](ActionJob& job, uint32_t v) { job.*member = static_cast<T>(v); });
   }
 
   // Returns the lanes that reach zero.
-  WARPSIDE_INLINE Mask count_down(uint16_t Job::*counter, Mask lanes) const {
+  WARPSIDE_INLINE Mask count_down(uint16_t ActionJob::*counter, Mask lanes) const {
     write(counter, lanes, read(counter) - 1);
     return lanes & ct::is_zero(read(counter));
   }
 
   [[nodiscard]] WARPSIDE_INLINE Mask at(Stage stage) const {
-    return ct::equal(read(&Job::stage), broadcast<Word>(static_cast<uint8_t>(stage)));
+    return ct::equal(read(&ActionJob::stage), broadcast<Word>(static_cast<uint8_t>(stage)));
   }
 
   WARPSIDE_INLINE void move_to(Stage stage, Mask lanes) const {
-    write(&Job::stage, lanes, broadcast<Word>(static_cast<uint8_t>(stage)));
+    write(&ActionJob::stage, lanes, broadcast<Word>(static_cast<uint8_t>(stage)));
   }
 
-  [[nodiscard]] WARPSIDE_INLINE Mask owes_nothing() const { return ct::is_zero(read(&Job::total_debt)); }
+  [[nodiscard]] WARPSIDE_INLINE Mask owes_nothing() const { return ct::is_zero(read(&ActionJob::total_debt)); }
 
   const Plan& plan_;
-  const Pack<Word, Job>& jobs_;
+  const Pack<Word, ActionJob>& jobs_;
   Pieces<F>& pieces_;
   ChaCha<Word> random_;
 };

@@ -9,7 +9,7 @@
 
 namespace warpside {
 
-// Zero is a finished job, so a wiped Job can fill an empty lane.
+// Zero is a finished job, so a wiped ActionJob can fill an empty lane.
 enum class Stage : uint8_t {
   kDone,
   kSingular,
@@ -23,7 +23,7 @@ enum class Stage : uint8_t {
 // An exponent is stored as its absolute value, with this bit set if it is negative.
 inline constexpr int kSignBit = 7;
 
-struct alignas(16) Job {
+struct alignas(16) ActionJob {
   // Secret. The curve's coefficient is a / c. In a new job, and in a done one, c is the field's
   // encoded one, so that `a` is the curve's encoding.
   std::array<uint32_t, kMaxWords> a;
@@ -56,32 +56,32 @@ struct JobSummary {
   Stage stage;
 };
 
-WARPSIDE_INLINE JobSummary summary_of(const Job& job) {
+WARPSIDE_INLINE JobSummary summary_of(const ActionJob& job) {
   return {job.total_debt, job.search_phase, job.round, job.stage};
 }
 
-WARPSIDE_INLINE void apply_summary(Job& job, const JobSummary& summary) {
+WARPSIDE_INLINE void apply_summary(ActionJob& job, const JobSummary& summary) {
   job.total_debt = summary.total_debt;
   job.search_phase = summary.search_phase;
   job.round = summary.round;
   job.stage = summary.stage;
 }
 
-WARPSIDE_INLINE bool is_running(const Job& job) { return job.stage >= Stage::kActing; }
+WARPSIDE_INLINE bool is_running(const ActionJob& job) { return job.stage >= Stage::kActing; }
 
-WARPSIDE_INLINE bool is_preparing(const Job& job) { return job.stage > Stage::kActing; }
+WARPSIDE_INLINE bool is_preparing(const ActionJob& job) { return job.stage > Stage::kActing; }
 
 inline constexpr int kPhases = 3 + kMaxRounds;
 
 // What a running job does next: validate, confirm a candidate, screen one, or a round of the plan.
-WARPSIDE_INLINE int phase_of(const Job& job) {
+WARPSIDE_INLINE int phase_of(const ActionJob& job) {
   if (job.stage == Stage::kValidating) return 0;
   return job.stage == Stage::kSearching ? 2 - job.search_phase % 2 : 3 + job.round;
 }
 
 // Sorting running jobs by this key orders them by phase, and then brings together those that need the
 // same steps. It reads public fields alone.
-WARPSIDE_INLINE uint64_t regrouping_key(const Plan& plan, const Job& job) {
+WARPSIDE_INLINE uint64_t regrouping_key(const Plan& plan, const ActionJob& job) {
   constexpr int kDebtBits = 56;
   const Round& round = plan.rounds[job.round];
   const int steps = is_preparing(job) ? 0 : round.size;

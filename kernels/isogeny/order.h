@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "kernels/isogeny/chain.h"
+#include "kernels/isogeny/addition_chain.h"
 
 namespace warpside {
 

@@ -7,8 +7,8 @@
 namespace warpside {
 
 template <class Word>
-WARPSIDE_INLINE ct::Mask<Word> owes(const Pack<Word, Job>& jobs, int group) {
-  return ~ct::is_zero(jobs.gather([&](const Job& job) { return job.debt[group]; }));
+WARPSIDE_INLINE ct::Mask<Word> owes(const Pack<Word, ActionJob>& jobs, int group) {
+  return ~ct::is_zero(jobs.gather([&](const ActionJob& job) { return job.debt[group]; }));
 }
 
 template <class Word>
@@ -19,11 +19,11 @@ class Step {
   Step() = default;
 
   // A lane takes the first prime whose exponent is not yet zero, or else the smallest.
-  WARPSIDE_OUTLINE Step(const Plan& plan, const Pack<Word, Job>& jobs, int group_index)
+  WARPSIDE_OUTLINE Step(const Plan& plan, const Pack<Word, ActionJob>& jobs, int group_index)
       : index_{}, exponent_{}, group_(group_index) {
     const Group& group = plan.groups[group_];
     for (int i = group.size - 1; i >= 0; i--) {
-      const Word exponent = jobs.gather([&](const Job& job) { return job.exponents[group.first + i]; });
+      const Word exponent = jobs.gather([&](const ActionJob& job) { return job.exponents[group.first + i]; });
       const Mask unfinished = has_magnitude(exponent);
       index_ = ct::select(unfinished, broadcast<Word>(i), index_);
       exponent_ = ct::select(unfinished, exponent, exponent_);
@@ -46,8 +46,8 @@ class Step {
     return plan.variant == Variant::kDummyFree ? Mask::all() : has_magnitude(exponent_);
   }
 
-  WARPSIDE_OUTLINE void record(const Plan& plan, const Pack<Word, Job>& jobs, Mask succeeded) const {
-    jobs.scatter(succeeded.as_bit(), [&](Job& job, uint32_t paid) {
+  WARPSIDE_OUTLINE void record(const Plan& plan, const Pack<Word, ActionJob>& jobs, Mask succeeded) const {
+    jobs.scatter(succeeded.as_bit(), [&](ActionJob& job, uint32_t paid) {
       job.debt[group_] -= paid;
       job.total_debt -= paid;
     });
@@ -56,9 +56,9 @@ class Step {
     const Word rest =
         ct::select<Word>(has_magnitude(exponent_), exponent_ - 1, broadcast<Word>(1 << kSignBit | 1));
     for (int i = 0; i < group.size; i++) {
-      const Word before = jobs.gather([&](const Job& job) { return job.exponents[group.first + i]; });
+      const Word before = jobs.gather([&](const ActionJob& job) { return job.exponents[group.first + i]; });
       jobs.scatter(ct::select(applied & ct::equal(index_, broadcast<Word>(i)), rest, before),
-                   [&](Job& job, uint32_t after) { job.exponents[group.first + i] = after; });
+                   [&](ActionJob& job, uint32_t after) { job.exponents[group.first + i] = after; });
     }
   }
 

@@ -15,7 +15,7 @@ from fields import DescriptionError, is_probable_prime
 from optimal import Weights, best_strategy, improved
 from planner import write_json
 from strategy import Carrying, Strategy
-from towers import WINDOWS, read_tower
+from chain_fields import WINDOWS, read_chain_field
 
 # By degree: a multiplication, an image, and the codomain. Those of 4 and 7 count our own formulas alike.
 COSTS = {3: (10.8, 5.52, 4.63), 4: (11.04, 7.62, 2.89), 5: (15.66, 9.72, 9.96), 7: (22.1, 13.9, 23.1)}
@@ -97,19 +97,19 @@ def search(options: argparse.Namespace) -> None:
 
 
 def write_plans(options: argparse.Namespace) -> None:
-    tower = read_tower(options.tower)
+    field = read_chain_field(options.field)
     strategies = {
         name: plan(steps, LOGARITHM if name.startswith("log") else WALK, options.tries, options.seed)
-        for name, steps in tower.steps().items()
+        for name, steps in field.steps().items()
     }
     nested = {name: strategy.to_nested(range(8)) for name, strategy in strategies.items()}
     write_json(
-        options.tower.parent.parent / "tower-plans" / options.tower.name,
+        options.field.parent.parent / "tower-plans" / options.field.name,
         {"seed": options.seed, "tries": options.tries, **nested},
     )
     for name, strategy in strategies.items():
         if not name.startswith("log"):
-            print(f"{tower.name}, {name}: {cost_of(strategy):.0f}")
+            print(f"{field.name}, {name}: {cost_of(strategy):.0f}")
 
 
 def main() -> None:
@@ -118,7 +118,7 @@ def main() -> None:
     parser.add_argument("--tries", type=int, default=10, help="random orders (default: 10)")
     commands = parser.add_subparsers(required=True)
     planning = commands.add_parser("plan", help="write tower-plans/NAME.json")
-    planning.add_argument("tower", type=Path, help="towers/NAME.json")
+    planning.add_argument("field", type=Path, help="towers/NAME.json")
     planning.set_defaults(run=write_plans)
     searching = commands.add_parser("search", help="list good primes, with the costs of their odd isogenies")
     searching.add_argument(

@@ -1,17 +1,17 @@
 """The tables of kernels/chain/pairing.h and logarithm.h, for the torsion of one prime."""
 
 from quadratic import Affine, Element, finite, negative
-from towers import WINDOWS, Tower
+from chain_fields import WINDOWS, ChainField
 
 Line = tuple[Element, Element, Element]
 
 
-def miller_lines(tower: Tower, point: Affine, prime: int) -> list[Line]:
+def miller_lines(field: ChainField, point: Affine, prime: int) -> list[Line]:
     """For each step, the a, b and c of the monic function with the zeros prime * (T) + (-prime T). It is
     y + ax + c for 2 and x^2 + ax + by + c for 3, but at the last step x + c and y + ax + c."""
-    curve, zero = tower.curve, Element(tower.p, 0)
+    curve, zero = field.curve, Element(field.p, 0)
     lines = []
-    for left in range(tower.exponents[prime], 0, -1):
+    for left in range(field.exponents[prime], 0, -1):
         x, y = point
         if prime == 2 and left == 1:
             lines.append((zero, zero, -x))
@@ -29,18 +29,18 @@ def miller_lines(tower: Tower, point: Affine, prime: int) -> list[Line]:
     return lines
 
 
-def logarithm_rows(tower: Tower, prime: int) -> list[Element]:
+def logarithm_rows(field: ChainField, prime: int) -> list[Element]:
     """Entry d of row j is g^(-d prime^(window j - padding)), scaled by F_p to a real part of 1 or 0."""
-    window, order = WINDOWS[prime], tower.order(prime)
-    candidates = (Element(tower.p, r, 1) ** ((tower.p + 1) // order) for r in range(1, 100))
+    window, order = WINDOWS[prime], field.order(prime)
+    candidates = (Element(field.p, r, 1) ** ((field.p + 1) // order) for r in range(1, 100))
     base = next(g for g in candidates if (g ** (order // prime)).im).conjugate()
-    padding = -tower.exponents[prime] % window
+    padding = -field.exponents[prime] % window
     entries = []
-    for row in range(-(-tower.exponents[prime] // window)):
+    for row in range(-(-field.exponents[prime] // window)):
         stride = 1 if row else prime**padding
         power = base.lift(1)
         for _ in range(prime**window // stride):
-            entries += [power * pow(power.re or power.im, -1, tower.p)] * stride
+            entries += [power * pow(power.re or power.im, -1, field.p)] * stride
             power *= base
         base = power
     return entries

@@ -12,7 +12,7 @@
 int main(int argc, char** argv) {
   using namespace warpside;
   const Plan& plan = *kCatalog.fields[0].plan;
-  Job job{};
+  ActionJob job{};
   std::copy(P512::kEncodedOne.begin(), P512::kEncodedOne.end(), job.c.begin());
   for (int i = 0; i + 1 < argc; i++) {
     const int exponent = std::stoi(argv[i + 1]);

@@ -15,13 +15,13 @@
 
 #include "host/chains/chain_task.h"
 #include "host/chains/fields.h"
-#include "host/keys.h"
+#include "host/actions/keys.h"
 #include "host/rounds.h"
-#include "host/sampling.h"
-#include "host/sets.h"
+#include "host/actions/sampling.h"
+#include "host/actions/sets.h"
 #include "kernels/common/ct.h"
 #include "params/embedded.h"
-#include "params/towers.h"
+#include "params/chain_fields.h"
 #include "service/exponent_text.h"
 #include "tests/support/direct.h"
 #include "tests/support/rig.h"
@@ -70,8 +70,8 @@ void require(bool condition, const std::string& what) {
 struct Unwiped : Device {
   explicit Unwiped(Device& inner) : inner(inner) {}
 
-  size_t advance(const Plan& plan, std::span<Job* const> jobs) override { return inner.advance(plan, jobs); }
-  size_t run_chains(const TowerData& tower, std::span<ChainJob* const> jobs) override {
+  size_t advance(const Plan& plan, std::span<ActionJob* const> jobs) override { return inner.advance(plan, jobs); }
+  size_t run_chains(const ChainFieldData& tower, std::span<ChainJob* const> jobs) override {
     return inner.run_chains(tower, jobs);
   }
 
@@ -83,12 +83,12 @@ struct Unwiped : Device {
 struct Hurried : Unwiped {
   Hurried(Device& device, bool is_brief) : Unwiped(device), is_brief(is_brief) {}
 
-  size_t advance(const Plan& whole, std::span<Job* const> jobs) override {
+  size_t advance(const Plan& whole, std::span<ActionJob* const> jobs) override {
     Plan& plan = plans.emplace_back(whole);
     int last = 3;
     while (plan.primes[plan.groups[last].first].degree < 60) last++;
     if (is_brief) plan.group_count = last + 1;
-    Job& job = *jobs[0];
+    ActionJob& job = *jobs[0];
     for (int g = 0; g < whole.group_count; g++) {
       const bool is_owed = is_brief ? g == 0 || g == last - 1 || g == last : g % 8 == 0;
       job.debt[g] = is_owed ? job.debt[g] : 0;
@@ -172,7 +172,7 @@ void check_exponent_text() {
 }
 
 // Scalars and points are secret, and a basis is public.
-SecretBytes run_chain(Device& device, const TowerData& tower, Operation operation, const std::string& degree,
+SecretBytes run_chain(Device& device, const ChainFieldData& tower, Operation operation, const std::string& degree,
                       Bytes basis, const SecretBytes& points, bool split = false) {
   const Request request{.set = std::string(tower.name),
                         .operation = operation,
@@ -181,7 +181,7 @@ SecretBytes run_chain(Device& device, const TowerData& tower, Operation operatio
                         .degree = degree,
                         .points = {marked(points, true)},
                         .split_prime = split};
-  const ChainTask task(kTowers, request);
+  const ChainTask task(kChainFields, request);
   ChainJob job{};
   require(task.start(0, job).ok(), "a chain is refused");
   run_to_end(device, tower, {&job, 1});
@@ -190,7 +190,7 @@ SecretBytes run_chain(Device& device, const TowerData& tower, Operation operatio
 }
 
 // A walk and then its dual multiply by the degree.
-Bytes multiple_of(const TowerData& tower, const Bytes& basis, const std::string& degree) {
+Bytes multiple_of(const ChainFieldData& tower, const Bytes& basis, const std::string& degree) {
   const auto cpu = testing::rig_of(Backend::kPortable, {}, false).make_device(testing::Kernels::kProduction);
   const SecretBytes image =
       run_chain(*cpu, tower, Operation::kChain, degree, {}, {basis.begin(), basis.end()});
@@ -206,7 +206,7 @@ Bytes swapped(Bytes basis) {
 
 enum class Length : uint8_t { kFixedOnly, kShort, kFull };
 
-void check_chains(Device& device, const TowerData& tower, Length length) {
+void check_chains(Device& device, const ChainFieldData& tower, Length length) {
   const auto run = [&](Operation operation, const std::string& degree, Bytes basis, const SecretBytes& points,
                        bool split = false) {
     return run_chain(device, tower, operation, degree, std::move(basis), points, split);
@@ -259,7 +259,7 @@ void check(Backend backend, const testing::Rig& rig, const std::string& mode) {
 
   const auto production = rig.make_device(testing::Kernels::kProduction);
   Unwiped device(*production);
-  for (const TowerData& tower : kTowers) {
+  for (const ChainFieldData& tower : kChainFields) {
     if (tower.name == "p434" || tower.name == "p443") {
       check_chains(device, tower, mode == "brief" ? Length::kShort : Length::kFull);
     } else if (mode == "all" || tower.plan->torsion[3].exponent > 0) {

@@ -4,9 +4,9 @@
 #include <cstdlib>
 
 #include "host/chains/chain_task.h"
-#include "host/task.h"
+#include "host/actions/action_task.h"
 #include "params/embedded.h"
-#include "params/towers.h"
+#include "params/chain_fields.h"
 #include "service/message_bytes.h"
 #include "service/wire.h"
 #include "warpside/v1/chains.pb.h"
@@ -19,8 +19,8 @@ void start_chains(Operation operation, const uint8_t* data, size_t size) {
   Message message;
   if (!message.ParseFromArray(data, static_cast<int>(size))) return;
   const Request request = wire::take_request(operation, message);
-  if (!ChainTask::check(kTowers, request).ok()) return;
-  const ChainTask task(kTowers, request);
+  if (!ChainTask::check(kChainFields, request).ok()) return;
+  const ChainTask task(kChainFields, request);
   for (size_t i = 0; i < std::min<size_t>(request.items(), 4); i++) {
     ChainJob job{};
     if (task.start(i, job).ok() != (job.outcome == ChainOutcome::kWaiting)) std::abort();
@@ -46,11 +46,11 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::optional<Request> request = wire::take_stream_request(message);
   if (!request) return 0;
 
-  Response response{Task::check(kCatalog, *request)};
+  Response response{ActionTask::check(kCatalog, *request)};
   if (response.status.ok()) {
-    Task task(kCatalog, *request);
+    ActionTask task(kCatalog, *request);
     const auto random = [](std::span<uint8_t> /*bytes*/) { return true; };
-    Job job{};
+    ActionJob job{};
     if (task.must_check_shared_curve()) task.start_shared_curve_check(random, job);
     response.results.resize(std::min<size_t>(request->items(), 4));
     for (size_t i = 0; i < response.results.size(); i++) {

@@ -5,12 +5,12 @@
 
 #include "host/chains/chain_task.h"
 #include "host/chains/fields.h"
-#include "host/cpu/cpu_device.h"
-#include "host/crews.h"
+#include "host/devices/cpu/cpu_device.h"
+#include "host/devices/find_devices.h"
 #include "host/rounds.h"
-#include "host/task.h"
+#include "host/actions/action_task.h"
 #include "params/embedded.h"
-#include "params/towers.h"
+#include "params/chain_fields.h"
 #include "tests/support/direct.h"
 #include "tests/support/vectors.h"
 
@@ -42,13 +42,13 @@ struct Actions {
 
   // Returns whether any job was running.
   bool advance(Device& device) {
-    std::vector<Job*> next = pointers_to(std::span(jobs));
+    std::vector<ActionJob*> next = pointers_to(std::span(jobs));
     keep_earliest(next);
     return !next.empty() && device.advance(task.plan(), next) > 0;
   }
 
   [[nodiscard]] size_t right_results() const {
-    return std::ranges::count_if(jobs, [&](const Job& job) {
+    return std::ranges::count_if(jobs, [&](const ActionJob& job) {
       Result result;
       task.finish(job, result);
       return result.curve == known.shared;
@@ -56,13 +56,13 @@ struct Actions {
   }
 
   Case known = cases("ctidh-511", "exchanges")[5];
-  Task task{kCatalog,
+  ActionTask task{kCatalog,
             {.set = "ctidh-511",
              .operation = Operation::kAct,
              .secrets = {known.private_key},
              .curves = {known.peer},
              .bounds = bounds()}};
-  std::vector<Job> jobs;
+  std::vector<ActionJob> jobs;
 };
 
 TEST(CpuSlices, TwoBatchesTakeTurnsWithinTheirRounds) {
@@ -85,7 +85,7 @@ TEST(CpuSlices, APausedPackGoesOnWithoutItsReleasedJobs) {
   while (actions.jobs[0].stage == Stage::kValidating) actions.advance(device);
   for (int i = 0; i < 20; i++) actions.advance(device);
   for (const int i : {0, 2}) {
-    Job* const job = &actions.jobs[i];
+    ActionJob* const job = &actions.jobs[i];
     device.release(std::span(&job, 1));
     *job = {};
   }
@@ -110,8 +110,8 @@ TEST(CpuSlices, WithNoMemoryToPauseInAPackRunsWholeRounds) {
 }
 
 TEST(CpuSlices, PausedDualsKeepTheirOwnTrails) {
-  const FieldInfo field = list_fields(kTowers)[0];
-  const ChainTask task(kTowers, {.set = field.name,
+  const FieldInfo field = list_fields(kChainFields)[0];
+  const ChainTask task(kChainFields, {.set = field.name,
                                  .operation = Operation::kDual,
                                  .secrets = {{1}, {2}, {3}, {4}},
                                  .degree = "2^20*3^9",
@@ -120,14 +120,14 @@ TEST(CpuSlices, PausedDualsKeepTheirOwnTrails) {
   for (size_t i = 0; i < jobs.size(); i++) ASSERT_TRUE(task.start(i, jobs[i]).ok());
   std::vector<ChainJob> whole = jobs;
   CpuDevice never_pausing(fastest().plain, fastest().chains);
-  run_to_end(never_pausing, kTowers[0], whole);
+  run_to_end(never_pausing, kChainFields[0], whole);
 
   CpuDevice device = always_pausing();
   int turns = 0;
   for (; std::ranges::any_of(jobs, [](const ChainJob& job) { return is_running(job); }); turns++) {
     std::vector<ChainJob*> half = pointers_to(std::span(jobs).subspan(turns % 2 == 0 ? 0 : 2, 2));
     std::erase_if(half, [](const ChainJob* job) { return !is_running(*job); });
-    device.run_chains(kTowers[0], half);
+    device.run_chains(kChainFields[0], half);
   }
   EXPECT_GT(turns, 10);
   for (size_t i = 0; i < jobs.size(); i++)

@@ -7,12 +7,12 @@
 #include <cfenv>
 #include <thread>
 
-#include "host/cpu/cpu_device.h"
-#include "host/crews.h"
+#include "host/devices/cpu/cpu_device.h"
+#include "host/devices/find_devices.h"
 #include "host/self_test.h"
-#include "host/sets.h"
+#include "host/actions/sets.h"
 #include "params/embedded.h"
-#include "params/towers.h"
+#include "params/chain_fields.h"
 #include "tests/support/vectors.h"
 #include "warpside/convert.h"
 #include "warpside/operations.h"
@@ -233,29 +233,29 @@ TEST_F(EngineTest, EveryCallIsAnsweredOnceAmidCancellationsAndShutdown) {
 
 TEST(SelfTest, CatchesADeviceThatIsWrongInOneJob) {
   struct Faulty : Device {
-    size_t advance(const Plan& plan, std::span<Job* const> jobs) override {
+    size_t advance(const Plan& plan, std::span<ActionJob* const> jobs) override {
       const size_t packs = sound.advance(plan, jobs);
-      for (Job* job : jobs) fault(*job);
+      for (ActionJob* job : jobs) fault(*job);
       return packs;
     }
-    size_t run_chains(const TowerData& tower, std::span<ChainJob* const> jobs) override {
+    size_t run_chains(const ChainFieldData& tower, std::span<ChainJob* const> jobs) override {
       const size_t packs = sound.run_chains(tower, jobs);
       jobs.back()->j_invariant[1][3] ^= 1;
       return packs;
     }
     CpuDevice sound{cpu_kernels(Backend::kAuto).plain, cpu_kernels(Backend::kAuto).chains};
-    std::function<void(Job&)> fault = [](Job& /*job*/) {};
+    std::function<void(ActionJob&)> fault = [](ActionJob& /*job*/) {};
   } device;
   const Catalog catalog{kCatalog.fields, {find_set(kCatalog, kSet), 1}};
   self_test(device, catalog, catalog.fields[0], 3);
 
-  self_test(device.sound, kTowers[0], 3);
-  EXPECT_THROW(self_test(device, kTowers[0], 3), std::runtime_error);
+  self_test(device.sound, kChainFields[0], 3);
+  EXPECT_THROW(self_test(device, kChainFields[0], 3), std::runtime_error);
 
   int finished = 0;
-  device.fault = [&](Job& job) { job.a[7] ^= job.stage == Stage::kDone && ++finished == 2 ? 1 : 0; };
+  device.fault = [&](ActionJob& job) { job.a[7] ^= job.stage == Stage::kDone && ++finished == 2 ? 1 : 0; };
   EXPECT_THROW(self_test(device, catalog, catalog.fields[0], 3), std::runtime_error);
-  device.fault = [](Job& job) { job.stage = job.stage == Stage::kOrdinary ? Stage::kDone : job.stage; };
+  device.fault = [](ActionJob& job) { job.stage = job.stage == Stage::kOrdinary ? Stage::kDone : job.stage; };
   EXPECT_THROW(self_test(device, catalog, catalog.fields[0], 3), std::runtime_error);
 }
 

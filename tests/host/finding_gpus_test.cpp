@@ -5,7 +5,7 @@
 #include <future>
 #include <stdexcept>
 
-#include "host/crews.h"
+#include "host/devices/find_devices.h"
 
 namespace warpside {
 namespace {
@@ -13,29 +13,29 @@ namespace {
 const Request kOneKey{.set = "ctidh-511", .operation = Operation::kGenerate, .count = 1};
 
 struct Broken : Device {
-  size_t advance(const Plan& /*plan*/, std::span<Job* const> /*jobs*/) override {
+  size_t advance(const Plan& /*plan*/, std::span<ActionJob* const> /*jobs*/) override {
     throw std::runtime_error("on fire");
   }
-  size_t run_chains(const TowerData& /*tower*/, std::span<ChainJob* const> /*jobs*/) override {
+  size_t run_chains(const ChainFieldData& /*tower*/, std::span<ChainJob* const> /*jobs*/) override {
     throw std::runtime_error("on fire");
   }
 };
 
-std::vector<Crew> one_gpu(const EngineOptions& /*options*/) {
-  std::vector<Crew> crews = hire_crews({.backend = Backend::kPortable, .threads = 1, .max_batch = 50'000});
-  crews[0].name = "gpu0";
-  return crews;
+std::vector<DeviceGroup> one_gpu(const EngineOptions& /*options*/) {
+  std::vector<DeviceGroup> groups = find_devices({.backend = Backend::kPortable, .threads = 1, .max_batch = 50'000});
+  groups[0].name = "gpu0";
+  return groups;
 }
 
 // It claims to be so fast that it gets every job.
-std::vector<Crew> broken_gpu(const EngineOptions& options) {
-  std::vector<Crew> crews = one_gpu(options);
-  crews[0].devices[0] = std::make_unique<Broken>();
-  crews[0].profile.seconds_per_cost = 1e-12;
-  return crews;
+std::vector<DeviceGroup> broken_gpu(const EngineOptions& options) {
+  std::vector<DeviceGroup> groups = one_gpu(options);
+  groups[0].devices[0] = std::make_unique<Broken>();
+  groups[0].profile.seconds_per_cost = 1e-12;
+  return groups;
 }
 
-std::vector<Crew> no_gpu(const EngineOptions& /*options*/) {
+std::vector<DeviceGroup> no_gpu(const EngineOptions& /*options*/) {
   throw std::runtime_error("the driver is too old");
 }
 
@@ -83,10 +83,10 @@ TEST_F(FindingCards, DeferredOnesAreLookedForOnlyOnceThereIsMuchToDo) {
   };
   Engine engine(options, [&](const EngineOptions& given) {
     searches++;
-    std::vector<Crew> crews = one_gpu(given);
-    crews[0].backend = "the GPU's";
-    crews[0].profile.most = 1;
-    return crews;
+    std::vector<DeviceGroup> groups = one_gpu(given);
+    groups[0].backend = "the GPU's";
+    groups[0].profile.largest_batch = 1;
+    return groups;
   });
   const EngineInfo& before = engine.info();
   EXPECT_TRUE(engine.run(kOneKey).status.ok());

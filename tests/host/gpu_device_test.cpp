@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <array>
 
-#include "host/crews.h"
+#include "host/devices/find_devices.h"
 #include "host/rounds.h"
 #include "tests/support/backends.h"
 #include "tests/support/cuda_rig.h"
@@ -37,10 +37,10 @@ struct Walks {
 TEST_F(GpuDevice, MixedWarpsThatPauseAtEveryPieceEndRightWhoeverComesAndGoes) {
   CudaDevice device(std::make_shared<Gpu>(gpu_options(Kernels::kToyWithPauses, GpuMultiplier::kMixed)));
   const Walks walks(120);
-  const Task task(toy::kCatalog, walks.request);
-  std::vector<Job> jobs(walks.expected.size());
+  const ActionTask task(toy::kCatalog, walks.request);
+  std::vector<ActionJob> jobs(walks.expected.size());
   const RandomSource random = seeded_random(4);
-  std::vector<Job*> running;
+  std::vector<ActionJob*> running;
   size_t started = 0;
   int launches = 0;
   for (; started < jobs.size() || !running.empty(); launches++) {
@@ -54,10 +54,10 @@ TEST_F(GpuDevice, MixedWarpsThatPauseAtEveryPieceEndRightWhoeverComesAndGoes) {
       running.erase(leaves);
     }
     device.advance(task.plan(), running);
-    std::erase_if(running, [](const Job* job) { return !is_running(*job); });
+    std::erase_if(running, [](const ActionJob* job) { return !is_running(*job); });
   }
   EXPECT_GT(launches, 200);
-  EXPECT_EQ(std::ranges::count(jobs, Stage::kDone, &Job::stage), 120 - 22);
+  EXPECT_EQ(std::ranges::count(jobs, Stage::kDone, &ActionJob::stage), 120 - 22);
   for (size_t i = 0; i < jobs.size(); i++) {
     Result result;
     task.finish(jobs[i], result);
@@ -69,8 +69,8 @@ TEST_F(GpuDevice, MoreJobsThanFitAtOnceEndRight) {
   CudaDevice device(std::make_shared<Gpu>(gpu_options(Kernels::kToy, GpuMultiplier::kMixed)));
   const Walks few(7);
   const size_t count = 2 * device.jobs_at_once(*find_set(toy::kCatalog, "csidh-63")->plan);
-  std::vector<Job> jobs(count);
-  const Task task(toy::kCatalog, few.request);
+  std::vector<ActionJob> jobs(count);
+  const ActionTask task(toy::kCatalog, few.request);
   const RandomSource random = seeded_random(4);
   Result result;
   for (size_t i = 0; i < count; i++) ASSERT_TRUE(task.start(i, random, jobs[i], result));
@@ -90,12 +90,12 @@ TEST_F(GpuDevice, OneThatComputesWronglyGetsNoJob) {
   Engine engine({.backend = Backend::kCuda}, [&](const EngineOptions& /*options*/) {
     GpuOptions options = gpu_options(Kernels::kProduction, GpuMultiplier::kInteger);
     options.actions = kernels;
-    std::vector<Crew> crews(1);
-    crews[0].profile = {.lanes = 32, .width = 32, .most = 32, .merges = true, .seconds_per_cost = 1e-6};
+    std::vector<DeviceGroup> groups(1);
+    groups[0].profile = {.lanes = 32, .width = 32, .largest_batch = 32, .merges = true, .seconds_per_cost = 1e-6};
     options.most_jobs = 1;
     const auto gpu = std::make_shared<Gpu>(options);
-    for (int stream = 0; stream < 2; stream++) crews[0].devices.push_back(std::make_unique<CudaDevice>(gpu));
-    return crews;
+    for (int stream = 0; stream < 2; stream++) groups[0].devices.push_back(std::make_unique<CudaDevice>(gpu));
+    return groups;
   });
   const Status status =
       engine.run({.set = "ctidh-512", .operation = Operation::kGenerate, .count = 1}).status;

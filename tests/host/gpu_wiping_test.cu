@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "host/task.h"
+#include "host/actions/action_task.h"
 #include "kernels/common/attributes.h"
 #include "params/embedded.h"
 #include "tests/support/cuda_rig.h"
@@ -47,17 +47,17 @@ class GpuWiping : public ::testing::Test {
     options.slice = {};  // Each launch does one piece, and saves its state.
     device_.emplace(std::make_shared<Gpu>(options));
     jobs_.resize(device_->jobs_at_once(task_.plan()));
-    for (Job& job : jobs_) {
+    for (ActionJob& job : jobs_) {
       Result result;
       ASSERT_TRUE(task_.start(0, system_random, job, result));
       job.seed.fill(kMarker);
     }
   }
 
-  void advance() { device_->advance(task_.plan(), pointers_to<Job>(jobs_)); }
+  void advance() { device_->advance(task_.plan(), pointers_to<ActionJob>(jobs_)); }
 
   void release_and_wipe() {
-    device_->release(pointers_to<Job>(jobs_));
+    device_->release(pointers_to<ActionJob>(jobs_));
     device_->wipe();
   }
 
@@ -102,10 +102,10 @@ class GpuWiping : public ::testing::Test {
     return count;
   }
 
-  const Task task_{kCatalog, {.set = "csidh-512", .operation = Operation::kValidate, .curves = {Bytes(64)}}};
+  const ActionTask task_{kCatalog, {.set = "csidh-512", .operation = Operation::kValidate, .curves = {Bytes(64)}}};
   int sms_ = 0;
   std::optional<cuda::Stream> stream_;
-  std::vector<Job> jobs_;
+  std::vector<ActionJob> jobs_;
   std::optional<CudaDevice> device_;
 };
 
@@ -143,7 +143,7 @@ TEST_F(GpuWiping, GlobalMemoryKeepsNothingOfJobsThatWereReleased) {
 
 TEST_F(GpuWiping, GlobalMemoryKeepsNothingOfJobsThatHaveEnded) {
   jobs_.resize(40);
-  for (Job& job : jobs_) job.a[0] = 1;  // An ordinary curve.
+  for (ActionJob& job : jobs_) job.a[0] = 1;  // An ordinary curve.
   jobs_[0].seed = {};
   advance();
   run_to_end(*device_, task_.plan(), std::span(jobs_).subspan(1));

@@ -1,12 +1,12 @@
 // Sampling, conversions, round caps and shapes: the host's arithmetic on keys and plans.
-#include "host/keys.h"
+#include "host/actions/keys.h"
 
 #include <cmath>
 #include <map>
 #include <set>
 
-#include "host/sampling.h"
-#include "host/shapes.h"
+#include "host/actions/sampling.h"
+#include "host/actions/shapes.h"
 #include "kernels/isogeny/sqrt_velu.h"
 #include "tests/support/backends.h"
 #include "tests/support/direct.h"

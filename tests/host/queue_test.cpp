@@ -6,7 +6,7 @@
 #include <deque>
 #include <future>
 
-#include "host/task.h"
+#include "host/actions/action_task.h"
 #include "params/embedded.h"
 
 namespace warpside {
@@ -19,13 +19,13 @@ class QueueTest : public ::testing::Test {
   // The workers take eight jobs at a time, in a few milliseconds.
   Queue& open(size_t capacity, Time::duration max_delay = {}, size_t workers = 1) {
     return queue_.emplace(QueueOptions{capacity, max_delay, {}, [this] { return now_; }},
-                          std::vector<CrewProfile>{{{1, 1, 8, false, 1e-9}, workers}});
+                          std::vector<GroupProfile>{{{1, 1, 8, false, 1e-9}, workers}});
   }
 
   // The response arrives in the returned slot.
   std::optional<Response>& push(Request request) {
     auto& slot = responses_.emplace_back();
-    queue_->push(std::make_shared<Call>(Task(kCatalog, std::move(request)), [&slot](Response response) {
+    queue_->push(std::make_shared<Call>(ActionTask(kCatalog, std::move(request)), [&slot](Response response) {
       EXPECT_FALSE(slot.has_value()) << "answered twice";
       slot = std::move(response);
     }));
@@ -33,13 +33,13 @@ class QueueTest : public ::testing::Test {
   }
 
   // Takes a batch, and is at once free for another.
-  std::vector<Slice> take(size_t worker = 0) {
-    std::vector<Slice> slices = queue_->take(worker, false).slices;
+  std::vector<CallPart> take(size_t worker = 0) {
+    std::vector<CallPart> slices = queue_->take(worker, false).slices;
     queue_->report(worker, {});
     return slices;
   }
 
-  void finish(std::vector<Slice> slices) { queue_->report(0, {.finished = std::move(slices)}); }
+  void finish(std::vector<CallPart> slices) { queue_->report(0, {.finished = std::move(slices)}); }
 
   static Request keys(size_t count, const char* set = "csidh-512") {
     return {.set = set, .operation = Operation::kGenerate, .count = count};
@@ -53,9 +53,9 @@ class QueueTest : public ::testing::Test {
     return response ? std::optional(response->status.code) : std::nullopt;
   }
 
-  static size_t jobs_in(const std::vector<Slice>& slices, const std::string& client = "") {
+  static size_t jobs_in(const std::vector<CallPart>& slices, const std::string& client = "") {
     size_t jobs = 0;
-    for (const Slice& slice : slices) jobs += slice.call->task.request().client == client ? slice.count : 0;
+    for (const CallPart& slice : slices) jobs += slice.call->task.request().client == client ? slice.count : 0;
     return jobs;
   }
 
@@ -130,7 +130,7 @@ TEST_F(QueueTest, MoreClientsThanABatchHoldsTakeTurns) {
   for (const char name : names) push(keys_for(std::string(1, name).c_str(), 10));
   std::string served;
   for (int i = 0; i < 3; i++) {
-    for (const Slice& slice : take()) served += slice.call->task.request().client;
+    for (const CallPart& slice : take()) served += slice.call->task.request().client;
   }
   EXPECT_EQ(served, names + names);
 }
@@ -228,7 +228,7 @@ TEST_F(QueueTest, AFailedWorkersSlicesGoBackInLine) {
   auto& keygen = push(keys(30));
   auto& derive =
       push({.set = "ctidh-512", .operation = Operation::kDerive, .secrets = {{}, {}, {}}, .curves = {{}}});
-  std::vector<Slice> held = take(1);
+  std::vector<CallPart> held = take(1);
   held.push_back(take(1).at(0));
   ASSERT_TRUE(held[0].checks_shared_curve);
   EXPECT_TRUE(queue.retire(1, held, "on fire"));
@@ -238,7 +238,7 @@ TEST_F(QueueTest, AFailedWorkersSlicesGoBackInLine) {
   held.clear();
   for (auto batch = take(); !batch.empty(); batch = take())
     held.insert(held.end(), batch.begin(), batch.end());
-  for (const Slice& slice : held) {
+  for (const CallPart& slice : held) {
     for (size_t i = 0; i < slice.count && !slice.checks_shared_curve; i++) times_served.at(slice.first + i)++;
   }
   EXPECT_EQ(times_served, std::vector(30, 1));

@@ -1,5 +1,5 @@
 // The GPU's regrouping against a sort on the host.
-#include "host/cuda/regroup.h"
+#include "host/devices/cuda/regroup.h"
 
 #include <algorithm>
 #include <numeric>
@@ -19,8 +19,8 @@ TEST_F(GpuRegrouping, OrdersByStageRoundAndDebt) {
   Regrouper regrouper;
   // CUB sorts small and large inputs with different kernels.
   for (const uint32_t count : {1, 77, 6000}) {
-    std::vector<Job> jobs(count);
-    for (Job& job : jobs) {
+    std::vector<ActionJob> jobs(count);
+    for (ActionJob& job : jobs) {
       job.stage =
           std::array{Stage::kActing, Stage::kActing, Stage::kSearching, Stage::kValidating}[random() % 4];
       job.search_phase = random() % 4;
@@ -36,9 +36,9 @@ TEST_F(GpuRegrouping, OrdersByStageRoundAndDebt) {
     const cuda::Stream stream;
     const auto device_plan = cuda::device_array<Plan>(1);
     stream.upload(device_plan.get(), &plan, 1);
-    Slots slots(sizeof(Job));
+    Slots slots(sizeof(ActionJob));
     slots.grow_to(count, stream);
-    stream.upload(reinterpret_cast<Job*>(slots.data()), jobs.data(), count);
+    stream.upload(reinterpret_cast<ActionJob*>(slots.data()), jobs.data(), count);
     cuda::DeviceBuffer buffer;
     uint32_t* const numbers = buffer.upload(order, stream);
     regrouper.regroup(device_plan.get(), slots, numbers, count, stream);
@@ -47,7 +47,7 @@ TEST_F(GpuRegrouping, OrdersByStageRoundAndDebt) {
     EXPECT_EQ(order, expected);
 
     uint32_t covered = 0;
-    for (const auto [first, size] : cut_packs(pointers_to<Job>(jobs), 32)) {
+    for (const auto [first, size] : cut_packs(pointers_to<ActionJob>(jobs), 32)) {
       ASSERT_EQ(first, std::exchange(covered, first + size));
       EXPECT_EQ(phase_of(jobs[order[first]]), phase_of(jobs[order[covered - 1]]));
     }

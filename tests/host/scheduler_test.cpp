@@ -79,7 +79,7 @@ TEST(SchedulerTest, NewJobsJoinARunningLaunch) {
 TEST(SchedulerTest, TheThinLastRoundsOfOneBatchShareLaunchesWithTheNext) {
   SimulatedCrew one_stream = h100_like();
   one_stream.told.workers = 1;
-  one_stream.told.most = 8192;
+  one_stream.told.largest_batch = 8192;
   Simulation simulation({one_stream});
   simulation.device(0).has_straggler = true;
   const auto& first = simulation.send(0, {.items = 8192});

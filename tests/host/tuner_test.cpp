@@ -1,5 +1,5 @@
 // The tuner's choice, from trials whose times the tests make up.
-#include "host/cuda/tuner.h"
+#include "host/devices/cuda/tuner.h"
 
 #include <gtest/gtest.h>
 
@@ -7,7 +7,7 @@
 #include <tuple>
 
 #include "host/samples.h"
-#include "host/sets.h"
+#include "host/actions/sets.h"
 #include "params/embedded.h"
 
 namespace warpside {

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <functional>
 
-#include "host/cpu/cpu_device.h"
-#include "host/crews.h"
+#include "host/devices/cpu/cpu_device.h"
+#include "host/devices/find_devices.h"
 #include "host/scheduler/worker.h"
 #include "tests/support/backends.h"
 #include "tests/support/direct.h"
@@ -36,13 +36,13 @@ TEST(Wiping, TheDeepestKernelLeavesNothingOnTheStack) {
   GTEST_SKIP() << "sanitizers lay out the stack differently";
 #endif
   const auto kernels = cpu_kernels(Backend::kAuto).plain;
-  const Task task(kCatalog, derive_request("ctidh-2048", {cases("ctidh-2048", "exchanges")[0]}));
-  std::vector<Job> jobs(8);
+  const ActionTask task(kCatalog, derive_request("ctidh-2048", {cases("ctidh-2048", "exchanges")[0]}));
+  std::vector<ActionJob> jobs(8);
   Result result;
-  for (Job& job : jobs) ASSERT_TRUE(task.start(0, system_random, job, result));
-  std::vector<Job*> pack;
+  for (ActionJob& job : jobs) ASSERT_TRUE(task.start(0, system_random, job, result));
+  std::vector<ActionJob*> pack;
   pack.reserve(jobs.size());
-  for (Job& job : jobs) pack.push_back(&job);
+  for (ActionJob& job : jobs) pack.push_back(&job);
 
   // The thread's own start and end leave a little, which is less than one element in eight lanes.
   constexpr int kThreadResidue = 2048;
@@ -51,7 +51,7 @@ TEST(Wiping, TheDeepestKernelLeavesNothingOnTheStack) {
 
   const EngineOptions options;
   Queue queue({1}, {{cpu_profile(cpu_kernels(Backend::kAuto), options), 1}});
-  queue.push(std::make_shared<Call>(Task(kCatalog, task.request()), [&](const Response& response) {
+  queue.push(std::make_shared<Call>(ActionTask(kCatalog, task.request()), [&](const Response& response) {
     EXPECT_TRUE(response.results.at(0).status.ok());
     queue.close({Code::kUnavailable, "the test is over"});
   }));

@@ -135,8 +135,8 @@ TYPED_TEST(ActionTest, RawActionsAmongInvalidCurves) {
 }
 
 TYPED_TEST(ActionTest, AJobThatStopsEarlyGivesNoCurve) {
-  const Task task(toy::kCatalog, {.set = "csidh-63", .operation = Operation::kGenerate, .count = 1});
-  Job job{};
+  const ActionTask task(toy::kCatalog, {.set = "csidh-63", .operation = Operation::kGenerate, .count = 1});
+  ActionJob job{};
   Result result;
   ASSERT_TRUE(task.start(0, seeded_random(3), job, result));
   const auto device = this->rig().make_device(Kernels::kToy);
@@ -150,11 +150,11 @@ TYPED_TEST(ActionTest, AJobThatStopsEarlyGivesNoCurve) {
 TYPED_TEST(ActionTest, ReachingACapIsAnErrorAndNeverAnAnswer) {
   const Bench f = this->tiny();
   const Int a = f.supersingular_curves()[1];
-  const Task task(
+  const ActionTask task(
       toy::kCatalog,
       {.set = "csidh-9", .operation = Operation::kDerive, .secrets = {{2, 2, 2}}, .curves = {f.encode(a)}});
   const RandomSource random = seeded_random(3);
-  std::vector<Job> jobs(128);
+  std::vector<ActionJob> jobs(128);
   std::vector<Result> results(jobs.size());
   for (size_t i = 0; i < jobs.size(); i++) {
     ASSERT_TRUE(task.start(0, random, jobs[i], results[i]));

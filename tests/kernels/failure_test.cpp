@@ -1,9 +1,9 @@
 // Whether a step succeeds is public, so it must not depend on the key. Taint checkers cannot see this.
 #include <cmath>
 
-#include "host/cpu/make_kernels.h"
-#include "host/crews.h"
-#include "host/keys.h"
+#include "host/devices/cpu/make_kernels.h"
+#include "host/devices/find_devices.h"
+#include "host/actions/keys.h"
 #include "kernels/fp_cpu/portable.h"
 #include "tests/support/backends.h"
 #include "tests/support/direct.h"
@@ -40,12 +40,12 @@ struct Excess {
 };
 
 // Watches the public debts of a pack from outside, as an attacker would.
-void watch(const Plan& plan, const CpuKernel& kernel, std::vector<Job> jobs, std::vector<Excess>& by_group) {
-  std::vector<Job*> pack;
+void watch(const Plan& plan, const CpuKernel& kernel, std::vector<ActionJob> jobs, std::vector<Excess>& by_group) {
+  std::vector<ActionJob*> pack;
   pack.reserve(jobs.size());
-  for (Job& job : jobs) pack.push_back(&job);
-  while (std::any_of(jobs.begin(), jobs.end(), [](const Job& job) { return is_running(job); })) {
-    const std::vector<Job> before = jobs;
+  for (ActionJob& job : jobs) pack.push_back(&job);
+  while (std::any_of(jobs.begin(), jobs.end(), [](const ActionJob& job) { return is_running(job); })) {
+    const std::vector<ActionJob> before = jobs;
     kernel.advance(plan, pack.data(), {});
     for (size_t lane = 0; lane < jobs.size(); lane++) {
       const Round& round = plan.rounds[before[lane].round];
@@ -67,13 +67,13 @@ double worst_deviation(const Catalog& catalog, const std::string& name, const Cp
   double worst = 0;
   for (const KeyShape shape : kKeyShapes) {
     if (shape.on_largest && set.plan->group_count == set.plan->prime_count) continue;
-    const Task task(catalog,
+    const ActionTask task(catalog,
                     {.set = name, .operation = Operation::kPublicKey, .secrets = {key_of(set, shape)}});
     std::vector<Excess> by_group(set.plan->group_count);
     for (int n = 0; n < packs; n++) {
-      std::vector<Job> jobs(kernel.lanes);
+      std::vector<ActionJob> jobs(kernel.lanes);
       Result result;
-      for (Job& job : jobs) EXPECT_TRUE(task.start(0, random, job, result)) << result.status.message;
+      for (ActionJob& job : jobs) EXPECT_TRUE(task.start(0, random, job, result)) << result.status.message;
       watch(*set.plan, kernel, jobs, by_group);
     }
     Excess pool;
@@ -135,11 +135,11 @@ class ExactFailures : public ::testing::Test {
       points[side] = {element(orders[side] == 1 ? 1 : f_.point_of_order(start_, 1 - 2 * side, orders[side])),
                       element(orders[side] == 1 ? 0 : 1)};
     }
-    Job job{};
+    ActionJob job{};
     job.debt = {1, 1};
-    const Pack<uint64_t, Job> pack{{&job}};
+    const Pack<uint64_t, ActionJob> pack{{&job}};
     Pieces<F> pieces;
-    Batch<F, NoCoin> batch(*set_.plan, pack, F::Mask::all(), pieces);
+    SimbaBatch<F, NoCoin> batch(*set_.plan, pack, F::Mask::all(), pieces);
     const auto group_of = [](int prime) { return prime < 2 ? 0 : 1; };
     for (int i = 0; i < 2; i++) {
       job.exponents[primes[i]] = signs[i] < 0 ? 1 | 1 << kSignBit : 1;

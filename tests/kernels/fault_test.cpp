@@ -1,7 +1,7 @@
 // An attacker who corrupts one isogeny, and sees the result unchanged, has found a dummy.
 #include <numeric>
 
-#include "host/cpu/make_kernels.h"
+#include "host/devices/cpu/make_kernels.h"
 #include "kernels/fp_cpu/portable.h"
 #include "tests/support/backends.h"
 #include "tests/support/direct.h"
@@ -38,16 +38,16 @@ int harmless_faults(const std::string& name, const std::vector<int>& exponents) 
     for (size_t i = 0; i < key.size() / 2; i++) key[i] = key[2 * i] << 4 | (key[2 * i + 1] & 15);
     key.resize(key.size() / 2);
   }
-  const Task task(toy::kCatalog, {.set = name, .operation = Operation::kPublicKey, .secrets = {key}});
+  const ActionTask task(toy::kCatalog, {.set = name, .operation = Operation::kPublicKey, .secrets = {key}});
 
   int isogenies = 0;
   const auto is_right_with_fault_at = [&](int isogeny) {
-    Job job{};
+    ActionJob job{};
     Result result;
     EXPECT_TRUE(task.start(0, seeded_random(9), job, result));
     isogenies = job.total_debt;
     kernels_until_fault = isogeny;
-    for (Job* const lane = &job; is_running(job);) advance_pack<Faulty, Trigger>(*set.plan, &lane, {});
+    for (ActionJob* const lane = &job; is_running(job);) advance_pack<Faulty, Trigger>(*set.plan, &lane, {});
     task.finish(job, result);
     return result.curve == expected;
   };

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "params/towers.h"
+#include "params/chain_fields.h"
 #include "tests/support/backends.h"
 
 namespace warpside::testing {
@@ -89,7 +89,7 @@ TYPED_TEST(FieldTest, ProductsWithAFullLowHalfEqualGmp) {
 }
 
 TYPED_TEST(FieldTest, ComplexArithmeticEqualsGmp) {
-  for (const TowerData& tower : kTowers) {
+  for (const ChainFieldData& tower : kChainFields) {
     Words modulus{};
     std::ranges::copy(tower.modulus, modulus.begin());
     const Int p = from_words(modulus);
@@ -102,7 +102,7 @@ TYPED_TEST(FieldTest, ComplexArithmeticEqualsGmp) {
                       {{.in = {u, v, v, u}}, {.in = {u, v, u, v}}, {.in = {Words{}, u, Words{}, v}}});
       }
     }
-    const ProbeKernel& kernel = this->rig().tower_probes[tower.plan->field];
+    const ProbeKernel& kernel = this->rig().chain_field_probes[tower.plan->field];
     kernel.run({}, {ProbeKind::kArithmetic}, probes);
     for (const Probe& probe : probes) {
       const auto check = [&](int k, const Int& a, const Int& b, const Int& c, const Int& d) {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <map>
 
-#include "host/shapes.h"
+#include "host/actions/shapes.h"
 #include "kernels/isogeny/sqrt_velu.h"
 #include "tests/support/backends.h"
 

@@ -5,11 +5,11 @@
 #include "host/chains/chain_task.h"
 #include "host/chains/fields.h"
 #include "host/samples.h"
-#include "host/shapes.h"
+#include "host/actions/shapes.h"
 #include "kernels/chain/executor.h"
 #include "kernels/fp_cpu/portable.h"
 #include "kernels/isogeny/executor.h"
-#include "params/towers.h"
+#include "params/chain_fields.h"
 #include "tests/support/backends.h"
 #include "tests/support/direct.h"
 
@@ -55,7 +55,7 @@ struct Roomy : toy::P63 {
 };
 using Toy = Fp<Clocked<Roomy>>;
 
-uint64_t advance_with_every_pause(const Plan& plan, Job& job) {
+uint64_t advance_with_every_pause(const Plan& plan, ActionJob& job) {
   return run_with_every_pause<Toy::Backend>(Executor<Toy>::kSavedBytes, [&](Pieces<Toy>& pieces) {
     Executor<Toy>::advance(plan, {{&job}}, pieces);
   });
@@ -87,13 +87,13 @@ TEST(Pieces, EveryToyActionEndsRightWhereverItPauses) {
     }
   }
   for (size_t i = 0; i < requests.size(); i++) {
-    const Task task(toy::kCatalog, requests[i]);
+    const ActionTask task(toy::kCatalog, requests[i]);
     const Plan plan = with_best_shapes(task.plan(), {Toy::Backend::kCosts, 3});
-    Job job{};
+    ActionJob job{};
     Result result;
     ASSERT_TRUE(task.start(0, seeded_random(i), job, result));
     while (is_running(job)) {
-      Job whole = job;
+      ActionJob whole = job;
       Pieces<Toy> never_pauses;
       Executor<Toy>::advance(plan, {{&whole}}, never_pauses);
       advance_with_every_pause(plan, job);
@@ -118,7 +118,7 @@ TEST(Pieces, NoPieceOfAnyRealPlanIsLong) {
     // The fewest baby steps that a GPU has room for.
     const Plan plan = with_best_shapes(unshaped, {OperationCosts::of_radix52(40), field.bits > 1024 ? 3 : 6});
     for (int round = 0; round < plan.round_count; round++) {
-      Job job = sample_jobs(plan, 1)[0];
+      ActionJob job = sample_jobs(plan, 1)[0];
       job.a[0] = 1;
       job.round = round;
       const auto products = static_cast<double>(advance_with_every_pause(plan, job));
@@ -133,25 +133,25 @@ TEST(Pieces, NoPieceOfAnyRealPlanIsLong) {
   for (const FieldData& field : kCatalog.fields) check(*field.plan, field);
 }
 
-using Tower = Fp2<Clocked<P434>>;
+using ChainField = Fp2<Clocked<P434>>;
 
 // Returns the result, after checking that pauses do not change it, and that no piece is long.
 Result run_chain(const Request& request) {
-  const TowerData& tower = kTowers[0];
-  const ChainTask task(kTowers, request);
+  const ChainFieldData& tower = kChainFields[0];
+  const ChainTask task(kChainFields, request);
   ChainJob job{};
   EXPECT_TRUE(task.start(0, job).ok());
   ChainJob whole = job;
-  std::vector<Tower::Sum> trail(job.shape.trail_size());
-  const auto run = [&](ChainJob& one, Pieces<Tower>& pieces) {
-    ChainExecutor<Tower>::run(*tower.plan, tower.tables.data(), {{&one}}, trail.data(), pieces);
+  std::vector<ChainField::Sum> trail(job.shape.trail_size());
+  const auto run = [&](ChainJob& one, Pieces<ChainField>& pieces) {
+    ChainExecutor<ChainField>::run(*tower.plan, tower.tables.data(), {{&one}}, trail.data(), pieces);
   };
-  const auto products = static_cast<double>(run_with_every_pause<Tower::Backend>(
-      ChainExecutor<Tower>::kSavedBytes, [&](Pieces<Tower>& pieces) { run(job, pieces); }));
+  const auto products = static_cast<double>(run_with_every_pause<ChainField::Backend>(
+      ChainExecutor<ChainField>::kSavedBytes, [&](Pieces<ChainField>& pieces) { run(job, pieces); }));
   // Pieces grow with the size of the degree. The largest field has 765 bits.
   EXPECT_LT(seconds_on_gpu(products * 765 / 434, 765), kLongestPiece) << products << " products";
 
-  Pieces<Tower> never_pauses;
+  Pieces<ChainField> never_pauses;
   run(whole, never_pauses);
   Result result = task.finish(job);
   const Result expected = task.finish(whole);
@@ -162,7 +162,7 @@ Result run_chain(const Request& request) {
 }
 
 TEST(Pieces, EveryKindOfChainEndsAlikeWhereverItPauses) {
-  const FieldInfo field = list_fields(kTowers)[0];
+  const FieldInfo field = list_fields(kChainFields)[0];
   const SecretBytes scalar{201, 17, 99};
   for (const bool is_even : {true, false}) {
     const std::string& degree = is_even ? field.even_degree : field.odd_degree;

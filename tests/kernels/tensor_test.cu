@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "host/cuda/modulus.h"
+#include "host/devices/cuda/modulus.h"
 #include "kernels/fp_ptx/tensor.cuh"
 #include "tests/support/reference.h"
 #include "warpside/engine.h"

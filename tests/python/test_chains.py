@@ -9,10 +9,10 @@ import pytest
 
 from conftest import ROOT, untuned, warpside
 from quadratic import Curve, Element, negative
-from towers import read_tower
+from chain_fields import read_chain_field
 
 KNOWN = json.loads((ROOT / "tests/data/chains.json").read_text())
-TOWERS = {path.stem: read_tower(path) for path in sorted((ROOT / "params/towers").glob("*.json"))}
+FIELDS = {path.stem: read_chain_field(path) for path in sorted((ROOT / "params/towers").glob("*.json"))}
 COMPRESSED_BYTES = {"p434": 196, "p503": 224, "p610": 273, "p751": 331}  # the paper's
 IN_PACKS = ["--threads", 1]
 # What each needs of the CPU, and its options.
@@ -26,12 +26,12 @@ KERNELS = {
 
 class Field:
     def __init__(self, name, *options, under=()):
-        self.name, self.tower, self.options, self.under = name, TOWERS[name], options, under
+        self.name, self.data, self.options, self.under = name, FIELDS[name], options, under
         bases = [line.split()[1:] for line in warpside("fields", "--bases").lines if line.startswith(name)]
         if not bases:
             pytest.skip("this build leaves the field out")
         (self.even, self.even_basis), (self.odd, self.odd_basis) = bases
-        self.identity = "ff" * 2 * self.tower.size
+        self.identity = "ff" * 2 * self.data.size
 
     def run(self, command, degree, rows, *options, status=0):
         """Gives each line's values. Copies keep a short input from the kernels for thin packs."""
@@ -44,12 +44,12 @@ class Field:
         return [line if line.startswith("error") else line.split() for line in lines[::copies]]
 
     def elements(self, text):
-        data, size = bytes.fromhex(text), self.tower.size
+        data, size = bytes.fromhex(text), self.data.size
         parts = [int.from_bytes(data[i : i + size], "little") for i in range(0, len(data), size)]
-        return [Element(self.tower.p, *pair) for pair in zip(parts[::2], parts[1::2], strict=True)]
+        return [Element(self.data.p, *pair) for pair in zip(parts[::2], parts[1::2], strict=True)]
 
     def text(self, *elements):
-        return "".join(n.to_bytes(self.tower.size, "little").hex() for x in elements for n in (x.re, x.im))
+        return "".join(n.to_bytes(self.data.size, "little").hex() for x in elements for n in (x.re, x.im))
 
     def scalars(self, degree, count):
         """Random ones, after the least and the greatest."""
@@ -71,7 +71,7 @@ def options(request):
     return options
 
 
-@pytest.fixture(params=TOWERS)
+@pytest.fixture(params=FIELDS)
 def field(request, options):
     return Field(request.param, *options)
 
@@ -137,13 +137,13 @@ def test_exchanges_agree_in_either_form(field):
 
 @pytest.mark.parametrize("field", ["p436"], indirect=True)
 def test_a_smaller_degree_takes_a_multiple_of_the_fixed_basis(field):
-    tower, degree = field.tower, "2^7*3^2*5*7"
-    curve, basis = tower.curve, [None, None]
+    data, degree = field.data, "2^7*3^2*5*7"
+    curve, basis = data.curve, [None, None]
     for prime, power in ((2, 128), (3, 9), (5, 5), (7, 7)):
-        parts = [curve.multiple(point, tower.order(prime) // power) for point in tower.bases[prime]]
+        parts = [curve.multiple(point, data.order(prime) // power) for point in data.bases[prime]]
         basis = [curve.add(*pair) for pair in zip(basis, parts, strict=True)]
     scalars = field.scalars(degree, 6)
-    given = field.text(*tower.abscissas(basis))
+    given = field.text(*data.abscissas(basis))
     assert field.run("chain", degree, [["-", s] for s in scalars]) == field.run(
         "chain", degree, [[given, s] for s in scalars]
     )
@@ -193,7 +193,7 @@ def test_a_bad_basis_fails_alone(field):
 def test_a_bad_line_fails_alone_and_is_not_quoted(field):
     case = KNOWN["walks"][0]
     basis, scalar, point = "".join(case["basis"]), case["scalar"], case["points"][0]
-    p = Element(0, field.tower.p)
+    p = Element(0, field.data.p)
     singular = Curve(Element(p.re, 2))
     u, v = (singular.point(Element(p.re, x)) for x in (4, 9))
     causes = {
@@ -223,7 +223,7 @@ def test_a_bad_line_fails_alone_and_is_not_quoted(field):
 def test_a_corrupt_compressed_basis_fails_alone(field):
     for degree in (field.even, field.odd):
         ((good,),) = field.run("compress", degree, [["0x123456789"]])
-        two = field.text(Element(field.tower.p, 2))
+        two = field.text(Element(field.data.p, 2))
         causes = {
             good[2:]: "193 bytes, not 194",
             field.identity + good[220:]: "its curve is not below p",
@@ -301,7 +301,7 @@ def test_whatever_decompresses_is_a_basis(field):
 @pytest.mark.parametrize("field", ["p434"], indirect=True)
 def test_a_difference_of_order_2_is_refused(field):
     """On the curve A = 0, both of these abscissas have order 3."""
-    three = Element(field.tower.p, 3)
+    three = Element(field.data.p, 3)
     x = (three.lift(2) / three.root() - 1).root()
     (error,) = field.run("chain", "3", [[field.text(x, -x, x * 0), "0x1"]], status=1)
     assert "wrong order" in error

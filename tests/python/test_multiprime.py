@@ -8,7 +8,7 @@ import pytest
 from conftest import ROOT
 from fields import DescriptionError
 from multiprime import WALK, balanced_primes, cost_of, plan
-from towers import read_strategies, read_tower
+from chain_fields import read_strategies, read_chain_field
 
 # Table 1 of the paper: a multiplication, an image and a codomain.
 COSTS = {3: (10.8, 5.52, 4.63), 5: (15.66, 9.72, 9.96)}
@@ -36,7 +36,7 @@ def test_the_shipped_plans_cost_no_more_than_the_papers(name, threes, fives, tab
     total, leaves = cost(json.loads(path.read_text())["odd"])
     assert sorted(leaves) == [3] * threes + [5] * fives
     assert total <= table_2
-    strategy = read_strategies(path, read_tower(ROOT / f"params/towers/{name}.json"))["odd"]
+    strategy = read_strategies(path, read_chain_field(ROOT / f"params/towers/{name}.json"))["odd"]
     assert cost_of(strategy) == pytest.approx(total)
 
 
@@ -53,7 +53,7 @@ def test_the_search_finds_the_papers_prime_and_ours():
 def test_the_papers_misprint_is_refused(tmp_path):
     (tmp_path / "p.json").write_text('{"exponents": [391, 119, 81]}')
     with pytest.raises(DescriptionError, match="must be a prime"):
-        read_tower(tmp_path / "p.json")
+        read_chain_field(tmp_path / "p.json")
 
 
 def test_a_fixed_basis_must_suit_the_formulas(tmp_path):
@@ -62,4 +62,4 @@ def test_a_fixed_basis_must_suit_the_formulas(tmp_path):
     description["bases"]["2"] = [text[220:440], text[:220], text[440:]]
     (tmp_path / "p.json").write_text(json.dumps(description))
     with pytest.raises(DescriptionError, match="Q above"):
-        read_tower(tmp_path / "p.json")
+        read_chain_field(tmp_path / "p.json")

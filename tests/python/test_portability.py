@@ -41,7 +41,7 @@ def test_the_same_program_runs_without_avx2():
 )
 def test_no_vector_code_can_stand_in_for_shared_code(source, own):
     """The linker keeps any one copy of an inline function, so those in this object must be its own."""
-    path = BUILD / f"host/CMakeFiles/warpside.dir/cpu/{source}.cpp.o"
+    path = BUILD / f"host/CMakeFiles/warpside.dir/devices/cpu/{source}.cpp.o"
     symbols = subprocess.run(["nm", "--demangle", path], capture_output=True, text=True, check=True).stdout
     functions = re.findall(r" W (.*)", symbols)
     assert len(functions) > 50

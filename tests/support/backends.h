@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "host/sets.h"
+#include "host/actions/sets.h"
 #include "params/embedded.h"
 #include "tests/support/reference.h"
 #include "tests/support/rig.h"

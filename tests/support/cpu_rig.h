@@ -1,9 +1,9 @@
 // Instantiates the probes and the toy kernels for a CPU back end.
 #pragma once
 
-#include "host/cpu/make_kernels.h"
+#include "host/devices/cpu/make_kernels.h"
 #include "params/embedded.h"
-#include "params/towers.h"
+#include "params/chain_fields.h"
 #include "tests/support/planted.h"
 #include "tests/support/rig.h"
 #include "tests/support/run_probe.h"
@@ -35,14 +35,14 @@ class CpuRig {
     return {ProbeKernel{kRadixBits<B<Field>>, 0, &run<Fp2<B<Field>>>}...};
   }
 
-  static constexpr auto kTowerProbes = complex_probes(TowerFields{});
+  static constexpr auto kChainFieldProbes = complex_probes(ChainFields{});
   static constexpr auto kProductionProbes = probes(Fields{});
   static constexpr auto kToyProbes = probes(toy::Fields{});
   static constexpr auto kToy = make_kernels<B>(toy::Fields{});
   static constexpr auto kToyWithLeak = make_kernels<B, BranchesOnDummies>(toy::Fields{});
 
  public:
-  static constexpr CpuRigParts kParts{kProductionProbes, kToyProbes, kTowerProbes, kToy, kToyWithLeak};
+  static constexpr CpuRigParts kParts{kProductionProbes, kToyProbes, kChainFieldProbes, kToy, kToyWithLeak};
 };
 
 }  // namespace warpside::testing

@@ -1,10 +1,10 @@
 // Instantiates the probes and the toy kernels for the GPU.
 #include "tests/support/cuda_rig.h"
 
-#include "host/cuda/actions.cuh"
-#include "host/cuda/modulus.h"
+#include "host/devices/cuda/actions.cuh"
+#include "host/devices/cuda/modulus.h"
 #include "params/embedded.h"
-#include "params/towers.h"
+#include "params/chain_fields.h"
 #include "tests/support/planted.h"
 #include "tests/support/run_probe.h"
 #include "tests/toy.h"
@@ -75,8 +75,8 @@ template <template <class> class B, template <class> class ForChains>
 Rig rig(GpuMultiplier multiplier) {
   static constexpr auto kProduction = probes<B>(Fields{});
   static constexpr auto kToy = probes<B>(toy::Fields{});
-  static constexpr auto kTowers = complex_probes<ForChains>(TowerFields{});
-  return {kProduction, kToy, kTowers, [multiplier](Kernels kernels) {
+  static constexpr auto kChainFields = complex_probes<ForChains>(ChainFields{});
+  return {kProduction, kToy, kChainFields, [multiplier](Kernels kernels) {
             return std::make_unique<CudaDevice>(std::make_shared<Gpu>(gpu_options(kernels, multiplier)));
           }};
 }

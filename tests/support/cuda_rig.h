@@ -1,7 +1,7 @@
 // The GPU's part of rig.h.
 #pragma once
 
-#include "host/cuda/cuda_device.h"
+#include "host/devices/cuda/cuda_device.h"
 #include "tests/support/rig.h"
 
 namespace warpside::testing {

@@ -18,11 +18,11 @@ RandomSource seeded_random(uint64_t seed) {
 
 std::vector<Result> run_direct(const Catalog& catalog, Device& device, Request request,
                                const RandomSource& random) {
-  if (const Status status = Task::check(catalog, request); !status.ok())
+  if (const Status status = ActionTask::check(catalog, request); !status.ok())
     throw std::runtime_error(status.message);
-  const Task task(catalog, std::move(request));
+  const ActionTask task(catalog, std::move(request));
   std::vector<Result> results(task.request().items());
-  std::vector<Job> jobs(results.size());
+  std::vector<ActionJob> jobs(results.size());
   for (size_t i = 0; i < jobs.size(); i++) task.start(i, random, jobs[i], results[i]);
   run_to_end(device, task.plan(), jobs);
   for (size_t i = 0; i < jobs.size(); i++) {

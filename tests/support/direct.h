@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "host/device.h"
-#include "host/task.h"
+#include "host/scheduler/device.h"
+#include "host/actions/action_task.h"
 
 namespace warpside::testing {
 

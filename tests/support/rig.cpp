@@ -2,13 +2,13 @@
 
 #include <stdexcept>
 
-#include "host/cpu/cpu_device.h"
+#include "host/devices/cpu/cpu_device.h"
 
 namespace warpside::testing {
 namespace {
 
 Rig cpu_rig(const CpuRigParts& parts, CpuDevice::Kernels production) {
-  return {parts.production_probes, parts.toy_probes, parts.tower_probes,
+  return {parts.production_probes, parts.toy_probes, parts.chain_field_probes,
           [&parts, production](Kernels kernels) {
             if (kernels == Kernels::kProduction)
               return std::make_unique<CpuDevice>(production.actions, production.chains);

@@ -6,8 +6,8 @@
 #include <memory>
 #include <span>
 
-#include "host/cpu/kernel.h"
-#include "host/device.h"
+#include "host/devices/cpu/kernel.h"
+#include "host/scheduler/device.h"
 #include "tests/support/probe.h"
 #include "warpside/engine.h"
 
@@ -26,7 +26,7 @@ struct Rig {
   // By field.
   std::span<const ProbeKernel> production_probes;
   std::span<const ProbeKernel> toy_probes;
-  std::span<const ProbeKernel> tower_probes;
+  std::span<const ProbeKernel> chain_field_probes;
   std::function<std::unique_ptr<Device>(Kernels kernels)> make_device;
 };
 
@@ -37,7 +37,7 @@ Rig rig_of(Backend backend, GpuMultiplier multiplier, bool is_lone);
 struct CpuRigParts {
   std::span<const ProbeKernel> production_probes;
   std::span<const ProbeKernel> toy_probes;
-  std::span<const ProbeKernel> tower_probes;
+  std::span<const ProbeKernel> chain_field_probes;
   std::span<const CpuKernel> toy;
   std::span<const CpuKernel> toy_with_leak;
 };

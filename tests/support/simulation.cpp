@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "host/rounds.h"
-#include "host/sets.h"
-#include "host/task.h"
+#include "host/actions/sets.h"
+#include "host/actions/action_task.h"
 #include "params/embedded.h"
 
 namespace warpside::testing {
@@ -22,26 +22,26 @@ Time::duration ticks(double seconds) { return std::chrono::round<Time::duration>
 SimulatedCrew cpu_like(size_t threads) { return {{{8, 8, 64, false, 55e-9}, threads}, 0.024}; }
 
 SimulatedCrew ifma_like(size_t threads) {
-  SimulatedCrew crew = cpu_like(threads);
-  crew.told.most_alone.assign(kCatalog.fields.size(), 4);
-  return crew;
+  SimulatedCrew group = cpu_like(threads);
+  group.told.most_alone.assign(kCatalog.fields.size(), 4);
+  return group;
 }
 
 SimulatedCrew h100_like() { return {{{32, 132 * 64, 132 * 256, true, 1.3e-6}, 2}, 0.5}; }
 
-size_t Simulation::Pretender::advance(const Plan& plan, std::span<Job* const> jobs) {
+size_t Simulation::Pretender::advance(const Plan& plan, std::span<ActionJob* const> jobs) {
   if (rounds_until_failure-- == 0) throw std::runtime_error("on fire");
-  const size_t packs = cut_packs(jobs, crew.told.lanes).size();
+  const size_t packs = cut_packs(jobs, group.told.lanes).size();
   const double size = kCatalog.fields[plan.field].bits / 511.0;
-  const double crowding = static_cast<double>(packs * crew.told.lanes) / static_cast<double>(crew.told.width);
-  last_round = crew.seconds / kRoundsInAction * size * size * size * std::max(1.0, crowding);
-  if (const size_t most = crew.told.most_alone_of({"", &plan, false}); jobs.size() <= most)
+  const double crowding = static_cast<double>(packs * group.told.lanes) / static_cast<double>(group.told.width);
+  last_round = group.seconds / kRoundsInAction * size * size * size * std::max(1.0, crowding);
+  if (const size_t most = group.told.most_alone_of({"", &plan, false}); jobs.size() <= most)
     last_round *= static_cast<double>(jobs.size()) / static_cast<double>(most);
   last_round += std::exchange(stall, 0);
   busy += last_round;
   round_sizes.push_back(jobs.size());
   if (std::exchange(has_straggler, false)) jobs[0]->total_debt *= 4;
-  for (Job* job : jobs) {
+  for (ActionJob* job : jobs) {
     job->total_debt -= std::min<int>(job->total_debt, kStepsInRound);
     job->round = std::min(job->round + 1, kMaxRounds - 1);
     if (job->total_debt == 0) job->stage = Stage::kDone;
@@ -50,13 +50,13 @@ size_t Simulation::Pretender::advance(const Plan& plan, std::span<Job* const> jo
   return packs;
 }
 
-Simulation::Simulation(const std::vector<SimulatedCrew>& crews, Time::duration max_wait) {
+Simulation::Simulation(const std::vector<SimulatedCrew>& groups, Time::duration max_wait) {
   options_.random = [](std::span<uint8_t> /*bytes*/) { return true; };
   options_.on_warning = {};
-  std::vector<CrewProfile> profiles;
-  for (const SimulatedCrew& crew : crews) {
-    profiles.push_back(crew.told);
-    for (size_t i = 0; i < crew.told.workers; i++) devices_.emplace_back(crew);
+  std::vector<GroupProfile> profiles;
+  for (const SimulatedCrew& group : groups) {
+    profiles.push_back(group.told);
+    for (size_t i = 0; i < group.told.workers; i++) devices_.emplace_back(group);
   }
   queue_.emplace(QueueOptions{1 << 20, {}, max_wait, [this] { return now_; }}, profiles);
   for (Pretender& device : devices_) workers_.emplace_back(*queue_, workers_.size(), device, "", options_);
@@ -77,7 +77,7 @@ const Simulation::Outcome& Simulation::send(double at, Order order) {
       request.operation = Operation::kAct;
       request.bounds = {order.bound};
     }
-    queue_->push(std::make_shared<Call>(Task(kCatalog, std::move(request)),
+    queue_->push(std::make_shared<Call>(ActionTask(kCatalog, std::move(request)),
                                         [this, &outcome](const Response& response) {
                                           outcome.answered = now();
                                           outcome.status = response.status;

@@ -12,7 +12,7 @@
 namespace warpside::testing {
 
 struct SimulatedCrew {
-  CrewProfile told;  // to the scheduler
+  GroupProfile told;  // to the scheduler
   double seconds;    // that a pack of ctidh-512 actions really takes
 };
 
@@ -34,13 +34,13 @@ class Simulation {
 
   // A round pays up to 16 steps of each job, and takes as long for one pack as for `width` jobs.
   struct Pretender : Device {
-    explicit Pretender(const SimulatedCrew& crew) : crew(crew) {}
-    size_t advance(const Plan& plan, std::span<Job* const> jobs) override;
-    size_t run_chains(const TowerData& /*tower*/, std::span<ChainJob* const> /*jobs*/) override {
+    explicit Pretender(const SimulatedCrew& group) : group(group) {}
+    size_t advance(const Plan& plan, std::span<ActionJob* const> jobs) override;
+    size_t run_chains(const ChainFieldData& /*tower*/, std::span<ChainJob* const> /*jobs*/) override {
       std::abort();
     }
 
-    SimulatedCrew crew;
+    SimulatedCrew group;
     bool has_straggler = false;  // The next job that it meets owes four times as much.
     int rounds_until_failure = -1;
     double stall = 0;  // It lengthens the next round.
@@ -50,7 +50,7 @@ class Simulation {
     std::vector<size_t> round_sizes;
   };
 
-  explicit Simulation(const std::vector<SimulatedCrew>& crews, Time::duration max_wait = {});
+  explicit Simulation(const std::vector<SimulatedCrew>& groups, Time::duration max_wait = {});
 
   // Public keys, from the zero private key. A timeout of zero is none.
   struct Order {

@@ -113,8 +113,8 @@ struct DeviceState {
 };
 
 // A source of GPUs other than CUDA, for the project's own tests and benchmarks.
-struct Crew;
-using GpuFinder = std::function<std::vector<Crew>(const EngineOptions&)>;
+struct DeviceGroup;
+using GpuFinder = std::function<std::vector<DeviceGroup>(const EngineOptions&)>;
 
 class Engine final : public Evaluator {
  public:

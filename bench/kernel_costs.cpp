@@ -1,0 +1,63 @@
+// Counts the operations of the real kernels for the planner, for a field that need not be in this build.
+//
+// Reads {"bits", "primes": [[degree, chain, chain length], ...], "groups": [[first, size], ...]}.
+// Each cost that it prints is [multiplications, squarings, time on IFMA in multiplications].
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "host/actions/shapes.h"
+#include "kernels/fp_cpu/count_only.h"
+#include "kernels/isogeny/addition_chain.h"
+#include "kernels/isogeny/elligator.h"
+#include "kernels/isogeny/sqrt_velu.h"
+
+namespace warpside {
+namespace {
+
+using nlohmann::json;
+
+json count(const json& input) {
+  Plan plan{};
+  for (const json& prime : input.at("primes"))
+    plan.primes.at(plan.prime_count++) = {prime[0], 0, prime[1], prime[2]};
+  const CostModel costs{OperationCosts::of_radix52(input.at("bits").get<int>() / 52 + 1),
+                        max_babies(plan.primes[plan.prime_count - 1].degree, SIZE_MAX)};
+  const auto entry = [&](const Tally& used) {
+    return json{used.multiplications(), used.squares, used.cost(costs)};
+  };
+
+  const Curve<CountOnlyFp> curve{};
+  Point<CountOnlyFp> point{};
+  const auto chain = [&](int first, int candidates) {
+    return entry(tally_of([&] { multiply(curve, point, {&plan.primes[first], candidates, 0}); }));
+  };
+  json output{
+      {"elligator", entry(tally_of([&] { elligator(curve, point.x, point.z, CountOnlyFp::Mask::all()); }))},
+      {"times_four", entry(tally_of([&] { times_four(curve, point); }))}};
+  for (int i = 0; i < plan.prime_count; i++) {
+    output["chain"].push_back(chain(i, 1));
+    if (i > 0) output["chain_of_neighbours"].push_back(chain(i - 1, 2));
+  }
+  for (const json& range : input.at("groups")) {
+    const Group group{range[0], range[1], 0, {}};
+    output["chain_of_group"].push_back(chain(group.first, group.size));
+    json by_images;
+    const Shapes shapes = best_shapes(plan, group, costs);
+    for (int images = 0; images <= kMaxImages; images++) {
+      by_images.push_back(entry(isogeny_tally(plan, group, images, shapes[smaller(images, kShapes - 1)])));
+    }
+    output["isogeny"].push_back(by_images);
+  }
+  return output;
+}
+
+}  // namespace
+}  // namespace warpside
+
+int main() try {
+  std::cout << warpside::count(nlohmann::json::parse(std::cin)) << '\n';
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << "kernel_costs: " << error.what() << '\n';
+  return 1;
+}

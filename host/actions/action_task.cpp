@@ -1,0 +1,243 @@
+#include "host/actions/action_task.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <numeric>
+#include <string>
+#include <utility>
+
+#include "host/actions/cost.h"
+#include "host/actions/keys.h"
+#include "host/actions/sampling.h"
+#include "host/actions/sets.h"
+#include "host/actions/shake.h"
+
+namespace warpside {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "curves are copied to and from words as they are");
+
+bool is_raw_action(Operation operation) {
+  return operation == Operation::kAct || operation == Operation::kActPublicVartime;
+}
+
+Status draw_seed(const RandomSource& random, Seed& seed) {
+  if (random({reinterpret_cast<uint8_t*>(seed.data()), sizeof seed})) return {};
+  return {Code::kRandomFailure, "the random source failed"};
+}
+
+// A job holds a copy of its key.
+WipingAllocator<ActionJob> memory_of(const Request& request) {
+  return request.secrets.empty() ? WipingAllocator<uint8_t>() : request.secrets[0].get_allocator();
+}
+
+// The job of an item that was refused stays zero.
+class StartedActions final : public StartedJobs {
+ public:
+  StartedActions(ActionTask& task, size_t first, std::span<Result> results, const RandomSource& random)
+      : task_(task),
+        checks_(task.must_check_shared_curve()),
+        results_(results),
+        jobs_(results.size(), memory_of(task.request())) {
+    if (checks_) task.start_shared_curve_check(random, jobs_[0]);
+    for (size_t i = 0; i < jobs_.size() && !checks_; i++) task.start(first + i, random, jobs_[i], results[i]);
+  }
+
+  void add_running(RoundJobs& round) override {
+    for (ActionJob& job : jobs_) {
+      if (is_running(job)) round.actions.push_back(&job);
+    }
+  }
+
+  [[nodiscard]] Left left() const override {
+    Left left;
+    for (const ActionJob& job : jobs_) {
+      const double cost = cost_left(*task_.set().field, job);
+      left.running += is_running(job) ? 1 : 0;
+      left.running_cost += is_running(job) ? cost : 0;
+      left.cost += cost;
+    }
+    return left;
+  }
+
+  void finish() override {
+    if (checks_) task_.finish_shared_curve_check(jobs_[0]);
+    for (size_t i = 0; i < jobs_.size() && !checks_; i++) {
+      if (results_[i].status.ok()) task_.finish(jobs_[i], results_[i]);
+    }
+  }
+
+ private:
+  ActionTask& task_;
+  bool checks_;
+  std::span<Result> results_;
+  SecretVector<ActionJob> jobs_;
+};
+
+}  // namespace
+
+// No step fails more often than one of degree l = the smallest prime. A debt of m survives n tries
+// only if some n - m + 1 of them all fail, which has probability at most C(n, m - 1) / l^(n - m + 1).
+int round_cap(const Plan& plan, std::span<const uint8_t> bounds) {
+  if (plan.is_derandomized()) return 1;
+  const int m = std::max<int>(1, *std::max_element(bounds.begin(), bounds.end()));
+  const double l = plan.primes[0].degree;
+  const double allowed = std::ldexp(1.0, -128) / plan.group_count;
+  int n = m;
+  for (double chance = m / l; chance >= allowed; n++) chance *= (n + 1) / (l * (n - m + 2));
+  return plan.round_count - 1 + n;
+}
+
+Status ActionTask::check(const Catalog& catalog, const Request& request) {
+  const SetData* set = find_set(catalog, request.set);
+  if (set == nullptr) return unknown_set(catalog);
+  if (!request.held_key.empty()) return {Code::kBadRequest, "only a server holds keys"};
+  const auto primes = static_cast<size_t>(set->plan->prime_count);
+  if (request.bounds.size() > 1 && request.bounds.size() != primes) {
+    return {Code::kBadRequest, "there are " + std::to_string(request.bounds.size()) +
+                                   " bounds: give one, or one for each of the " + std::to_string(primes) +
+                                   " primes"};
+  }
+  return request.check_form();
+}
+
+ActionTask::ActionTask(const Catalog& catalog, Request request)
+    : Task(std::move(request)),
+      set_(find_set(catalog, request_.set)),
+      plan_(is_raw_action(request_.operation) ? set_->field->plan : set_->plan),
+      bounds_(bounds_of(*plan_)),
+      shares_curve_(request_.curves.size() == 1 && request_.items() > 1),
+      must_check_shared_curve_(shares_curve_) {
+  if (request_.operation == Operation::kAct) {
+    for (size_t i = 0; i < bounds_.size(); i++) bounds_[i] = request_.bounds[i % request_.bounds.size()];
+  }
+  round_cap_ = round_cap(*plan_, bounds_);
+  const bool validates = !request_.curves.empty() && !shares_curve_;
+  cost_of_item_ = cost_of(*set_->field, std::max(average_steps(), validates ? 0.0 : 1.0), validates);
+}
+
+double ActionTask::cost_of_check() const { return cost_of(*set_->field, 0, true); }
+
+std::unique_ptr<StartedJobs> ActionTask::start_items(size_t first, std::span<Result> results,
+                                           const RandomSource& random) {
+  return std::make_unique<StartedActions>(*this, first, results, random);
+}
+
+double ActionTask::average_steps() const {
+  if (request_.operation == Operation::kValidate) return 0;
+  if (request_.operation != Operation::kActPublicVartime)
+    return std::accumulate(bounds_.begin(), bounds_.end(), 0);
+  double steps = 0;
+  for (const SecretBytes& vector : request_.secrets) {
+    if (vector.size() != bounds_.size()) continue;
+    for (const uint8_t exponent : vector) steps += std::abs(static_cast<int8_t>(exponent));
+  }
+  return steps / static_cast<double>(std::max<size_t>(1, request_.secrets.size()));
+}
+
+void ActionTask::start_shared_curve_check(const RandomSource& random, ActionJob& job) {
+  shared_curve_status_ = load_curve(0, job);
+  if (shared_curve_status_.ok()) shared_curve_status_ = seed_job(random, job);
+  if (shared_curve_status_.ok()) job.stage = Stage::kValidating;
+}
+
+// A derandomized job keeps the seed zero. Only its validation reads that, which proves its verdict
+// from any points.
+Status ActionTask::seed_job(const RandomSource& random, ActionJob& job) const {
+  if (!plan_->is_derandomized()) return draw_seed(random, job.seed);
+  job.seed = {};
+  return {};
+}
+
+void ActionTask::finish_shared_curve_check(const ActionJob& job) {
+  if (shared_curve_status_.ok()) shared_curve_status_ = status_of(job);
+  must_check_shared_curve_ = false;
+}
+
+bool ActionTask::start(size_t item, const RandomSource& random, ActionJob& job, Result& result) const {
+  Status& status = result.status;
+  status = load_secret(item, random, job, result);
+  if (status.ok()) status = shared_curve_status_;
+  if (status.ok()) status = load_curve(item, job);
+  if (status.ok()) status = seed_job(random, job);
+  if (!status.ok()) {
+    result = {status};
+    wipe(&job, sizeof job);
+    return false;
+  }
+  job.total_debt = std::accumulate(job.debt.begin(), job.debt.end(), 0);
+  job.action_rounds_left = round_cap_;
+  job.search_rounds_left = plan_->search.max_rounds;
+  const Stage once_valid = plan_->is_derandomized() ? Stage::kSearching : Stage::kActing;
+  job.stage = request_.curves.empty() || shares_curve_ ? once_valid : Stage::kValidating;
+  return true;
+}
+
+Status ActionTask::load_secret(size_t item, const RandomSource& random, ActionJob& job, Result& result) const {
+  if (request_.operation == Operation::kValidate) return {};
+  std::copy(bounds_.begin(), bounds_.end(), job.debt.begin());
+  if (request_.operation == Operation::kGenerate) {
+    // The job's own seed is drawn afresh afterwards, so its timing owes nothing to the key's.
+    if (Status status = draw_seed(random, job.seed); !status.ok()) return status;
+    sample_exponents(*plan_, job.seed, job.exponents);
+    result.private_key = encode_exponents(*plan_, set_->format, job.exponents);
+    return {};
+  }
+  const SecretBytes& secret = request_.secrets[item % request_.secrets.size()];
+  if (!is_raw_action(request_.operation)) {
+    Status status = decode_private_key(*set_, secret, job.exponents);
+    if (status.ok() && request_.operation == Operation::kDerive && is_all_zero(secret))
+      return {Code::kZeroPrivateKey,
+              "the private key is all zeros, so the secret would be the peer's public key"};
+    return status;
+  }
+
+  Status status = decode_vector(*plan_, bounds_, secret, job.exponents);
+  if (request_.operation == Operation::kActPublicVartime) {
+    for (int i = 0; i < plan_->prime_count; i++) job.debt[i] = job.exponents[i] & ((1U << kSignBit) - 1);
+  }
+  return status;
+}
+
+Status ActionTask::load_curve(size_t item, ActionJob& job) const {
+  const FieldData& field = *set_->field;
+  std::copy(field.encoded_one.begin(), field.encoded_one.end(), job.c.begin());
+  job.validation_rounds_left = plan_->validation.max_rounds;
+  if (request_.curves.empty()) return {};
+
+  const Bytes& curve = request_.curves[item % request_.curves.size()];
+  if (Status status = check_encoding(field, curve); !status.ok()) return status;
+  if (request_.operation == Operation::kDerive && is_all_zero(curve)) {
+    return {Code::kBaseCurveAsPeer, "the peer's key is the base curve A = 0, so the secret would be public"};
+  }
+  std::memcpy(job.a.data(), curve.data(), curve.size());
+  return {};
+}
+
+Status ActionTask::status_of(const ActionJob& job) {
+  switch (job.stage) {
+    case Stage::kDone:
+      return {};
+    case Stage::kSingular:
+      return {Code::kSingularCurve, "the curve is singular: A is 2 or -2"};
+    case Stage::kOrdinary:
+      return {Code::kOrdinaryCurve, "the curve is ordinary, not supersingular"};
+    default:
+      return {Code::kOutOfRounds, "the job ran out of rounds, which points to a fault of the machine"};
+  }
+}
+
+void ActionTask::finish(const ActionJob& job, Result& result) const {
+  if (Status status = status_of(job); !status.ok()) {
+    result = {status};
+  } else if (request_.operation != Operation::kValidate) {
+    result.curve.resize(set_->field->bytes());
+    std::memcpy(result.curve.data(), job.a.data(), result.curve.size());
+    if (request_.shake256 && !shake256_in_place(result.curve))
+      result = {{Code::kDeviceFailure, "SHAKE256 failed"}};
+  }
+}
+
+}  // namespace warpside

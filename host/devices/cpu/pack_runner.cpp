@@ -1,0 +1,122 @@
+#include "host/devices/cpu/pack_runner.h"
+
+#include <algorithm>
+#include <exception>
+#include <type_traits>
+#include <utility>
+
+#include "host/rounds.h"
+
+namespace warpside {
+namespace {
+
+// The slot of a job whose round is under way.
+constexpr uint32_t kPaused = 1;
+constexpr uint32_t kNotStarted = 2;
+
+template <class T>
+void grow(SecretVector<T>& vector, size_t size) {
+  if (vector.size() < size) vector = SecretVector<T>(size, vector.get_allocator());
+}
+
+template <class T>
+void wipe_all(SecretVector<T>& vector) {
+  wipe(vector.data(), vector.size() * sizeof(T));
+}
+
+}  // namespace
+
+template <class J>
+size_t PackRunner<J>::run(std::vector<J*> jobs, const Kernel& wide, const Kernel& lone) {
+  const auto start_of_slice = std::chrono::steady_clock::now();
+  const size_t packs = cut_packs(jobs, wide.lanes).size();
+  if (const auto held = std::ranges::find(jobs, kPaused, &J::slot); held != jobs.end()) {
+    const auto pack = std::ranges::find_if(
+        paused_, [&](const RunningPack& one) { return std::ranges::count(one.jobs, *held) > 0; });
+    const Kernel& kernel = pack->is_lone ? lone : wide;
+    RunningPack resumed = std::move(*pack);
+    paused_.erase(pack);
+    proceed(std::move(resumed), kernel);
+    return packs;
+  }
+  // The last round of a plan repeats, and packs are fuller if no job starts it again before all have had it.
+  if (std::ranges::count(jobs, kNotStarted, &J::slot) > 0)
+    std::erase_if(jobs, [](const J* job) { return job->slot != kNotStarted; });
+  for (J* job : jobs) job->slot = kNotStarted;
+  for (const auto [first, count] : cut_packs(jobs, wide.lanes)) {
+    const bool is_thin = count <= lone.most_jobs;
+    const Kernel& kernel = is_thin ? lone : wide;
+    for (size_t done = 0; done < count; done += kernel.lanes) {
+      RunningPack pack = start(std::span(jobs).subspan(first + done, is_thin ? 1 : count), kernel);
+      pack.is_lone = is_thin;
+      proceed(std::move(pack), kernel);
+      const bool has_paused = !spare_.has_value();
+      if (has_paused || std::chrono::steady_clock::now() - start_of_slice > options_.length / 4) return packs;
+    }
+  }
+  return packs;
+}
+
+// An action's spare lanes hold finished jobs, and a chain's repeat its first job.
+template <class J>
+auto PackRunner<J>::start(std::span<J* const> jobs, const Kernel& kernel) -> RunningPack {
+  RunningPack pack =
+      std::exchange(spare_, std::nullopt)
+          .value_or(RunningPack{SecretVector<Block>(options_.memory), SecretVector<J>(options_.memory)});
+  pack.jobs.assign(jobs.begin(), jobs.end());
+  pack.lanes = pack.jobs;
+  if constexpr (std::is_same_v<J, ChainJob>) {
+    pack.fillers.assign(kernel.lanes - jobs.size(), *jobs[0]);
+    grow(pack.trail, jobs[0]->shape.trail_size() * kernel.trail_element_bytes / sizeof(Block) + 1);
+  } else {
+    pack.fillers.assign(kernel.lanes - jobs.size(), J{});
+  }
+  for (J& filler : pack.fillers) pack.lanes.push_back(&filler);
+  try {
+    grow(pack.released, kernel.lanes);
+    grow(pack.saved, kernel.saved_bytes / sizeof(Block) + 1);
+  } catch (const std::exception&) {
+    pack.saved.clear();  // With no locked memory left to pause in, it runs to the end of its round.
+  }
+  return pack;
+}
+
+template <class J>
+void PackRunner<J>::proceed(RunningPack pack, const Kernel& kernel) {
+  static_assert(std::is_nothrow_move_constructible_v<RunningPack>, "or a growing vector would copy it");
+  const bool resumes = pack.is_paused;
+  TimeSlice slice;
+  if (!pack.saved.empty()) {
+    slice = {{pack.saved[0].bytes.data(), kernel.saved_bytes, resumes},
+             coarse_nanoseconds() + options_.length.count()};
+  }
+  pack.is_paused = kernel.run(pack.lanes.data(), pack.trail.data(), slice);
+  for (J* job : pack.jobs) job->slot = pack.is_paused ? kPaused : 0;
+  if (pack.is_paused) return paused_.push_back(std::move(pack));
+
+  wipe_all(pack.fillers);
+  wipe_all(pack.trail);
+  if (resumes) {
+    wipe_all(pack.saved);
+    wipe_all(pack.released);
+  }
+  spare_ = std::move(pack);
+}
+
+template <class J>
+void PackRunner<J>::release(std::span<J* const> jobs) {
+  for (J* job : jobs) {
+    if (std::exchange(job->slot, 0) != kPaused) continue;
+    for (RunningPack& pack : paused_) {
+      if (std::erase(pack.jobs, job) == 0) continue;
+      const auto lane = std::ranges::find(pack.lanes, job);
+      *lane = &(pack.released[lane - pack.lanes.begin()] = *job);
+    }
+  }
+  std::erase_if(paused_, [](const RunningPack& pack) { return pack.jobs.empty(); });
+}
+
+template class PackRunner<ActionJob>;
+template class PackRunner<ChainJob>;
+
+}  // namespace warpside

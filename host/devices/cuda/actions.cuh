@@ -1,0 +1,36 @@
+// The group action, as a workload for make_kernels.cuh.
+#pragma once
+
+#include <algorithm>
+
+#include "host/devices/cuda/make_kernels.cuh"
+#include "kernels/fp_ptx/fp64.cuh"
+#include "kernels/fp_ptx/integer.cuh"
+#include "kernels/isogeny/executor.h"
+
+namespace warpside {
+
+template <class Field, class Failures = EvenFailures>
+struct Actions {
+  using Job = ActionJob;
+  using Integer = GpuInteger<Field>;
+  using Fp64 = GpuFp64<Field>;
+
+  static constexpr bool kCanMix = true;
+  static constexpr size_t kSavedBytes =
+      std::max(Executor<Fp<Integer>>::kSavedBytes, Executor<Fp<Fp64>>::kSavedBytes);
+  static constexpr size_t kTrailElementBytes = 0;
+  static constexpr std::array<CostModel, 2> kCosts{CostModel{Integer::kCosts, kMaxBabies<Fp<Integer>>},
+                                                   CostModel{Fp64::kCosts, kMaxBabies<Fp<Fp64>>}};
+
+  template <class B>
+  WARPSIDE_INLINE static bool advance(const void* plan, const uint32_t* /*tables*/, ActionJob& job, void* /*trail*/,
+                                      TimedPieces<B>& pieces) {
+    Executor<Fp<B>, Failures>::advance(*static_cast<const Plan*>(plan), {{&job}}, pieces);
+    return !is_running(job);
+  }
+
+  WARPSIDE_INLINE static JobSummary summary(const ActionJob& job) { return summary_of(job); }
+};
+
+}  // namespace warpside

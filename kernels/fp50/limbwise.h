@@ -1,0 +1,94 @@
+// Integers on limbs of 50 bits, one limb at a time: the constants of fp_cpu/ifma_lone.h, and its exact
+// reduction.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "kernels/common/ct.h"
+#include "kernels/common/radix.h"
+
+namespace warpside::fp50 {
+
+// Not uint64_t, so that the linker cannot hand the portable back end a helper compiled for AVX-512.
+using Word = unsigned long long;
+
+inline constexpr int kLimbBits = 50;
+inline constexpr uint64_t kLimbMask = (uint64_t{1} << kLimbBits) - 1;
+
+// Integer has Count limbs, and then zeros.
+template <class Field, class Integer, int Count>
+struct Limbwise {
+  static constexpr auto kModulus = modulus_limbs<Field, kLimbBits, Count>();
+
+  // (x + qp) / 2^50, for the q below 2^50 that makes it whole. The limbs of x need not be carried.
+  WARPSIDE_INLINE static constexpr Integer divided_by_radix(const Integer& x) {
+    __extension__ using Wide = unsigned __int128;
+    constexpr uint64_t kMinusInverse = minus_inverse<Field>();
+    const uint64_t q = x[0] * kMinusInverse & kLimbMask;
+    Integer quotient{};
+    Wide sum = 0;
+    for (int i = 0; i < Count; i++) {
+      sum += x[i] + Wide{q} * kModulus[i];
+      if (i > 0) quotient[i - 1] = sum & kLimbMask;
+      sum >>= kLimbBits;
+    }
+    quotient[Count - 1] = sum;
+    return quotient;
+  }
+
+  // If x is below p, the top bit of the last limb is set.
+  WARPSIDE_INLINE static constexpr Integer minus_modulus(Integer x) {
+    for (int i = 0; i < Count; i++) x[i] -= kModulus[i];
+    return carried(x);
+  }
+
+  // 2^exponent mod p. Requires an exponent of at least the bits of p, less one.
+  static consteval Integer power_of_two(int exponent) {
+    Integer x{};
+    x[(Field::kBits - 1) / kLimbBits] = uint64_t{1} << (Field::kBits - 1) % kLimbBits;
+    for (int i = Field::kBits - 1; i < exponent; i++) {
+      x = doubled(x);
+      if (const Integer less = minus_modulus(x); less[Count - 1] >> 63 == 0) x = less;
+    }
+    return x;
+  }
+
+  // Entry i is congruent to 2^(50 (i - Count)), and is at most p.
+  static consteval std::array<Integer, Count> weights_over_r() {
+    std::array<Integer, Count> weights{};
+    Integer x{};
+    x[0] = 1;
+    for (int i = Count - 1; i >= 0; i--) weights[i] = x = divided_by_radix(x);
+    return weights;
+  }
+
+  // A multiple of p whose last limb is from `top` to 2 top + 16, and whose others are from `least` to
+  // least + 2^50. Requires least <= 2^52.
+  static consteval Integer multiple_with_large_limbs(uint64_t least, uint64_t top) {
+    Integer x{};
+    for (int i = 0; i < Count; i++) x[i] = kModulus[i];
+    while (x[Count - 1] < top + 8) x = doubled(x);
+    for (int i = 0; i + 1 < Count; i++) {
+      for (; static_cast<int64_t>(x[i] - least) < 0; x[i + 1]--) x[i] += kLimbMask + 1;
+    }
+    return x;
+  }
+
+ private:
+  // Limbs are signed.
+  WARPSIDE_INLINE static constexpr Integer carried(Integer x) {
+    for (int i = 0; i + 1 < Count; i++) {
+      x[i + 1] += static_cast<int64_t>(x[i]) >> kLimbBits;
+      x[i] &= kLimbMask;
+    }
+    return x;
+  }
+
+  static consteval Integer doubled(Integer x) {
+    for (int i = 0; i < Count; i++) x[i] *= 2;
+    return carried(x);
+  }
+};
+
+}  // namespace warpside::fp50

@@ -1,0 +1,130 @@
+"""Writes the fields of isogeny chains as C++: OUTPUT.h with their types, and OUTPUT.cpp with their tables."""
+
+import argparse
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from embed import array, braces, write_pair
+from fields import DescriptionError
+from pairing_tables import logarithm_rows, miller_lines
+from quadratic import Element, finite
+from strategy import Strategy
+from chain_fields import PRIMES, WINDOWS, ChainField, read_strategies, read_chain_field
+
+
+def words(field: ChainField, *numbers: int) -> list[str]:
+    return [hex(n >> 32 * i & 0xFFFFFFFF) for n in numbers for i in range(-(-field.size // 4))]
+
+
+def element(field: ChainField, x: Element) -> str:
+    return array(array(words(field, part)) for part in (x.re, x.im))
+
+
+def field_type(field: ChainField) -> str:
+    return f"""struct {field.name.title()} {{
+  static constexpr int kBits = {field.p.bit_length()};
+  static constexpr int kWords = {len(words(field, 0))};
+  static constexpr bool kCompresses = {json.dumps(field.compresses)};
+  static constexpr std::array<uint32_t, kWords> kModulus{braces(*words(field, field.p))};
+  static constexpr std::array<uint32_t, kWords> kEncodedOne{{1}};
+}};
+"""
+
+
+def plan_and_tables(index: int, field: ChainField, strategies: dict[str, Strategy]) -> tuple[str, list[str]]:
+    tables: list[str] = []
+
+    def steps(name: str) -> str:
+        strategy = strategies.get(name, Strategy((), ()))
+        return braces(len(strategy.steps), array(strategy.steps), array(strategy.depths))
+
+    def table(entries: Sequence[Element]) -> int:
+        start = len(tables)
+        tables.extend(word for x in entries for word in words(field, x.re, x.im))
+        return start
+
+    def torsion(prime: int) -> str:
+        if prime not in field.exponents:
+            return "{}"
+        basis = field.bases[prime]
+        low = finite(field.low(basis[1], prime))[0]
+        points = array(element(field, x) for x in field.abscissas(basis))
+        return braces(field.exponents[prime], steps(str(prime)), points, element(field, low))
+
+    def pairing(prime: int) -> str:
+        lines = [
+            table([x for line in miller_lines(field, point, prime) for x in line])
+            for point in field.bases[prime]
+        ]
+        return braces(WINDOWS[prime], steps(f"log{prime}"), array(lines), table(logarithm_rows(field, prime)))
+
+    pairings = array(map(pairing, WINDOWS)) if field.compresses else "{}"
+    return braces(
+        index, array(map(torsion, PRIMES)), steps("odd" if "odd" in strategies else "3"), pairings
+    ), tables
+
+
+def header(fields: list[ChainField]) -> str:
+    return f"""// Written by params/tools/embed_chain_fields.py.
+#pragma once
+
+#include "params/catalog.h"
+#include "params/chain_field.h"
+
+namespace warpside {{
+
+{"".join(map(field_type, fields))}
+using ChainFields = FieldList<{", ".join(field.name.title() for field in fields)}>;
+
+extern const std::span<const ChainFieldData> kChainFields;
+
+}}  // namespace warpside
+"""
+
+
+def source(include: str, fields: list[tuple[ChainField, dict[str, Strategy]]]) -> str:
+    definitions, rows = [], []
+    for i, (field, strategies) in enumerate(fields):
+        plan, tables = plan_and_tables(i, field, strategies)
+        definitions.append(f"constexpr ChainPlan kPlan{i}{plan};\n")
+        definitions.append(f"const uint32_t kTables{i}[] = {braces(*tables or ['0'])};\n")
+        odd_basis = array(element(field, x) for x in field.abscissas(field.odd_basis()))
+        known = element(field, field.known_j_invariant())
+        about = (
+            json.dumps(field.name),
+            field.p.bit_length(),
+            f"{field.name.title()}::kModulus",
+            json.dumps(field.compresses),
+        )
+        rows.append(braces(*about, f"&kPlan{i}", f"kTables{i}", odd_basis, known))
+    return f"""// Written by params/tools/embed_chain_fields.py.
+#include "{include}"
+
+namespace warpside {{
+
+{"".join(definitions)}
+constexpr ChainFieldData kAll[] = {braces(*rows)};
+constinit const std::span<const ChainFieldData> kChainFields = kAll;
+
+}}  // namespace warpside
+"""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="holds towers/ and tower-plans/")
+    parser.add_argument("output", type=Path)
+    parser.add_argument("names", nargs="+")
+    options = parser.parse_args()
+    try:
+        fields = [read_chain_field(options.folder / f"towers/{name}.json") for name in options.names]
+        planned = [(t, read_strategies(options.folder / f"tower-plans/{t.name}.json", t)) for t in fields]
+    except DescriptionError as error:
+        sys.exit(f"error: {error}")
+    write_pair(options.output, header(fields), source(options.output.with_suffix(".h").name, planned))
+
+
+if __name__ == "__main__":
+    main()
