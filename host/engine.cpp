@@ -1,12 +1,11 @@
 #include "warpside/engine.h"
 
 #include <sodium.h>
-#include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cfenv>
-#include <cstdio>
 #include <future>
 #include <list>
 #include <mutex>
@@ -16,15 +15,17 @@
 #include <utility>
 #include <vector>
 
-#include "host/chains/chain_task.h"
+#include "host/actions/sets.h"
+#include "host/actions/workload.h"
 #include "host/chains/fields.h"
+#include "host/chains/workload.h"
+#include "host/checked_options.h"
+#include "host/devices/cuda/gpu_profile.h"
 #include "host/devices/find_devices.h"
 #include "host/scheduler/worker.h"
-#include "host/actions/sets.h"
-#include "host/actions/action_task.h"
 #include "host/system/thread.h"
-#include "params/embedded.h"
 #include "params/chain_fields.h"
+#include "params/embedded.h"
 
 namespace warpside {
 namespace {
@@ -46,8 +47,7 @@ EngineInfo describe(const std::list<DeviceGroup>& groups, size_t max_queue) {
 template <class Entry>
 std::vector<Entry> named(std::span<const Entry> all, const std::vector<std::string>& names) {
   for (const std::string& name : names) {
-    if (find_set(kCatalog, name) == nullptr &&
-        std::ranges::find(kChainFields, name, &ChainFieldData::name) == kChainFields.end())
+    if (find_set(kCatalog, name) == nullptr && find_field(kChainFields, name) == nullptr)
       throw std::runtime_error("'" + name + "': " + unknown_set(kCatalog).message);
   }
   std::vector<Entry> entries;
@@ -58,13 +58,6 @@ std::vector<Entry> named(std::span<const Entry> all, const std::vector<std::stri
 }
 
 }  // namespace
-
-// libsodium's own source aborts the process when it fails, which would cost every other job its result.
-bool system_random(std::span<uint8_t> bytes) { return getentropy(bytes.data(), bytes.size()) == 0; }
-
-void print_warning(std::string_view warning) {
-  std::fprintf(stderr, "warpside: %.*s\n", static_cast<int>(warning.size()), warning.data());
-}
 
 class Engine::Impl {
  public:
@@ -97,12 +90,13 @@ class Engine::Impl {
   }
   Queue& queue() { return queue_; }
   [[nodiscard]] Catalog catalog() const { return {kCatalog.fields, sets_}; }
-  [[nodiscard]] std::span<const ChainFieldData> towers() const { return towers_; }
+  [[nodiscard]] std::span<const ChainFieldData> chain_fields() const { return chain_fields_; }
 
-  template <class T, class Parameters>
-  void submit(const Parameters& served, Request request, Callback done) {
-    if (Status status = T::check(served, request); !status.ok()) return done({status});
-    const auto call = std::make_shared<Call>(T(served, std::move(request)), std::move(done));
+  void submit(Request request, Callback done) {
+    const Workload& workload = **std::ranges::find_if(
+        workloads_, [&](const Workload* one) { return one->has_operation(request.operation); });
+    if (Status status = workload.check(request); !status.ok()) return done({status});
+    const auto call = std::make_shared<Call>(workload.task_for(std::move(request)), std::move(done));
     if (awaits_gpus_ && queue_.would_gain_from(*call, kGpuStartUp, kGpuSecondsPerCost)) search_for_gpus();
     queue_.push(call);
   }
@@ -141,7 +135,8 @@ class Engine::Impl {
   // Starts a worker for each device. Each future is ready once its worker has been tested, if it is to be.
   std::vector<std::future<void>> add(std::vector<DeviceGroup> found) {
     const std::lock_guard lock(mutex_);
-    std::list<DeviceGroup> added(std::make_move_iterator(found.begin()), std::make_move_iterator(found.end()));
+    std::list<DeviceGroup> added(std::make_move_iterator(found.begin()),
+                                 std::make_move_iterator(found.end()));
     if (added.empty()) return {};
     const auto first = added.begin();
     groups_.splice(groups_.end(), added);
@@ -165,16 +160,29 @@ class Engine::Impl {
   void work(size_t number, const DeviceGroup& group, Device& device, std::promise<void>& tested) {
     // A thread inherits its rounding mode, and the FP64 multiplier needs this one.
     std::fesetenv(FE_DFL_ENV);
-    Worker worker(queue_, number, device, group.backend, options_);
-    const bool works = !options_.self_test || worker.test(catalog(), towers_).ok();
+    Worker worker(queue_, number, device, group.backend, worker_options_);
+    const bool works =
+        !options_.self_test || worker.test([this](Device& own, size_t jobs) { self_test(own, jobs); }).ok();
     tested.set_value();
     if (works) worker.work();
   }
 
+  void self_test(Device& device, size_t jobs) const {
+    for (const Workload* workload : workloads_) {
+      for (const Program& program : workload->programs()) {
+        if (!device.prepare(program)) workload->self_test(device, program, jobs);
+      }
+    }
+  }
+
   EngineOptions options_;
+  WorkerOptions worker_options_{options_.random, options_.on_batch, options_.on_warning};
   GpuFinder find_gpus_;
   std::vector<SetData> sets_ = named(kCatalog.sets, options_.sets);
-  std::vector<ChainFieldData> towers_ = named(kChainFields, options_.sets);
+  std::vector<ChainFieldData> chain_fields_ = named(kChainFields, options_.sets);
+  Actions actions_{catalog()};
+  Chains chains_{chain_fields_};
+  std::array<const Workload*, 2> workloads_{&actions_, &chains_};
   std::atomic<bool> awaits_gpus_;
   Queue queue_;
 
@@ -195,13 +203,9 @@ Engine::Engine(EngineOptions options, GpuFinder find_gpus)
 
 Engine::~Engine() = default;
 
-void Engine::submit(Request request, Callback done) {
-  if (is_about_chains(request.operation))
-    return impl_->submit<ChainTask>(impl_->towers(), std::move(request), std::move(done));
-  impl_->submit<ActionTask>(impl_->catalog(), std::move(request), std::move(done));
-}
+void Engine::submit(Request request, Callback done) { impl_->submit(std::move(request), std::move(done)); }
 
-std::vector<FieldInfo> Engine::fields() const { return list_fields(impl_->towers()); }
+std::vector<FieldInfo> Engine::fields() const { return list_fields(impl_->chain_fields()); }
 
 const EngineInfo& Engine::info() const { return impl_->info(); }
 

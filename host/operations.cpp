@@ -3,10 +3,10 @@
 #include <stdexcept>
 #include <utility>
 
+#include "host/actions/workload.h"
 #include "host/devices/cpu/cpu_device.h"
-#include "host/devices/find_devices.h"
+#include "host/devices/cpu/cpu_group.h"
 #include "host/scheduler/worker.h"
-#include "host/actions/action_task.h"
 #include "host/system/thread.h"
 #include "kernels/fp_cpu/counting.h"
 #include "params/embedded.h"
@@ -21,21 +21,22 @@ void require(const Status& status) {
 }  // namespace
 
 OperationCounts count_operations(Request request, const EngineOptions& options) {
-  require(ActionTask::check(kCatalog, request));
-  const CpuKernels& kernels = cpu_kernels(options.backend);
-  const int lanes = kernels.counting[0].lanes;
+  const Actions actions(kCatalog);
+  require(actions.check(request));
+  const CpuBackend& backend = cpu_backend(options.backend);
+  const auto lanes = static_cast<int>(backend.counting_kernels[0].lanes);
   const double per_item = lanes / static_cast<double>(request.items());
-  Queue queue({kMaxItemsPerCall}, {{cpu_profile(kernels, options), 1}});
+  Queue queue({kMaxItemsPerCall}, {{cpu_profile(backend, options), 1}});
   Response response;
-  queue.push(std::make_shared<Call>(ActionTask(kCatalog, std::move(request)), [&](Response done) {
+  queue.push(std::make_shared<Call>(actions.task_for(std::move(request)), [&](Response done) {
     response = std::move(done);
     queue.close({Code::kUnavailable, "the count is over"});
   }));
-  CpuDevice device(kernels.counting);
+  CpuDevice device({{backend.counting_kernels, {}}});
   Tally counted{};
   {
     const Thread worker([&] {
-      Worker(queue, 0, device, kernels.name, options).work();
+      Worker(queue, 0, device, backend.name, {options.random, options.on_batch, options.on_warning}).work();
       counted = tally;
     });
   }

@@ -8,7 +8,6 @@
 #include <string>
 #include <utility>
 
-#include "host/actions/cost.h"
 #include "host/actions/keys.h"
 #include "host/actions/sampling.h"
 #include "host/actions/sets.h"
@@ -28,53 +27,25 @@ Status draw_seed(const RandomSource& random, Seed& seed) {
   return {Code::kRandomFailure, "the random source failed"};
 }
 
-// A job holds a copy of its key.
-WipingAllocator<ActionJob> memory_of(const Request& request) {
-  return request.secrets.empty() ? WipingAllocator<uint8_t>() : request.secrets[0].get_allocator();
+// Why a job that is no longer running failed, if it did.
+Status status_of(const ActionJob& job) {
+  switch (job.stage) {
+    case Stage::kDone:
+      return {};
+    case Stage::kSingular:
+      return {Code::kSingularCurve, "the curve is singular: A is 2 or -2"};
+    case Stage::kOrdinary:
+      return {Code::kOrdinaryCurve, "the curve is ordinary, not supersingular"};
+    default:
+      return {Code::kOutOfRounds, "the job ran out of rounds, which points to a fault of the machine"};
+  }
 }
 
-// The job of an item that was refused stays zero.
-class StartedActions final : public StartedJobs {
- public:
-  StartedActions(ActionTask& task, size_t first, std::span<Result> results, const RandomSource& random)
-      : task_(task),
-        checks_(task.must_check_shared_curve()),
-        results_(results),
-        jobs_(results.size(), memory_of(task.request())) {
-    if (checks_) task.start_shared_curve_check(random, jobs_[0]);
-    for (size_t i = 0; i < jobs_.size() && !checks_; i++) task.start(first + i, random, jobs_[i], results[i]);
-  }
-
-  void add_running(RoundJobs& round) override {
-    for (ActionJob& job : jobs_) {
-      if (is_running(job)) round.actions.push_back(&job);
-    }
-  }
-
-  [[nodiscard]] Left left() const override {
-    Left left;
-    for (const ActionJob& job : jobs_) {
-      const double cost = cost_left(*task_.set().field, job);
-      left.running += is_running(job) ? 1 : 0;
-      left.running_cost += is_running(job) ? cost : 0;
-      left.cost += cost;
-    }
-    return left;
-  }
-
-  void finish() override {
-    if (checks_) task_.finish_shared_curve_check(jobs_[0]);
-    for (size_t i = 0; i < jobs_.size() && !checks_; i++) {
-      if (results_[i].status.ok()) task_.finish(jobs_[i], results_[i]);
-    }
-  }
-
- private:
-  ActionTask& task_;
-  bool checks_;
-  std::span<Result> results_;
-  SecretVector<ActionJob> jobs_;
-};
+double cost_of_step(const FieldData& field) {
+  constexpr double kProductsPerStepAndBit = 3.7;
+  const double size = field.bits / 512.0;
+  return kProductsPerStepAndBit * field.bits * size * size;
+}
 
 }  // namespace
 
@@ -90,39 +61,35 @@ int round_cap(const Plan& plan, std::span<const uint8_t> bounds) {
   return plan.round_count - 1 + n;
 }
 
-Status ActionTask::check(const Catalog& catalog, const Request& request) {
-  const SetData* set = find_set(catalog, request.set);
-  if (set == nullptr) return unknown_set(catalog);
-  if (!request.held_key.empty()) return {Code::kBadRequest, "only a server holds keys"};
-  const auto primes = static_cast<size_t>(set->plan->prime_count);
-  if (request.bounds.size() > 1 && request.bounds.size() != primes) {
-    return {Code::kBadRequest, "there are " + std::to_string(request.bounds.size()) +
-                                   " bounds: give one, or one for each of the " + std::to_string(primes) +
-                                   " primes"};
-  }
-  return request.check_form();
-}
-
 ActionTask::ActionTask(const Catalog& catalog, Request request)
     : Task(std::move(request)),
+      catalog_(catalog),
       set_(find_set(catalog, request_.set)),
       plan_(is_raw_action(request_.operation) ? set_->field->plan : set_->plan),
       bounds_(bounds_of(*plan_)),
-      shares_curve_(request_.curves.size() == 1 && request_.items() > 1),
-      must_check_shared_curve_(shares_curve_) {
+      cost_of_step_(cost_of_step(*set_->field)) {
   if (request_.operation == Operation::kAct) {
     for (size_t i = 0; i < bounds_.size(); i++) bounds_[i] = request_.bounds[i % request_.bounds.size()];
   }
   round_cap_ = round_cap(*plan_, bounds_);
-  const bool validates = !request_.curves.empty() && !shares_curve_;
-  cost_of_item_ = cost_of(*set_->field, std::max(average_steps(), validates ? 0.0 : 1.0), validates);
+  const bool validates = !request_.curves.empty() && !shares_curve();
+  cost_of_item_ = cost_of(std::max(average_steps(), validates ? 0.0 : 1.0), validates);
 }
 
-double ActionTask::cost_of_check() const { return cost_of(*set_->field, 0, true); }
+// Validation is a routine of its own, since it is far shorter than an action.
+Kind ActionTask::kind() const {
+  return {set_->name, program_of<Actions>(*plan_), request_.operation == Operation::kValidate ? 1 : 0};
+}
+
+std::unique_ptr<Task> ActionTask::preceding_task() const {
+  if (!shares_curve()) return nullptr;
+  return std::make_unique<ActionTask>(
+      catalog_, Request{.set = request_.set, .operation = Operation::kValidate, .curves = request_.curves});
+}
 
 std::unique_ptr<StartedJobs> ActionTask::start_items(size_t first, std::span<Result> results,
-                                           const RandomSource& random) {
-  return std::make_unique<StartedActions>(*this, first, results, random);
+                                                     const RandomSource& random) const {
+  return std::make_unique<JobsOfTask<ActionTask>>(*this, first, results, random);
 }
 
 double ActionTask::average_steps() const {
@@ -137,12 +104,6 @@ double ActionTask::average_steps() const {
   return steps / static_cast<double>(std::max<size_t>(1, request_.secrets.size()));
 }
 
-void ActionTask::start_shared_curve_check(const RandomSource& random, ActionJob& job) {
-  shared_curve_status_ = load_curve(0, job);
-  if (shared_curve_status_.ok()) shared_curve_status_ = seed_job(random, job);
-  if (shared_curve_status_.ok()) job.stage = Stage::kValidating;
-}
-
 // A derandomized job keeps the seed zero. Only its validation reads that, which proves its verdict
 // from any points.
 Status ActionTask::seed_job(const RandomSource& random, ActionJob& job) const {
@@ -151,31 +112,22 @@ Status ActionTask::seed_job(const RandomSource& random, ActionJob& job) const {
   return {};
 }
 
-void ActionTask::finish_shared_curve_check(const ActionJob& job) {
-  if (shared_curve_status_.ok()) shared_curve_status_ = status_of(job);
-  must_check_shared_curve_ = false;
-}
-
-bool ActionTask::start(size_t item, const RandomSource& random, ActionJob& job, Result& result) const {
-  Status& status = result.status;
-  status = load_secret(item, random, job, result);
-  if (status.ok()) status = shared_curve_status_;
+Status ActionTask::load(size_t item, const RandomSource& random, ActionJob& job, Result& result) const {
+  Status status = load_secret(item, random, job, result);
+  if (status.ok() && verdict_) status = *verdict_;
   if (status.ok()) status = load_curve(item, job);
   if (status.ok()) status = seed_job(random, job);
-  if (!status.ok()) {
-    result = {status};
-    wipe(&job, sizeof job);
-    return false;
-  }
+  if (!status.ok()) return status;
   job.total_debt = std::accumulate(job.debt.begin(), job.debt.end(), 0);
   job.action_rounds_left = round_cap_;
   job.search_rounds_left = plan_->search.max_rounds;
   const Stage once_valid = plan_->is_derandomized() ? Stage::kSearching : Stage::kActing;
-  job.stage = request_.curves.empty() || shares_curve_ ? once_valid : Stage::kValidating;
-  return true;
+  job.stage = request_.curves.empty() || verdict_ ? once_valid : Stage::kValidating;
+  return {};
 }
 
-Status ActionTask::load_secret(size_t item, const RandomSource& random, ActionJob& job, Result& result) const {
+Status ActionTask::load_secret(size_t item, const RandomSource& random, ActionJob& job,
+                               Result& result) const {
   if (request_.operation == Operation::kValidate) return {};
   std::copy(bounds_.begin(), bounds_.end(), job.debt.begin());
   if (request_.operation == Operation::kGenerate) {
@@ -214,19 +166,6 @@ Status ActionTask::load_curve(size_t item, ActionJob& job) const {
   }
   std::memcpy(job.a.data(), curve.data(), curve.size());
   return {};
-}
-
-Status ActionTask::status_of(const ActionJob& job) {
-  switch (job.stage) {
-    case Stage::kDone:
-      return {};
-    case Stage::kSingular:
-      return {Code::kSingularCurve, "the curve is singular: A is 2 or -2"};
-    case Stage::kOrdinary:
-      return {Code::kOrdinaryCurve, "the curve is ordinary, not supersingular"};
-    default:
-      return {Code::kOutOfRounds, "the job ran out of rounds, which points to a fault of the machine"};
-  }
 }
 
 void ActionTask::finish(const ActionJob& job, Result& result) const {

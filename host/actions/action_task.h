@@ -1,11 +1,12 @@
-// Turns the items of a request into jobs for the kernels, and finished jobs into results.
+// Turns the items of a request for group actions into jobs, and finished jobs into results.
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 
-#include "host/scheduler/task.h"
-#include "params/catalog.h"
+#include "host/actions/workload.h"
+#include "host/workload/jobs_of_task.h"
 
 namespace warpside {
 
@@ -14,48 +15,47 @@ int round_cap(const Plan& plan, std::span<const uint8_t> bounds);
 
 class ActionTask final : public Task {
  public:
-  // Refuses a request that is wrong as a whole. Faults of single items are found by start().
-  static Status check(const Catalog& catalog, const Request& request);
+  using Traits = Actions;
 
-  // Requires that check() passed.
+  // Requires a request that Actions::check has passed.
   ActionTask(const Catalog& catalog, Request request);
 
   [[nodiscard]] const SetData& set() const { return *set_; }
   [[nodiscard]] const Plan& plan() const { return *plan_; }
 
-  [[nodiscard]] Kind kind_of_items() const override {
-    return {set_->name, plan_, request_.operation == Operation::kValidate};
-  }
+  [[nodiscard]] Kind kind() const override;
   [[nodiscard]] double cost_of_item() const override { return cost_of_item_; }
-  [[nodiscard]] bool must_check_shared_curve() const override { return must_check_shared_curve_; }
-  [[nodiscard]] double cost_of_check() const override;
-  std::unique_ptr<StartedJobs> start_items(size_t first, std::span<Result> results,
-                                       const RandomSource& random) override;
+  // The validation of a curve that many items share. Without its verdict, each job validates for itself.
+  [[nodiscard]] std::unique_ptr<Task> preceding_task() const override;
+  void take_preceding_results(std::span<const Result> results) override { verdict_ = results[0].status; }
+  [[nodiscard]] std::unique_ptr<StartedJobs> start_items(size_t first, std::span<Result> results,
+                                                         const RandomSource& random) const override;
 
-  void start_shared_curve_check(const RandomSource& random, ActionJob& job);
-  void finish_shared_curve_check(const ActionJob& job);
-
-  // Fills a zeroed job for the item, or puts the reason why not in `result`.
-  bool start(size_t item, const RandomSource& random, ActionJob& job, Result& result) const;
+  Status load(size_t item, const RandomSource& random, ActionJob& job, Result& result) const;
   void finish(const ActionJob& job, Result& result) const;
+  [[nodiscard]] double cost_left(const ActionJob& job) const {
+    return cost_of(job.total_debt, job.stage == Stage::kValidating);
+  }
 
  private:
-  // Why a job that is no longer running failed, if it did.
-  static Status status_of(const ActionJob& job);
-
+  [[nodiscard]] double cost_of(double steps, bool validates) const {
+    constexpr double kStepsPerValidation = 8;
+    return (steps + (validates ? kStepsPerValidation : 0)) * cost_of_step_;
+  }
+  [[nodiscard]] bool shares_curve() const { return request_.curves.size() == 1 && request_.items() > 1; }
   [[nodiscard]] double average_steps() const;
   Status load_secret(size_t item, const RandomSource& random, ActionJob& job, Result& result) const;
   Status seed_job(const RandomSource& random, ActionJob& job) const;
   Status load_curve(size_t item, ActionJob& job) const;
 
+  Catalog catalog_;
   const SetData* set_;
   const Plan* plan_;
   Bytes bounds_;  // one for each group of the plan
   int round_cap_;
+  double cost_of_step_;
   double cost_of_item_;
-  bool shares_curve_;
-  bool must_check_shared_curve_;
-  Status shared_curve_status_;
+  std::optional<Status> verdict_;  // on the shared curve
 };
 
 }  // namespace warpside

@@ -3,13 +3,10 @@
 #include <algorithm>
 #include <string>
 
+#include "host/chains/fields.h"
+
 namespace warpside {
 namespace {
-
-const ChainFieldData* find_field(ChainTask::Served served, std::string_view name) {
-  const auto field = std::ranges::find(served, name, &ChainFieldData::name);
-  return field == served.end() ? nullptr : &*field;
-}
 
 ChainKind kind_of(Operation operation) {
   switch (operation) {
@@ -22,10 +19,6 @@ ChainKind kind_of(Operation operation) {
     default:
       return ChainKind::kDecompress;
   }
-}
-
-bool is_about_compression(ChainKind kind) {
-  return kind == ChainKind::kCompress || kind == ChainKind::kDecompress;
 }
 
 // Empty if there is none.
@@ -56,61 +49,9 @@ Status status_of(const ChainJob& job) {
   }
 }
 
-class StartedChains final : public StartedJobs {
- public:
-  StartedChains(const ChainTask& task, size_t first, std::span<Result> results)
-      : task_(task), results_(results), jobs_(results.size()) {
-    for (size_t i = 0; i < jobs_.size(); i++) results_[i] = {task.start(first + i, jobs_[i])};
-  }
-
-  void add_running(RoundJobs& round) override {
-    for (ChainJob& job : jobs_) {
-      if (is_running(job)) round.chains.push_back(&job);
-    }
-  }
-
-  [[nodiscard]] Left left() const override {
-    const auto running = std::ranges::count(jobs_, ChainOutcome::kWaiting, &ChainJob::outcome);
-    const double cost = static_cast<double>(running) * task_.cost_of_item();
-    return {static_cast<size_t>(running), cost, cost};
-  }
-
-  void finish() override {
-    for (size_t i = 0; i < jobs_.size(); i++) {
-      if (results_[i].status.ok()) results_[i] = task_.finish(jobs_[i]);
-    }
-  }
-
- private:
-  const ChainTask& task_;
-  std::span<Result> results_;
-  SecretVector<ChainJob> jobs_;
-};
-
 }  // namespace
 
-Status ChainTask::check(Served served, const Request& request) {
-  const ChainFieldData* field = find_field(served, request.set);
-  if (field == nullptr) {
-    std::string message = "unknown field; the fields are";
-    for (const ChainFieldData& known : served) message.append(" ").append(known.name);
-    return {Code::kUnknownSet, served.empty() ? "no field is served" : message};
-  }
-  DegreeExponents exponents;
-  if (Status status = parse_degree(*field, request.degree, exponents); !status.ok()) return status;
-  if (is_about_compression(kind_of(request.operation))) {
-    if (!field->compresses)
-      return {Code::kBadRequest, "compression needs a field in which p + 1 has no primes but 2 and 3"};
-    if (exponents != whole_degree(*field, true) && exponents != whole_degree(*field, false)) {
-      return {Code::kBadRequest, "compression needs a walk of degree " +
-                                     degree_text(whole_degree(*field, true)) + " or " +
-                                     degree_text(whole_degree(*field, false))};
-    }
-  }
-  return request.check_form();
-}
-
-ChainTask::ChainTask(Served served, Request request)
+ChainTask::ChainTask(std::span<const ChainFieldData> served, Request request)
     : Task(std::move(request)), field_(find_field(served, request_.set)) {
   shape_.kind = kind_of(request_.operation);
   parse_degree(*field_, request_.degree, shape_.exponents);
@@ -127,19 +68,19 @@ ChainTask::ChainTask(Served served, Request request)
     fixed_basis_ = encode_basis(*field_, field_->plan->torsion[0].basis);
   if (shape_.exponents == whole_degree(*field_, false))
     fixed_basis_ = encode_basis(*field_, field_->odd_basis);
-  if (is_about_compression(shape_.kind)) format_.emplace(*field_, shape_.exponents[0] > 0 ? 3 : 2);
+  if (is_about_compression(request_.operation)) format_.emplace(*field_, shape_.exponents[0] > 0 ? 3 : 2);
 
-  // Multiplications for each bit of the degree, and for the inversions, in the units of host/actions/cost.h.
+  // Multiplications for each bit of the degree, and for the inversions.
   const double size = field_->bits / 512.0;
   cost_ = ((shape_.kind == ChainKind::kWalk ? 160 : 250) * degree_bits_ + 4 * field_->bits) * size * size;
 }
 
 std::unique_ptr<StartedJobs> ChainTask::start_items(size_t first, std::span<Result> results,
-                                                const RandomSource& /*random*/) {
-  return std::make_unique<StartedChains>(*this, first, results);
+                                                    const RandomSource& random) const {
+  return std::make_unique<JobsOfTask<ChainTask>>(*this, first, results, random);
 }
 
-Status ChainTask::start(size_t item, ChainJob& job) const {
+Status ChainTask::load(size_t item, const RandomSource& /*random*/, ChainJob& job, Result& /*result*/) const {
   job.shape = shape_;
   Status status;
   if (shape_.kind == ChainKind::kDecompress) {
@@ -204,9 +145,9 @@ Status ChainTask::load_points(size_t item, ChainJob& job) const {
   return {};
 }
 
-Result ChainTask::finish(const ChainJob& job) const {
-  Result result{status_of(job)};
-  if (!result.status.ok()) return result;
+void ChainTask::finish(const ChainJob& job, Result& result) const {
+  result = {status_of(job)};
+  if (!result.status.ok()) return;
   if (shape_.kind == ChainKind::kCompress) {
     result.status = format_->encode(job, result.curve);
   } else if (shape_.kind == ChainKind::kDecompress) {
@@ -216,7 +157,6 @@ Result ChainTask::finish(const ChainJob& job) const {
     append_element(*field_, job.j_invariant, result.j_invariant);
     for (int i = 0; i < job.shape.points; i++) append_element(*field_, job.points[i], result.points);
   }
-  return result;
 }
 
 }  // namespace warpside

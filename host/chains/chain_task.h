@@ -6,28 +6,30 @@
 
 #include "host/chains/compressed.h"
 #include "host/chains/encoding.h"
-#include "host/scheduler/task.h"
+#include "host/chains/workload.h"
+#include "host/workload/jobs_of_task.h"
 
 namespace warpside {
 
+inline bool is_about_compression(Operation operation) {
+  return operation == Operation::kCompress || operation == Operation::kDecompress;
+}
+
 class ChainTask final : public Task {
  public:
-  using Served = std::span<const ChainFieldData>;
+  using Traits = Chains;
 
-  // Refuses a request that is wrong as a whole. Faults of single items are found by start().
-  static Status check(Served served, const Request& request);
+  // Requires a request that Chains::check has passed.
+  ChainTask(std::span<const ChainFieldData> served, Request request);
 
-  // Requires that check() passed.
-  ChainTask(Served served, Request request);
-
-  [[nodiscard]] Kind kind_of_items() const override { return {field_->name, nullptr, false, field_}; }
+  [[nodiscard]] Kind kind() const override { return {field_->name, program_of<Chains>(*field_)}; }
   [[nodiscard]] double cost_of_item() const override { return cost_; }
-  std::unique_ptr<StartedJobs> start_items(size_t first, std::span<Result> results,
-                                       const RandomSource& random) override;
+  [[nodiscard]] std::unique_ptr<StartedJobs> start_items(size_t first, std::span<Result> results,
+                                                         const RandomSource& random) const override;
 
-  // Fills a zeroed job for the item, or gives the reason why not.
-  Status start(size_t item, ChainJob& job) const;
-  [[nodiscard]] Result finish(const ChainJob& job) const;
+  Status load(size_t item, const RandomSource& random, ChainJob& job, Result& result) const;
+  void finish(const ChainJob& job, Result& result) const;
+  [[nodiscard]] double cost_left(const ChainJob& job) const { return is_running(job) ? cost_ : 0; }
 
  private:
   Status load_basis(size_t item, ChainJob& job) const;

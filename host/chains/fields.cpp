@@ -1,10 +1,23 @@
 #include "host/chains/fields.h"
 
+#include <algorithm>
+
 #include "host/chains/compressed.h"
 #include "host/chains/encoding.h"
 #include "params/chain_fields.h"
 
 namespace warpside {
+
+const ChainFieldData* find_field(std::span<const ChainFieldData> served, std::string_view name) {
+  const auto field = std::ranges::find(served, name, &ChainFieldData::name);
+  return field == served.end() ? nullptr : &*field;
+}
+
+Status unknown_field(std::span<const ChainFieldData> served) {
+  std::string message = "unknown field; the fields are";
+  for (const ChainFieldData& known : served) message.append(" ").append(known.name);
+  return {Code::kUnknownSet, served.empty() ? "no field is served" : message};
+}
 
 std::vector<FieldInfo> list_fields() { return list_fields(kChainFields); }
 

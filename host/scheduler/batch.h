@@ -19,34 +19,36 @@ class Batch {
   void add(const Assignment& assignment, const RandomSource& random);
 
   // Appends the jobs of its next round.
-  void add_next_jobs(RoundJobs& round);
+  void add_next_jobs(std::vector<void*>& round);
 
   // After a round: writes the results of the parts that are done, and hands over those and the
   // parts that nobody waits for, whose jobs it takes back from the device.
   void collect(Time now, Device& device, Progress& progress);
-  void give_up(Device& device, std::vector<CallPart>& slices);
+  void give_up(Device& device, std::vector<CallPart>& parts);
 
   [[nodiscard]] const Kind& kind() const { return kind_; }
   [[nodiscard]] bool is_done() const { return parts_.empty(); }
   [[nodiscard]] const Load& load() const { return load_; }
 
   const bool must_stay_thin;
-  Seconds waited{};  // by its oldest item
-  Measurement measured;     // The worker adds the times.
+  Seconds waited{};      // by its oldest item
+  Measurement measured;  // The worker adds the times.
   int rounds = 0;
   // Summed over its rounds.
   double lanes_used = 0;
   double lanes_run = 0;
 
  private:
-  struct Part {
-    CallPart slice;
+  struct StartedPart {
+    CallPart part;
     std::unique_ptr<StartedJobs> jobs;
-    double cost;  // that they had left after the last round
+    StartedJobs::Left left;  // after the last round
   };
 
+  void release(StartedJobs& jobs, Device& device) const;
+
   Kind kind_;
-  std::list<Part> parts_;
+  std::list<StartedPart> parts_;
   std::vector<std::pair<CallPart, Status>> refused_;
   Load load_;
 };

@@ -9,13 +9,15 @@ namespace {
 // A call without a deadline would otherwise wait for ever behind a stream of calls with one.
 constexpr std::chrono::seconds kLongestYield{60};
 
-double queued_cost(const Call& call) { return static_cast<double>(call.jobs()) * call.cost_of_job(); }
+double queued_cost(const Call& call) {
+  return static_cast<double>(call.current().waiting) * call.current().cost_of_item;
+}
 
 }  // namespace
 
 bool FairQueue::IsDueBefore::operator()(const Call& a, const Call& b) const {
   const auto place = [](const Call& call) {
-    return std::tuple(std::min(call.task.request().deadline, call.since + kLongestYield), call.number);
+    return std::tuple(std::min(call.request().deadline, call.since + kLongestYield), call.number);
   };
   return place(a) < place(b);
 }
@@ -33,7 +35,7 @@ Time FairQueue::earliest_arrival() const {
 }
 
 double FairQueue::cost_ahead_of(const Call& call) const {
-  const std::string& name = call.task.request().client;
+  const std::string& name = call.request().client;
   double own = 0;
   for (const Client& client : clients_) {
     if (client.name != name) continue;
@@ -50,7 +52,7 @@ double FairQueue::cost_ahead_of(const Call& call) const {
 }
 
 std::list<FairQueue::Client>::iterator FairQueue::client_of(const Call& call) {
-  const std::string& name = call.task.request().client;
+  const std::string& name = call.request().client;
   const auto found = std::ranges::find(clients_, name, &Client::name);
   return found != clients_.end() ? found : clients_.insert(clients_.end(), {name});
 }
@@ -59,7 +61,7 @@ void FairQueue::add(const std::shared_ptr<Call>& call) {
   Client& client = *client_of(*call);
   client.calls.insert(call);
   client.cost += queued_cost(*call);
-  jobs_ += call->jobs();
+  jobs_ += call->current().waiting;
   call->is_queued = true;
 }
 
@@ -67,30 +69,23 @@ void FairQueue::remove(const std::shared_ptr<Call>& call) {
   const auto client = client_of(*call);
   client->calls.erase(call);
   client->cost -= queued_cost(*call);
-  jobs_ -= call->jobs();
+  jobs_ -= call->current().waiting;
   call->is_queued = false;
   if (client->calls.empty()) clients_.erase(client);
 }
 
 CallPart FairQueue::take(Client& client, const std::shared_ptr<Call>& call, size_t count) {
-  CallPart slice{{0, 1}, call, call->task.must_check_shared_curve()};
-  if (!slice.checks_shared_curve) {
-    Range& range = call->ranges.back();
-    slice.first = range.first;
-    slice.count = std::min(count, range.count);
-    range = {range.first + slice.count, range.count - slice.count};
-    if (range.count == 0) call->ranges.pop_back();
-    call->waiting -= slice.count;
-  }
+  TaskState& task = call->current();
+  CallPart part{task.take(count), call};
   call->parts_out++;
-  call->is_queued = !slice.checks_shared_curve && call->waiting > 0;
-  client.cost -= static_cast<double>(slice.count) * call->cost_of_job();
-  jobs_ -= slice.count;
-  return slice;
+  call->is_queued = task.waiting > 0;
+  client.cost -= static_cast<double>(part.count) * task.cost_of_item;
+  jobs_ -= part.count;
+  return part;
 }
 
 std::vector<CallPart> FairQueue::cut(size_t skip, size_t count, const Limit& largest_batch) {
-  std::vector<CallPart> slices;
+  std::vector<CallPart> parts;
   size_t taken = 0;
   // The second pass hands out what clients with few jobs left of their equal shares.
   for (const bool shares : {true, false}) {
@@ -101,14 +96,14 @@ std::vector<CallPart> FairQueue::cut(size_t skip, size_t count, const Limit& lar
       size_t to_skip = skip / clients;
       for (auto next = client.calls.begin(); next != client.calls.end() && taken < std::min(end, count);) {
         const std::shared_ptr<Call> call = *next;
-        const size_t skipped = std::min(to_skip, call->jobs());
+        const size_t skipped = std::min(to_skip, call->current().waiting);
         to_skip -= skipped;
-        const size_t limit = skipped < call->jobs() ? largest_batch(call) : 0;
+        const size_t limit = skipped < call->current().waiting ? largest_batch(call) : 0;
         if (limit > taken) {
           count = std::min(count, limit);
-          slices.push_back(
-              take(client, call, std::min(call->jobs() - skipped, std::min(end, count) - taken)));
-          taken += slices.back().count;
+          parts.push_back(
+              take(client, call, std::min(call->current().waiting - skipped, std::min(end, count) - taken)));
+          taken += parts.back().count;
         }
         next = call->is_queued ? std::next(next) : client.calls.erase(next);
       }
@@ -119,7 +114,7 @@ std::vector<CallPart> FairQueue::cut(size_t skip, size_t count, const Limit& lar
       }
     }
   }
-  return slices;
+  return parts;
 }
 
 }  // namespace warpside

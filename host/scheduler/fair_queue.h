@@ -20,7 +20,7 @@ class FairQueue {
   [[nodiscard]] const Kind& kind() const { return kind_; }
   [[nodiscard]] size_t jobs() const { return jobs_; }
   [[nodiscard]] double cost() const;
-  // These require a call in line.
+  // These require a waiting call.
   [[nodiscard]] Time earliest_arrival() const;
   [[nodiscard]] std::shared_ptr<Call> any_call() const { return *clients_.front().calls.begin(); }
 

@@ -54,8 +54,8 @@ Policy::WorkAhead Policy::work_ahead(size_t worker, const Kind& kind) const {
   const DeviceProfile& device = profile(worker);
   WorkAhead work_ahead;
   for (auto load = loads.begin(); load != loads.end(); ++load) {
-    const auto takes_its_turn = [&](const Load& other) { return device.groups(other.kind, load->kind); };
-    if (device.groups(load->kind, kind)) {
+    const auto takes_its_turn = [&](const Load& other) { return device.share_turns(other.kind, load->kind); };
+    if (device.share_turns(load->kind, kind)) {
       const size_t lanes = device.merges ? load->jobs : device.in_whole_packs(load->jobs);
       work_ahead.jobs += load->jobs;
       work_ahead.backlog += load->cost * static_cast<double>(lanes) / static_cast<double>(load->jobs);
@@ -68,20 +68,21 @@ Policy::WorkAhead Policy::work_ahead(size_t worker, const Kind& kind) const {
 
 // Where batches take turns, a new one only slows the others of its kind, and a thin one wastes its
 // empty lanes. So it starts in whole packs, and only once those are down to stragglers.
-size_t Policy::room(size_t worker, const Demand& line) const {
+size_t Policy::room(size_t worker, const Demand& queued) const {
   const DeviceProfile& device = profile(worker);
-  const WorkAhead running = work_ahead(worker, line.kind);
+  const WorkAhead running = work_ahead(worker, queued.kind);
   if (running.jobs == 0 || device.merges)
-    return std::min(line.jobs, device.largest_batch - std::min(running.jobs, device.largest_batch));
+    return std::min(queued.jobs, device.largest_batch - std::min(running.jobs, device.largest_batch));
   for (const Load& load : workers_[worker].loads) {
-    if (load.kind == line.kind && !load.has_only_stragglers) return 0;
+    if (load.kind == queued.kind && !load.has_only_stragglers) return 0;
   }
-  return std::min(line.jobs, device.largest_batch) / device.lanes * device.lanes;
+  return std::min(queued.jobs, device.largest_batch) / device.lanes * device.lanes;
 }
 
 Seconds Policy::time_for(size_t worker, const Demand& demand) {
   const WorkAhead running = work_ahead(worker, demand.kind);
-  return running.turns * speed(worker, demand.kind).time_for(demand.jobs, demand.cost_of_job, running.backlog);
+  return running.turns *
+         speed(worker, demand.kind).time_for(demand.jobs, demand.cost_of_job, running.backlog);
 }
 
 size_t Policy::jobs_within(size_t worker, const Demand& demand, Seconds time) {
@@ -104,44 +105,45 @@ size_t Policy::jobs_of_others_within(size_t worker, const Demand& demand, Second
   return jobs;
 }
 
-// Idle workers share out a line that is so short that each one's part, run job by job, takes about half the
+// Idle workers share out a queue that is so short that each one's part, run job by job, takes about half the
 // time of a pack or less. Returns this worker's part, or zero.
-size_t Policy::part_among_idle(size_t worker, const Demand& line) const {
+size_t Policy::part_among_idle(size_t worker, const Demand& queued) const {
   if (!workers_[worker].loads.empty()) return 0;
   const auto idle = static_cast<size_t>(std::ranges::count_if(workers_, [&](const Worker& other) {
     return other.group == workers_[worker].group && other.is_working && other.loads.empty();
   }));
-  const size_t part = (line.jobs + idle - 1) / idle;
-  return part <= (profile(worker).most_alone_of(line.kind) + 1) / 2 ? part : 0;
+  const size_t part = (queued.jobs + idle - 1) / idle;
+  return part <= (profile(worker).most_alone_of(queued.kind) + 1) / 2 ? part : 0;
 }
 
 // A pack is this worker's if jobs are still left when the others have done all that they can do sooner.
-Range Policy::share(size_t worker, const Demand& line) {
+Range Policy::share(size_t worker, const Demand& queued) {
   const size_t lanes = profile(worker).lanes;
-  const size_t most = room(worker, line);
+  const size_t most = room(worker, queued);
   if (most == 0) return {};
   const auto done_before = [&](size_t pack) {
-    return jobs_of_others_within(worker, line,
-                                 time_for(worker, {line.kind, pack * lanes + 1, line.cost_of_job}));
+    return jobs_of_others_within(worker, queued,
+                                 time_for(worker, {queued.kind, pack * lanes + 1, queued.cost_of_job}));
   };
   const size_t skip = done_before(0);
-  if (skip >= line.jobs) return {};
-  if (const size_t part = part_among_idle(worker, line); part > 0) return {0, std::min(part, most)};
+  if (skip >= queued.jobs) return {};
+  if (const size_t part = part_among_idle(worker, queued); part > 0) return {0, std::min(part, most)};
 
   size_t packs = 1;
   for (size_t too_many = (most + lanes - 1) / lanes + 1; packs + 1 < too_many;) {
     const size_t middle = (packs + too_many) / 2;
-    ((middle - 1) * lanes + done_before(middle - 1) < line.jobs ? packs : too_many) = middle;
+    ((middle - 1) * lanes + done_before(middle - 1) < queued.jobs ? packs : too_many) = middle;
   }
-  return {skip, std::min({packs * lanes, most, line.jobs - skip})};
+  return {skip, std::min({packs * lanes, most, queued.jobs - skip})};
 }
 
-size_t Policy::largest_batch(size_t worker, const Demand& line, Seconds time) {
-  if (jobs_within(worker, line, time) > 0)
-    return std::max(profile(worker).width, jobs_within(worker, line, kPlannedShare * time));
-  if (const size_t alone = jobs_alone_within(worker, line, time); alone > 0) return alone;
-  return jobs_of_others_within(worker, {line.kind, 1, line.cost_of_job}, time) > 0 ? 0
-                                                                                   : profile(worker).width;
+size_t Policy::largest_batch_in_time(size_t worker, const Demand& queued, Seconds time) {
+  if (jobs_within(worker, queued, time) > 0)
+    return std::max(profile(worker).width, jobs_within(worker, queued, kPlannedShare * time));
+  if (const size_t alone = jobs_alone_within(worker, queued, time); alone > 0) return alone;
+  return jobs_of_others_within(worker, {queued.kind, 1, queued.cost_of_job}, time) > 0
+             ? 0
+             : profile(worker).width;
 }
 
 bool Policy::can_finish(const Demand& demand, Seconds time, bool with_loads) {

@@ -56,12 +56,12 @@ class Policy {
   // With the last required worker, all the others retire too.
   void retire(size_t worker);
 
-  // The part of a line that this worker should start now. Others will finish the jobs before it sooner.
-  Range share(size_t worker, const Demand& line);
+  // The part of a queue that this worker should start now. Others will finish the jobs before it sooner.
+  Range share(size_t worker, const Demand& queued);
 
   // The most of these jobs that a call with `time` left can be among on this worker. It is zero if
   // only another worker can be in time, and less than a pack if only that is.
-  size_t largest_batch(size_t worker, const Demand& line, Seconds time);
+  size_t largest_batch_in_time(size_t worker, const Demand& queued, Seconds time);
 
   // Whether all workers together would finish these jobs within `time`, with their loads or without.
   bool can_finish(const Demand& demand, Seconds time, bool with_loads);
@@ -82,8 +82,8 @@ class Policy {
 
   SpeedEstimate& speed(size_t worker, const Kind& kind);
   [[nodiscard]] WorkAhead work_ahead(size_t worker, const Kind& kind) const;
-  [[nodiscard]] size_t room(size_t worker, const Demand& line) const;
-  [[nodiscard]] size_t part_among_idle(size_t worker, const Demand& line) const;
+  [[nodiscard]] size_t room(size_t worker, const Demand& queued) const;
+  [[nodiscard]] size_t part_among_idle(size_t worker, const Demand& queued) const;
   Seconds time_for(size_t worker, const Demand& demand);
   size_t jobs_within(size_t worker, const Demand& demand, Seconds time);
   size_t jobs_alone_within(size_t worker, const Demand& demand, Seconds time);

@@ -1,4 +1,5 @@
-// Admits calls, keeps them in lines until workers take their items, and answers them. Thread safe.
+// Admits calls, keeps them in a FairQueue for each kind until workers take their items, and answers them.
+// Thread safe.
 #pragma once
 
 #include <condition_variable>
@@ -24,10 +25,10 @@ struct QueueOptions {
   std::function<Time()> clock = std::chrono::steady_clock::now;
 };
 
-// Slices of one kind, or none.
+// Parts of calls, of one kind, or none.
 struct Assignment {
   Kind kind{};
-  std::vector<CallPart> slices{};
+  std::vector<CallPart> parts{};
   Seconds waited{};             // by the oldest
   bool must_stay_thin = false;  // A pack would be too slow for a deadline.
 };
@@ -63,16 +64,16 @@ class Queue {
   // Ends the calls whose last items these were.
   void report(size_t worker, Progress progress);
 
-  // Gives the slices of a worker whose device has failed to the others. Returns false if there are none
+  // Gives the parts of a worker whose device has failed to the others. Returns false if there are none
   // left, in which case the queue closes.
-  bool retire(size_t worker, const std::vector<CallPart>& slices, const std::string& cause);
+  bool retire(size_t worker, const std::vector<CallPart>& parts, const std::string& cause);
 
   // Ends every call that has items waiting, and every later one, with this status.
   void close(const Status& status);
 
   // Whether one more device would help this call, if it takes `start_up` to start and then so long for each
-  // unit of a job's cost. It would if the call and its line need longer than that, or if the workers have
-  // been busy as long.
+  // unit of a job's cost. It would if the call and those queued with it need longer than that, or if the
+  // workers have been busy as long.
   [[nodiscard]] bool would_gain_from(const Call& call, Seconds start_up, double seconds_per_cost);
 
   // Ok while it is open.
@@ -87,14 +88,14 @@ class Queue {
   Status check_room(const Call& call) const;
   Status check_time(const Call& call);
   FairQueue& queue_of(const Kind& kind);
-  void hold(const Call& call, size_t items);
-  void release(const Call& call, size_t items);
-  void take_back(const CallPart& slice, Calls& ended);
+  void recount(Call& call);
+  void take_back(const CallPart& part, Calls& ended);
   void drop(const std::shared_ptr<Call>& call, const Status& status, Calls& ended);
   void drop_all(const Status& status, Calls& ended);
   void cancel(const std::weak_ptr<Call>& handle);
   Assignment assign(size_t worker, Time& next_due, Calls& ended);
-  Assignment cut(FairQueue& line, Range share, const std::function<size_t(Seconds)>& largest_batch, Calls& ended);
+  Assignment cut(FairQueue& queue, Range share, const std::function<size_t(Seconds)>& largest_batch,
+                 Calls& ended);
   static void end(const Calls& calls);
 
   QueueOptions options_;

@@ -1,9 +1,9 @@
-// How fast the devices of one group do one kind of job. Costs are those of host/actions/cost.h.
+// How fast the devices of one group do one kind of job.
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <limits>
-#include <vector>
 
 #include "host/scheduler/call.h"
 
@@ -13,20 +13,20 @@ namespace warpside {
 struct DeviceProfile {
   size_t lanes;  // jobs that run in step
   size_t width;  // jobs that it runs about as fast as one
-  size_t largest_batch;   // jobs in a batch
+  size_t largest_batch;
   // Whether all its batches that run the same code share each round. Otherwise they take turns.
   bool merges;
   double seconds_per_cost;  // a guess, for one pack
-  // By field: up to so many jobs run one by one, and in less time than a pack. Empty if none do.
-  std::vector<size_t> most_alone{};
+  // Up to so many jobs of a program run one by one, and in less time than a pack. Null if none ever do.
+  std::function<size_t(const Program&)> most_alone{};
   // If any device is required, the others stop when the last of those has failed.
   bool is_required = false;
 
   [[nodiscard]] size_t most_alone_of(const Kind& kind) const {
-    return most_alone.empty() || kind.plan == nullptr ? 0 : most_alone[kind.plan->field];
+    return most_alone ? most_alone(kind.program) : 0;
   }
   // Whether batches of these kinds wait for one another or share their rounds, rather than take turns.
-  [[nodiscard]] bool groups(const Kind& a, const Kind& b) const {
+  [[nodiscard]] bool share_turns(const Kind& a, const Kind& b) const {
     return merges ? a.without_size() == b.without_size() : a == b;
   }
   [[nodiscard]] size_t in_whole_packs(size_t jobs) const { return (jobs + lanes - 1) / lanes * lanes; }
@@ -36,9 +36,9 @@ struct DeviceProfile {
 struct Measurement {
   size_t jobs = 0;
   double cost = 0;
-  size_t peak_jobs = 0;   // the most jobs in any of its rounds, those of other batches included
-  Seconds elapsed{};  // in its rounds
-  Seconds busy{};     // its share of that
+  size_t peak_jobs = 0;  // the most jobs in any of its rounds, those of other batches included
+  Seconds elapsed{};     // in its rounds
+  Seconds busy{};        // its share of that
 };
 
 class SpeedEstimate {

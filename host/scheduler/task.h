@@ -1,6 +1,11 @@
-// What the scheduler knows of a request, whether its items are group actions or isogeny chains.
+// All that the scheduler knows of a workload. A Task is a request that has been understood, and StartedJobs
+// are the jobs of some of its items while a worker holds them.
+//
+// A cost is a count of multiplications of 512 bits. It need be right only within a factor of two, since the
+// scheduler measures the rest, and it must not depend on a secret.
 #pragma once
 
+#include <climits>
 #include <compare>
 #include <cstddef>
 #include <functional>
@@ -10,53 +15,48 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/chain/job.h"
-#include "kernels/isogeny/job.h"
+#include "host/scheduler/device.h"
 #include "warpside/request.h"
 
 namespace warpside {
 
 using RandomSource = std::function<bool(std::span<uint8_t>)>;
 
-// Jobs of one kind wait in one line, and can share a batch. Validation is a kind of its own, since it is far
-// shorter than an action.
+// Jobs of one kind wait in one queue, and can share a batch.
 struct Kind {
-  std::string_view name;  // of the set or the field
-  const Plan* plan;
-  bool validates;
-  const ChainFieldData* tower = nullptr;  // in place of the plan
+  std::string_view name;  // of the set or the field, for reports
+  Program program;
+  // Tells apart jobs that run different parts of the program, and so need speed estimates of their own.
+  int routine = 0;
   // The scheduler sets these, so that cheap jobs do not wait for costly ones, nor a few jobs for many.
   int log2_cost = 0;
   bool is_from_small_call = false;
 
   // Kinds that are equal in this run the same code, at the same speed for their cost.
-  [[nodiscard]] Kind without_size() const { return {name, plan, validates, tower}; }
+  [[nodiscard]] Kind without_size() const { return {name, program, routine}; }
 
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 mistakes the implied comparison with 0.
   std::strong_ordering operator<=>(const Kind&) const = default;
 };
 
-// The jobs of one call to a device. Only one list is in use.
-struct RoundJobs {
-  std::vector<ActionJob*> actions{};
-  std::vector<ChainJob*> chains{};
-
-  [[nodiscard]] size_t size() const { return actions.size() + chains.size(); }
-};
-
-// The jobs of some items of a call. They wipe themselves.
+// They wipe themselves when they are destroyed.
 class StartedJobs {
  public:
-  // Costs are those of host/actions/cost.h.
+  // A job's progress is a number that never falls. In a batch, those that are ahead wait for the others,
+  // since to go on in thin packs would cost more.
+  static constexpr int kAnyProgress = INT_MAX;
+
   struct Left {
     size_t running = 0;
+    int least_progress = kAnyProgress;  // of those
     double running_cost = 0;
     double cost = 0;  // with what the jobs that have failed will never do
   };
 
   virtual ~StartedJobs() = default;
-  virtual void add_running(RoundJobs& round) = 0;
   [[nodiscard]] virtual Left left() const = 0;
+  // Appends the running jobs that have come no further than this.
+  virtual void add_running(int progress, std::vector<void*>& jobs) = 0;
   // Writes the results, once none is running.
   virtual void finish() = 0;
 };
@@ -68,19 +68,19 @@ class Task {
   virtual ~Task() = default;
 
   [[nodiscard]] const Request& request() const { return request_; }
-  [[nodiscard]] virtual Kind kind_of_items() const = 0;
+  [[nodiscard]] virtual Kind kind() const = 0;
   // On average.
   [[nodiscard]] virtual double cost_of_item() const = 0;
 
-  // Whether many items share one curve, whose verdict is not yet known. Until it is, `start_items` starts
-  // only a job that finds it, which has this cost.
-  [[nodiscard]] virtual bool must_check_shared_curve() const { return false; }
-  [[nodiscard]] virtual double cost_of_check() const { return 0; }
+  // A task of one item at least that must end before this one starts, or null. take_preceding_results() then
+  // gets its results, and must be quick.
+  [[nodiscard]] virtual std::unique_ptr<Task> preceding_task() const { return nullptr; }
+  virtual void take_preceding_results(std::span<const Result> /*results*/) {}
 
   // The items from `first` on, one for each result. An item that is refused gets its result at once.
   // Different items may be started and finished at the same time.
-  virtual std::unique_ptr<StartedJobs> start_items(size_t first, std::span<Result> results,
-                                               const RandomSource& random) = 0;
+  [[nodiscard]] virtual std::unique_ptr<StartedJobs> start_items(size_t first, std::span<Result> results,
+                                                                 const RandomSource& random) const = 0;
 
  protected:
   Request request_;

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <exception>
 
-#include "host/rounds.h"
-#include "host/self_test.h"
+#include "host/system/stack.h"
 
 namespace warpside {
 namespace {
@@ -25,7 +24,7 @@ void Worker::work() {
 
 bool Worker::take_work(bool waits) {
   // No batch waits to fill. Instead, what arrives during its first round takes its spare lanes.
-  for (Held& batch : batches_) {
+  for (HeldBatch& batch : batches_) {
     const size_t jobs = batch.measured.jobs;
     const size_t spare = std::min(profile_.in_whole_packs(jobs), profile_.largest_batch) - jobs;
     if (batch.rounds == 1 && spare > 0 && !profile_.merges && !batch.must_stay_thin)
@@ -33,26 +32,26 @@ bool Worker::take_work(bool waits) {
   }
   while (true) {
     const Assignment assignment = queue_.take(number_, waits && batches_.empty());
-    if (assignment.slices.empty()) return !batches_.empty();
+    if (assignment.parts.empty()) return !batches_.empty();
     hold(assignment);
   }
 }
 
 void Worker::hold(const Assignment& assignment) {
-  Held& batch = batches_.emplace_back(assignment, options_.random);
+  HeldBatch& batch = batches_.emplace_back(assignment, options_.random);
   batch.number = batches_so_far_++;
-  const auto client_of = [](const CallPart& slice) -> const std::string& {
-    return slice.call->task.request().client;
+  const auto client_of = [](const CallPart& part) -> const std::string& {
+    return part.call->request().client;
   };
-  batch.client = client_of(assignment.slices.front());
-  for (const CallPart& slice : assignment.slices) {
-    if (client_of(slice) != batch.client) batch.client.clear();
+  batch.client = client_of(assignment.parts.front());
+  for (const CallPart& part : assignment.parts) {
+    if (client_of(part) != batch.client) batch.client.clear();
   }
   if (!batches_of_client_.contains(batch.client)) clients_.add(batch.client);
   batches_of_client_[batch.client].add(batch.number);
 }
 
-void Worker::end_turns_of(const Held& batch) {
+void Worker::end_turns_of(const HeldBatch& batch) {
   Turns<uint64_t>& own = batches_of_client_.at(batch.client);
   own.remove(batch.number);
   if (!own.is_empty()) return;
@@ -69,28 +68,19 @@ void Worker::attempt(Step step) {
   }
 }
 
-Status Worker::test(const Catalog& catalog, std::span<const ChainFieldData> towers) {
-  attempt([&] {
-    const size_t jobs = std::min(profile_.width, profile_.largest_batch);
-    for (const FieldData& field : catalog.fields) {
-      const auto set = std::ranges::find(catalog.sets, &field, &SetData::field);
-      if (set != catalog.sets.end() && !device_.prepare(*set->plan)) self_test(device_, catalog, field, jobs);
-    }
-    for (const ChainFieldData& tower : towers) {
-      if (!device_.prepare(tower)) self_test(device_, tower, jobs);
-    }
-  });
+Status Worker::test(const std::function<void(Device&, size_t jobs)>& run) {
+  attempt([&] { run(device_, std::min(profile_.width, profile_.largest_batch)); });
   if (!failure_.ok()) fail();
   return failure_;
 }
 
 void Worker::run_round() {
-  const Held& next =
-      *std::ranges::find(batches_, batches_of_client_.at(clients_.next()).next(), &Held::number);
-  round_ = {};
-  for (Held& batch : batches_) {
+  const HeldBatch& next =
+      *std::ranges::find(batches_, batches_of_client_.at(clients_.next()).next(), &HeldBatch::number);
+  round_.clear();
+  for (HeldBatch& batch : batches_) {
     const size_t before = round_.size();
-    if (&batch == &next || (profile_.merges && profile_.groups(batch.kind(), next.kind())))
+    if (&batch == &next || (profile_.merges && profile_.share_turns(batch.kind(), next.kind())))
       batch.add_next_jobs(round_);
     batch.in_round = round_.size() - before;
   }
@@ -98,15 +88,14 @@ void Worker::run_round() {
   if (!unwiped_since_) unwiped_since_ = round_start_;
   attempt([&] {
     // The speed of a device must not count what it does only once.
-    next.kind().tower != nullptr ? device_.prepare(*next.kind().tower) : device_.prepare(*next.kind().plan);
+    device_.prepare(next.kind().program);
     round_start_ = queue_.now();
-    if (!round_.actions.empty()) packs_ = device_.advance(*next.kind().plan, round_.actions);
-    if (!round_.chains.empty()) packs_ = device_.run_chains(*next.kind().tower, round_.chains);
+    if (!round_.empty()) packs_ = device_.advance(next.kind().program, round_);
   });
 }
 
 void Worker::account(Seconds took) {
-  for (Held& batch : batches_) {
+  for (HeldBatch& batch : batches_) {
     if (batch.in_round == 0) continue;
     const double share = static_cast<double>(batch.in_round) / static_cast<double>(round_.size());
     clients_.charge(batch.client, share * took);
@@ -125,7 +114,7 @@ bool Worker::deliver() {
   account(now - round_start_);
   Progress progress;
   if (failure_.ok()) {
-    batches_.remove_if([&](Held& batch) {
+    batches_.remove_if([&](HeldBatch& batch) {
       batch.collect(now, device_, progress);
       if (batch.is_done()) {
         end_turns_of(batch);
@@ -148,16 +137,16 @@ bool Worker::deliver() {
 
 void Worker::fail() {
   BatchReport report = batches_.empty() ? BatchReport{.backend = backend_} : report_of(batches_.front());
-  std::vector<CallPart> slices;
-  for (Held& batch : batches_) {
-    batch.give_up(device_, slices);
+  std::vector<CallPart> parts;
+  for (HeldBatch& batch : batches_) {
+    batch.give_up(device_, parts);
     end_turns_of(batch);
   }
   batches_.clear();
   attempt([&] { device_.wipe(); });
   unwiped_since_.reset();
   report.status = failure_;
-  report.was_last_device = !queue_.retire(number_, slices, failure_.message);
+  report.was_last_device = !queue_.retire(number_, parts, failure_.message);
   if (options_.on_batch) {
     options_.on_batch(report);
   } else if (options_.on_warning && !report.was_last_device) {
@@ -166,7 +155,7 @@ void Worker::fail() {
   }
 }
 
-BatchReport Worker::report_of(const Held& batch) const {
+BatchReport Worker::report_of(const HeldBatch& batch) const {
   return {.set = batch.kind().name,
           .backend = backend_,
           .items = batch.measured.jobs,

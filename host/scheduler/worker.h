@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <list>
 #include <map>
 #include <optional>
@@ -11,18 +12,24 @@
 #include <string_view>
 #include <vector>
 
-#include "host/scheduler/device.h"
 #include "host/scheduler/batch.h"
+#include "host/scheduler/device.h"
 #include "host/scheduler/turns.h"
-#include "params/catalog.h"
-#include "warpside/engine.h"
+#include "warpside/batch_report.h"
 
 namespace warpside {
 
+// As in EngineOptions.
+struct WorkerOptions {
+  RandomSource random;
+  std::function<void(const BatchReport&)> on_batch{};
+  std::function<void(std::string_view)> on_warning{};
+};
+
 class Worker {
  public:
-  // All these must outlive the worker. It reads the options' `random`, `on_batch` and `on_warning`.
-  Worker(Queue& queue, size_t number, Device& device, std::string_view backend, const EngineOptions& options)
+  // All these must outlive the worker.
+  Worker(Queue& queue, size_t number, Device& device, std::string_view backend, const WorkerOptions& options)
       : queue_(queue),
         number_(number),
         profile_(queue.profile(number)),
@@ -30,8 +37,8 @@ class Worker {
         backend_(backend),
         options_(options) {}
 
-  // Runs a known-answer test. Unless that returns ok, the worker has retired.
-  Status test(const Catalog& catalog, std::span<const ChainFieldData> towers);
+  // Runs a test of the device, with so many jobs as fill it. If that throws, the worker retires.
+  Status test(const std::function<void(Device&, size_t jobs)>& run);
 
   // Takes turns until the queue closes and its batches are done, or until its device fails.
   void work();
@@ -43,7 +50,7 @@ class Worker {
   bool deliver();
 
  private:
-  struct Held : Batch {
+  struct HeldBatch : Batch {
     using Batch::Batch;
     uint64_t number = 0;
     std::string client{};  // or empty, if it has the jobs of several
@@ -53,23 +60,23 @@ class Worker {
   template <class Step>
   void attempt(Step step);
   void hold(const Assignment& assignment);
-  void end_turns_of(const Held& batch);
+  void end_turns_of(const HeldBatch& batch);
   void account(Seconds took);
   void fail();
-  [[nodiscard]] BatchReport report_of(const Held& batch) const;
+  [[nodiscard]] BatchReport report_of(const HeldBatch& batch) const;
 
   Queue& queue_;
   size_t number_;
   const DeviceProfile& profile_;
   Device& device_;
   std::string_view backend_;
-  const EngineOptions& options_;
+  const WorkerOptions& options_;
 
-  std::list<Held> batches_;
+  std::list<HeldBatch> batches_;
   uint64_t batches_so_far_ = 0;
   Turns<std::string> clients_;
   std::map<std::string, Turns<uint64_t>> batches_of_client_;
-  RoundJobs round_;
+  std::vector<void*> round_;
   size_t packs_ = 0;
   Time round_start_;
   std::optional<Time> unwiped_since_;

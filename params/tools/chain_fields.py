@@ -110,7 +110,9 @@ def read_chain_field(path: Path) -> ChainField:
         )
         require(exponents[0] >= 64 and exponents[1] >= 1, "p + 1 must be a multiple of 2^64 * 3")
         bases = {int(prime): bytes.fromhex("".join(parts)) for prime, parts in data.get("bases", {}).items()}
-        field = ChainField(path.stem, {prime: e for prime, e in zip(PRIMES, exponents, strict=False) if e}, bases)
+        field = ChainField(
+            path.stem, {prime: e for prime, e in zip(PRIMES, exponents, strict=False) if e}, bases
+        )
         require(
             field.p.bit_length() < 768 and is_probable_prime(field.p), "p must be a prime of under 768 bits"
         )

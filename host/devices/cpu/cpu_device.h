@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <span>
 
 #include "host/devices/cpu/kernel.h"
 #include "host/devices/cpu/pack_runner.h"
@@ -12,30 +11,22 @@ namespace warpside {
 // Runs rounds on the calling thread, for one slice of time in each call.
 class CpuDevice final : public Device {
  public:
-  // By field.
-  struct Kernels {
-    std::span<const CpuKernel> actions;
-    std::span<const CpuChainKernel> chains;
-  };
+  template <class W>
+  using ShapedOf = typename W::Shaped;
+  using Shaped = Workloads::Each<ShapedOf>;
 
-  // The jobs of a thin pack go to the `lone` kernels, if there are any, which must have one lane, as much
-  // scratch and elements no larger. Devices of one back end may share their plans.
-  CpuDevice(Kernels kernels, Kernels lone, std::shared_ptr<ShapedPlans> plans, SliceOptions slices);
-  explicit CpuDevice(std::span<const CpuKernel> actions, std::span<const CpuChainKernel> chains = {},
-                     SliceOptions slices = {})
-      : CpuDevice({actions, chains}, {{}, {}}, std::make_shared<ShapedPlans>(), slices) {}
+  // `lone` is as in CpuBackend. Devices of one back end may share their shaped parameters.
+  explicit CpuDevice(const CpuKernels& kernels, SliceOptions slices = {}, const CpuKernels* lone = nullptr,
+                     std::shared_ptr<Shaped> shaped = std::make_shared<Shaped>());
 
-  size_t advance(const Plan& plan, std::span<ActionJob* const> jobs) override;
-  size_t run_chains(const ChainFieldData& tower, std::span<ChainJob* const> jobs) override;
-  void release(std::span<ActionJob* const> jobs) override { actions_.release(jobs); }
-  void release(std::span<ChainJob* const> jobs) override { chains_.release(jobs); }
+  size_t advance(const Program& program, JobList jobs) override;
+  void release(const Program& program, JobList jobs) override;
 
  private:
-  Kernels kernels_;
-  Kernels lone_;
-  std::shared_ptr<ShapedPlans> plans_;
-  PackRunner<ActionJob> actions_;
-  PackRunner<ChainJob> chains_;
+  CpuKernels kernels_;
+  const CpuKernels* lone_;
+  std::shared_ptr<Shaped> shaped_;
+  Workloads::Each<PackRunner> runners_;
 };
 
 }  // namespace warpside

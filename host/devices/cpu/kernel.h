@@ -1,61 +1,38 @@
-// The executor, compiled for one field on one CPU back end.
+// A workload's executor, compiled for one field on one CPU back end.
 #pragma once
 
+#include <cstddef>
 #include <span>
-#include <string_view>
 
 #include "host/devices/cpu/time_slice.h"
-#include "host/actions/shapes.h"
-#include "kernels/chain/job.h"
-#include "kernels/isogeny/job.h"
+#include "host/devices/workloads.h"
 
 namespace warpside {
 
-// For a back end of one lane: up to so many jobs take it less time than their pack takes a wider one.
-template <class B>
-constexpr size_t jobs_in_time_of_pack() {
-  if constexpr (requires { B::kJobsInTimeOfPack; }) return B::kJobsInTimeOfPack;
-  return 1;
-}
-
+template <class W>
 struct CpuKernel {
-  int lanes;
-  // Advances `lanes` distinct jobs by a round, and returns whether it paused before the end.
-  bool (*advance)(const Plan& plan, ActionJob* const* jobs, const TimeSlice& slice);
+  size_t lanes;
+  // Advances `lanes` distinct jobs with one pack_key by a round, and returns whether it paused before the
+  // end. The trail has room for their trail_size, and is aligned to 64 bytes.
+  bool (*advance)(const typename W::Parameters&, typename W::Job* const* jobs, void* trail, const TimeSlice&);
   size_t saved_bytes;
+  size_t trail_element_bytes;
   CostModel costs;
+  // For a kernel of one lane: up to so many jobs take it less time than their pack takes a wider one.
   size_t jobs_in_time_of_pack;
 };
 
-struct CpuChainKernel {
-  int lanes;
-  size_t element_bytes;
-  // Runs `lanes` distinct jobs of one shape, and returns whether it paused. The trail has room for that
-  // shape's elements, aligned to 64 bytes.
-  bool (*run)(const ChainFieldData& tower, ChainJob* const* jobs, void* trail, const TimeSlice& slice);
-  size_t saved_bytes;
-  size_t jobs_in_time_of_pack;
-};
+template <class W>
+using CpuKernelsByField = std::span<const CpuKernel<W>>;
 
-// By field. Each exists where its CpuKernels do.
-extern const std::span<const CpuChainKernel> kPortableChains;
-extern const std::span<const CpuChainKernel> kAvx2Chains;
-extern const std::span<const CpuChainKernel> kIfmaChains;
-extern const std::span<const CpuChainKernel> kIfmaLoneChains;
-
+// It need not have every workload.
 struct CpuKernels {
-  std::string_view name;
-  double seconds_per_product;  // of a pack at 512 bits, roughly
-  // By field. The counting kernels do the same work, and add it to this thread's tally.
-  std::span<const CpuKernel> plain;
-  std::span<const CpuKernel> counting;
-  const std::span<const CpuChainKernel>& chains;
-};
+  Workloads::Each<CpuKernelsByField> tables{};
 
-extern const CpuKernels kPortableKernels;
-// These exist only on x86-64.
-extern const CpuKernels kAvx2Kernels;
-extern const CpuKernels kIfmaKernels;
-extern const std::span<const CpuKernel> kIfmaLoneKernels;
+  template <class W>
+  [[nodiscard]] CpuKernelsByField<W> of() const {
+    return std::get<CpuKernelsByField<W>>(tables);
+  }
+};
 
 }  // namespace warpside

@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "host/rounds.h"
+#include "host/workload/packs.h"
 
 namespace warpside {
 namespace {
@@ -26,30 +26,28 @@ void wipe_all(SecretVector<T>& vector) {
 
 }  // namespace
 
-template <class J>
-size_t PackRunner<J>::run(std::vector<J*> jobs, const Kernel& wide, const Kernel& lone) {
+template <class W>
+size_t PackRunner<W>::run(const Parameters& parameters, std::vector<Job*> jobs, const Kernel& wide,
+                          const Kernel* lone) {
   const auto start_of_slice = std::chrono::steady_clock::now();
-  const size_t packs = cut_packs(jobs, wide.lanes).size();
-  if (const auto held = std::ranges::find(jobs, kPaused, &J::slot); held != jobs.end()) {
+  const size_t packs = cut_packs<W>(jobs, wide.lanes).size();
+  if (const auto held = std::ranges::find(jobs, kPaused, &Job::slot); held != jobs.end()) {
     const auto pack = std::ranges::find_if(
         paused_, [&](const RunningPack& one) { return std::ranges::count(one.jobs, *held) > 0; });
-    const Kernel& kernel = pack->is_lone ? lone : wide;
     RunningPack resumed = std::move(*pack);
     paused_.erase(pack);
-    proceed(std::move(resumed), kernel);
+    proceed(parameters, std::move(resumed));
     return packs;
   }
   // The last round of a plan repeats, and packs are fuller if no job starts it again before all have had it.
-  if (std::ranges::count(jobs, kNotStarted, &J::slot) > 0)
-    std::erase_if(jobs, [](const J* job) { return job->slot != kNotStarted; });
-  for (J* job : jobs) job->slot = kNotStarted;
-  for (const auto [first, count] : cut_packs(jobs, wide.lanes)) {
-    const bool is_thin = count <= lone.most_jobs;
-    const Kernel& kernel = is_thin ? lone : wide;
+  if (std::ranges::count(jobs, kNotStarted, &Job::slot) > 0)
+    std::erase_if(jobs, [](const Job* job) { return job->slot != kNotStarted; });
+  for (Job* job : jobs) job->slot = kNotStarted;
+  for (const auto [first, count] : cut_packs<W>(jobs, wide.lanes)) {
+    const bool is_thin = lone != nullptr && count <= lone->jobs_in_time_of_pack;
+    const Kernel& kernel = is_thin ? *lone : wide;
     for (size_t done = 0; done < count; done += kernel.lanes) {
-      RunningPack pack = start(std::span(jobs).subspan(first + done, is_thin ? 1 : count), kernel);
-      pack.is_lone = is_thin;
-      proceed(std::move(pack), kernel);
+      proceed(parameters, start(std::span(jobs).subspan(first + done, is_thin ? 1 : count), kernel));
       const bool has_paused = !spare_.has_value();
       if (has_paused || std::chrono::steady_clock::now() - start_of_slice > options_.length / 4) return packs;
     }
@@ -57,21 +55,17 @@ size_t PackRunner<J>::run(std::vector<J*> jobs, const Kernel& wide, const Kernel
   return packs;
 }
 
-// An action's spare lanes hold finished jobs, and a chain's repeat its first job.
-template <class J>
-auto PackRunner<J>::start(std::span<J* const> jobs, const Kernel& kernel) -> RunningPack {
+template <class W>
+auto PackRunner<W>::start(std::span<Job* const> jobs, const Kernel& kernel) -> RunningPack {
   RunningPack pack =
       std::exchange(spare_, std::nullopt)
-          .value_or(RunningPack{SecretVector<Block>(options_.memory), SecretVector<J>(options_.memory)});
+          .value_or(RunningPack{SecretVector<Block>(options_.memory), SecretVector<Job>(options_.memory)});
   pack.jobs.assign(jobs.begin(), jobs.end());
   pack.lanes = pack.jobs;
-  if constexpr (std::is_same_v<J, ChainJob>) {
-    pack.fillers.assign(kernel.lanes - jobs.size(), *jobs[0]);
-    grow(pack.trail, jobs[0]->shape.trail_size() * kernel.trail_element_bytes / sizeof(Block) + 1);
-  } else {
-    pack.fillers.assign(kernel.lanes - jobs.size(), J{});
-  }
-  for (J& filler : pack.fillers) pack.lanes.push_back(&filler);
+  pack.kernel = &kernel;
+  pack.fillers.assign(kernel.lanes - jobs.size(), W::filler(*jobs[0]));
+  grow(pack.trail, W::trail_size(*jobs[0]) * kernel.trail_element_bytes / sizeof(Block) + 1);
+  for (Job& filler : pack.fillers) pack.lanes.push_back(&filler);
   try {
     grow(pack.released, kernel.lanes);
     grow(pack.saved, kernel.saved_bytes / sizeof(Block) + 1);
@@ -81,17 +75,18 @@ auto PackRunner<J>::start(std::span<J* const> jobs, const Kernel& kernel) -> Run
   return pack;
 }
 
-template <class J>
-void PackRunner<J>::proceed(RunningPack pack, const Kernel& kernel) {
+template <class W>
+void PackRunner<W>::proceed(const Parameters& parameters, RunningPack pack) {
   static_assert(std::is_nothrow_move_constructible_v<RunningPack>, "or a growing vector would copy it");
+  const Kernel& kernel = *pack.kernel;
   const bool resumes = pack.is_paused;
   TimeSlice slice;
   if (!pack.saved.empty()) {
     slice = {{pack.saved[0].bytes.data(), kernel.saved_bytes, resumes},
              coarse_nanoseconds() + options_.length.count()};
   }
-  pack.is_paused = kernel.run(pack.lanes.data(), pack.trail.data(), slice);
-  for (J* job : pack.jobs) job->slot = pack.is_paused ? kPaused : 0;
+  pack.is_paused = kernel.advance(parameters, pack.lanes.data(), pack.trail.data(), slice);
+  for (Job* job : pack.jobs) job->slot = pack.is_paused ? kPaused : 0;
   if (pack.is_paused) return paused_.push_back(std::move(pack));
 
   wipe_all(pack.fillers);
@@ -103,9 +98,9 @@ void PackRunner<J>::proceed(RunningPack pack, const Kernel& kernel) {
   spare_ = std::move(pack);
 }
 
-template <class J>
-void PackRunner<J>::release(std::span<J* const> jobs) {
-  for (J* job : jobs) {
+template <class W>
+void PackRunner<W>::release(std::span<Job* const> jobs) {
+  for (Job* job : jobs) {
     if (std::exchange(job->slot, 0) != kPaused) continue;
     for (RunningPack& pack : paused_) {
       if (std::erase(pack.jobs, job) == 0) continue;
@@ -116,7 +111,7 @@ void PackRunner<J>::release(std::span<J* const> jobs) {
   std::erase_if(paused_, [](const RunningPack& pack) { return pack.jobs.empty(); });
 }
 
-template class PackRunner<ActionJob>;
-template class PackRunner<ChainJob>;
+template class PackRunner<Actions>;
+template class PackRunner<Chains>;
 
 }  // namespace warpside

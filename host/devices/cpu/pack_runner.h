@@ -4,12 +4,11 @@
 #include <array>
 #include <chrono>
 #include <cstddef>
-#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "host/devices/cpu/time_slice.h"
+#include "host/devices/cpu/kernel.h"
 #include "warpside/bytes.h"
 
 namespace warpside {
@@ -21,27 +20,22 @@ struct SliceOptions {
   WipingAllocator<uint8_t> memory{};
 };
 
-// J is ActionJob or ChainJob.
-template <class J>
+template <class W>
 class PackRunner {
  public:
-  struct Kernel {
-    size_t lanes;
-    size_t saved_bytes;
-    size_t trail_element_bytes;
-    size_t most_jobs;  // of a thin pack, if this kernel is to run them one by one
-    // Returns whether it paused.
-    std::function<bool(J* const* lanes, void* trail, const TimeSlice& slice)> run;
-  };
+  using Job = typename W::Job;
+  using Parameters = typename W::Parameters;
+  using Kernel = CpuKernel<W>;
 
-  explicit PackRunner(SliceOptions options) : options_(options) {}
+  explicit PackRunner(SliceOptions options)
+      : options_{options.length, W::kUsesHeldKeys ? options.memory : WipingAllocator<uint8_t>()} {}
 
-  // The jobs come in the order in which they are best packed. Returns the number of packs that they make,
-  // whether or not the slice had time for all.
-  size_t run(std::vector<J*> jobs, const Kernel& wide, const Kernel& lone);
+  // The jobs come in the order of sort_for_packs. Those of a thin pack go to the `lone` kernel, if there is
+  // one. Returns the number of packs that they make, whether or not the slice had time for all.
+  size_t run(const Parameters& parameters, std::vector<Job*> jobs, const Kernel& wide, const Kernel* lone);
 
   // A paused pack goes on with a copy in place of each, and ends with its last job.
-  void release(std::span<J* const> jobs);
+  void release(std::span<Job* const> jobs);
 
  private:
   struct alignas(64) Block {
@@ -51,17 +45,17 @@ class PackRunner {
   // A move leaves its buffers, and so its lanes, where they are.
   struct RunningPack {
     SecretVector<Block> saved;
-    SecretVector<J> released;  // by lane
-    SecretVector<J> fillers{};
+    SecretVector<Job> released;  // by lane
+    SecretVector<Job> fillers{};
     SecretVector<Block> trail{};
-    std::vector<J*> lanes{};
-    std::vector<J*> jobs{};
-    bool is_lone = false;
+    std::vector<Job*> lanes{};
+    std::vector<Job*> jobs{};
+    const Kernel* kernel = nullptr;
     bool is_paused = false;
   };
 
-  RunningPack start(std::span<J* const> jobs, const Kernel& kernel);
-  void proceed(RunningPack pack, const Kernel& kernel);
+  RunningPack start(std::span<Job* const> jobs, const Kernel& kernel);
+  void proceed(const Parameters& parameters, RunningPack pack);
 
   SliceOptions options_;
   std::vector<RunningPack> paused_;

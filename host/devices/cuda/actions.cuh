@@ -1,7 +1,8 @@
-// The group action, as a workload for make_kernels.cuh.
+// Binds group actions to their executor, for make_kernels.cuh.
 #pragma once
 
 #include <algorithm>
+#include <type_traits>
 
 #include "host/devices/cuda/make_kernels.cuh"
 #include "kernels/fp_ptx/fp64.cuh"
@@ -11,21 +12,24 @@
 namespace warpside {
 
 template <class Field, class Failures = EvenFailures>
-struct Actions {
+struct GpuActions {
   using Job = ActionJob;
   using Integer = GpuInteger<Field>;
   using Fp64 = GpuFp64<Field>;
+  // Above 512 bits, the integer multiplier spills with fewer than 255 registers.
+  using Budgets = std::conditional_t<Field::kBits <= 512, std::integer_sequence<int, 2, 3>,
+                                     std::integer_sequence<int, 2>>;
 
   static constexpr bool kCanMix = true;
   static constexpr size_t kSavedBytes =
       std::max(Executor<Fp<Integer>>::kSavedBytes, Executor<Fp<Fp64>>::kSavedBytes);
   static constexpr size_t kTrailElementBytes = 0;
-  static constexpr std::array<CostModel, 2> kCosts{CostModel{Integer::kCosts, kMaxBabies<Fp<Integer>>},
-                                                   CostModel{Fp64::kCosts, kMaxBabies<Fp<Fp64>>}};
+  static constexpr ByMultiplier<CostModel> kCosts{CostModel{Integer::kCosts, kMaxBabies<Fp<Integer>>},
+                                                  CostModel{Fp64::kCosts, kMaxBabies<Fp<Fp64>>}};
 
   template <class B>
-  WARPSIDE_INLINE static bool advance(const void* plan, const uint32_t* /*tables*/, ActionJob& job, void* /*trail*/,
-                                      TimedPieces<B>& pieces) {
+  WARPSIDE_INLINE static bool advance(const void* plan, const uint32_t* /*tables*/, ActionJob& job,
+                                      void* /*trail*/, TimedPieces<B>& pieces) {
     Executor<Fp<B>, Failures>::advance(*static_cast<const Plan*>(plan), {{&job}}, pieces);
     return !is_running(job);
   }

@@ -8,18 +8,19 @@
 
 namespace warpside {
 
-// Isogeny chains, as a workload for make_kernels.cuh.
+// Binds isogeny chains to their executor, for make_kernels.cuh.
 template <class Field>
-struct Chains {
+struct GpuChains {
   using Job = ChainJob;
   using Integer = GpuIntegerForChains<Field>;
   using Fp64 = GpuFp64ForChains<Field>;
+  using Budgets = std::integer_sequence<int, 2>;
 
   static constexpr bool kCanMix = false;
   static constexpr size_t kSavedBytes =
       std::max(ChainExecutor<Fp2<Integer>>::kSavedBytes, ChainExecutor<Fp2<Fp64>>::kSavedBytes);
   static constexpr size_t kTrailElementBytes = std::max(sizeof(Sum2<Integer>), sizeof(Sum2<Fp64>));
-  static constexpr std::array<CostModel, 2> kCosts{};
+  static constexpr ByMultiplier<CostModel> kCosts{};
 
   template <class B>
   WARPSIDE_INLINE static bool advance(const void* plan, const uint32_t* tables, Job& job, void* trail,
@@ -34,12 +35,7 @@ struct Chains {
 
 namespace {
 
-template <class... Field>
-constexpr std::array<CudaKernel, sizeof...(Field)> kernels_for(FieldList<Field...> /*fields*/) {
-  return {make_cuda_kernel<Chains<Field>, 2>()...};
-}
-
-constexpr auto kKernels = kernels_for(ChainFields{});
+constexpr auto kKernels = make_cuda_kernels<GpuChains>(ChainFields{});
 
 }  // namespace
 

@@ -1,10 +1,12 @@
-// Finds the GPUs.
+#include "host/devices/cuda/find_gpus.h"
+
 #include <functional>
 #include <stdexcept>
 
-#include "host/devices/find_devices.h"
 #include "host/devices/cuda/cuda_device.h"
+#include "host/devices/cuda/gpu_profile.h"
 #include "host/devices/cuda/runtime.h"
+#include "params/chain_fields.h"
 #include "params/embedded.h"
 
 namespace warpside {
@@ -42,9 +44,7 @@ std::vector<Card> usable_gpus(const std::function<void(std::string_view)>& warn)
 GpuOptions options_for(const Card& card, const DeviceGroup& group, const EngineOptions& options) {
   const int fp64_ratio = cuda::attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, card.ordinal);
   GpuOptions gpu{.ordinal = card.ordinal,
-                 .catalog = kCatalog,
-                 .actions = kCudaActions,
-                 .chains = kCudaChains,
+                 .workloads = {{Actions(kCatalog), kCudaActions}, {Chains(kChainFields), kCudaChains}},
                  .limits = {options.gpu_multiplier, options.gpu_registers, options.gpu_block,
                             fp64_ratio <= kLargestUsefulFp64Ratio},
                  .most_jobs = kStreamsPerGpu * group.profile.largest_batch,
@@ -72,7 +72,7 @@ std::vector<DeviceGroup> find_cuda_gpus(const EngineOptions& options) {
   std::vector<DeviceGroup> groups;
   for (const Card& card : usable_gpus(options.on_warning)) {
     DeviceGroup group{"gpu" + std::to_string(card.ordinal), "cuda", "cuda (" + name_of(card) + ")",
-              gpu_profile(card.properties.multiProcessorCount, options)};
+                      gpu_profile(card.properties.multiProcessorCount, options)};
     const auto gpu = std::make_shared<Gpu>(options_for(card, group, options));
     for (int i = 0; i < kStreamsPerGpu; i++) group.devices.push_back(std::make_unique<CudaDevice>(gpu));
     groups.push_back(std::move(group));

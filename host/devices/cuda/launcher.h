@@ -10,33 +10,35 @@
 
 #include "host/devices/cuda/kernel.h"
 #include "host/devices/cuda/regroup.h"
+#include "host/devices/cuda/resident_jobs.h"
 #include "host/devices/cuda/runtime.h"
 #include "host/devices/cuda/slots.h"
 #include "host/devices/cuda/tuner.h"
+#include "host/devices/cuda/uploaded_array.h"
 
 namespace warpside {
 
-// J is ActionJob or ChainJob. That GPU must be the current device in the constructor and in every call.
-template <class J>
+// That GPU must be the current device in the constructor and in every call.
+template <class W>
 class Launcher {
  public:
+  using Job = typename W::Job;
+
   struct KernelCall {
     const CudaKernel* kernel;
     KernelVariant variant;
-    std::array<const void*, 2> plans{};  // in device memory, like the tables
-    const uint32_t* tables = nullptr;
-    size_t trail_size = 0;  // elements for each job
+    ByMultiplier<const typename W::Parameters*> parameters{};  // for the multipliers that the variant uses
   };
 
   // A warp pauses once it has run for `slice`.
   Launcher(int ordinal, const cuda::Stream& stream, std::chrono::nanoseconds slice);
 
   // Returns the number of warps.
-  size_t advance(const KernelCall& work, std::span<J* const> jobs);
-  // Of the last advance's kernels alone.
+  size_t advance(const KernelCall& call, std::vector<Job*> jobs);
+  // Of the kernels alone, in the last launch.
   [[nodiscard]] std::chrono::duration<double> kernel_time() const;
 
-  void release(std::span<J* const> jobs);
+  void release(std::span<Job* const> jobs);
   // Between them, these wipe every copy of the jobs that have ended or were released, but for the GPU's local
   // memory. The first cannot fail. The second also frees the slots of each field that has no job left.
   void wipe_host();
@@ -47,13 +49,15 @@ class Launcher {
  private:
   // The jobs of one field with trails of one size.
   struct Pool {
-    ResidentJobs<J> jobs;
+    ResidentJobs<W> jobs;
     Slots slots;
   };
 
-  Pool& pool_for(const KernelCall& work);
-  void prepare_slots(Pool& pool, const LaunchOrder& order, J* transfer);
-  void launch(const KernelCall& work, Launch arguments, WarpMix mix);
+  size_t advance_pool(const KernelCall& call, size_t trail_size, std::span<Job* const> jobs);
+  Pool& pool_for(const CudaKernel& kernel, size_t trail_size);
+  void upload_parameters(const KernelCall& call, Launch& arguments);
+  void prepare_slots(Pool& pool, const LaunchOrder& order, Job* transfer);
+  void launch(const KernelCall& call, Launch arguments, WarpMix mix);
   [[nodiscard]] size_t warps_at_once(const KernelVariant& variant) const;
   const uint32_t* modulus_of(const CudaKernel& kernel);
 
@@ -65,6 +69,8 @@ class Launcher {
   cuda::Event stop_ = cuda::make_event(cudaEventDefault);
   std::map<std::pair<const CudaKernel*, size_t>, Pool> pools_;
   std::map<const CudaKernel*, cuda::DeviceArray<uint32_t>> moduli_;
+  ByMultiplier<UploadedArray> plans_;
+  UploadedArray tables_;
   Regrouper regrouper_;
 
   // Whole jobs on their way in or out, and how many have been there since the last wipe.

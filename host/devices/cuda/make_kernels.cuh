@@ -1,15 +1,17 @@
 // Instantiates an executor for the GPU, with one job to a thread.
 //
-// A workload W supplies Job, the back ends Integer and Fp64, kCanMix, kSavedBytes, kTrailElementBytes,
-// kCosts, summary(job), and advance(plan, tables, job, trail, pieces), which returns whether the job has
-// ended.
+// W binds a workload to its executor. It supplies Job, the back ends Integer and Fp64, Budgets, kCanMix,
+// kSavedBytes, kTrailElementBytes, kCosts, summary(job), and advance(plan, tables, job, trail, pieces), which
+// returns whether the job has ended.
 #pragma once
 
 #include <array>
+#include <utility>
 
 #include "host/devices/cuda/kernel.h"
 #include "kernels/common/pieces.h"
 #include "kernels/fp_ptx/warp.cuh"
+#include "params/catalog.h"
 
 namespace warpside {
 
@@ -36,7 +38,7 @@ WARPSIDE_OUTLINE void advance_lane(const Launch launch, const WarpPack pack) {
   __syncwarp();
 
   TimedPieces<B> pieces({slot + kSavedOffset<W>, W::kSavedBytes, pack.resumes}, deadline);
-  const void* plan = pack.multiplier == Multiplier::kFp64 ? launch.plans[1] : launch.plans[0];
+  const void* plan = pack.multiplier == Multiplier::kFp64 ? launch.plans.fp64 : launch.plans.integer;
   const bool has_ended =
       W::advance(plan, launch.tables, is_spare ? copy : stored, slot + kTrailOffset<W>, pieces);
   if (is_spare) return;
@@ -76,7 +78,7 @@ inline constexpr std::array<RegisterBudget, sizeof...(WarpsPerScheduler)> kBudge
                     &advance_packs<W, WarpsPerScheduler, W::kCanMix, true>}}...};
 
 template <class W, int... WarpsPerScheduler>
-constexpr CudaKernel make_cuda_kernel() {
+constexpr CudaKernel make_cuda_kernel(std::integer_sequence<int, WarpsPerScheduler...> /*budgets*/) {
   using Integer = typename W::Integer;
   return {kBudgets<W, WarpsPerScheduler...>,
           Integer::Field::kModulus,
@@ -84,6 +86,12 @@ constexpr CudaKernel make_cuda_kernel() {
           kTrailOffset<W>,
           W::kTrailElementBytes,
           W::kCosts};
+}
+
+// By field.
+template <template <class...> class W, class... Field>
+constexpr std::array<CudaKernel, sizeof...(Field)> make_cuda_kernels(FieldList<Field...> /*fields*/) {
+  return {make_cuda_kernel<W<Field>>(typename W<Field>::Budgets{})...};
 }
 
 }  // namespace warpside

@@ -3,12 +3,17 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "host/devices/cuda/runtime.h"
 #include "host/devices/cuda/slots.h"
 #include "kernels/isogeny/job.h"
 
 namespace warpside {
+
+// Only the GPU knows what its actions still owe. The host sorts the jobs of other workloads.
+template <class Job>
+inline constexpr bool kIsSortedOnGpu = std::is_same_v<Job, ActionJob>;
 
 class Regrouper {
  public:

@@ -7,66 +7,36 @@
 #include <span>
 #include <vector>
 
-#include "host/rounds.h"
+#include "host/devices/cuda/warp_mix.h"
 
 namespace warpside {
-
-inline constexpr int kWarpSize = 32;
-
-enum class Multiplier : uint8_t { kInteger, kFp64 };
-
-// Which warps of a launch take the FP64 multiplier: `fp64` runs of `run` warps in every `period` runs.
-struct WarpMix {
-  int fp64 = 0;
-  int period = 1;
-  int run = 1;
-
-  [[nodiscard]] Multiplier of_warp(size_t warp) const {
-    return static_cast<int>(warp / run % period) < fp64 ? Multiplier::kFp64 : Multiplier::kInteger;
-  }
-  [[nodiscard]] bool uses(Multiplier multiplier) const {
-    return multiplier == Multiplier::kFp64 ? fp64 > 0 : fp64 < period;
-  }
-};
-
-// The work of one warp. A pack that has paused resumes with the multiplier that it had.
-struct WarpPack : PackRange {
-  Multiplier multiplier;
-  bool resumes;
-};
-
-// What a launch says of the job at each position.
-struct JobReport {
-  uint32_t slot;
-  uint32_t ended;  // 1 + its index among the jobs that have ended and come back whole, or else 0
-  JobSummary summary;
-  bool is_paused;
-};
 
 // What the GPU is to do next, in this order. A slot is the room for one job in its memory.
 struct LaunchOrder {
   std::vector<uint32_t> freed;     // Zero these slots.
   std::vector<uint32_t> arrivals;  // Copy the staged jobs to these.
   std::vector<uint32_t> slots;     // Run these, by position,
-  size_t unsorted = 0;             // after sorting this many, from the first, by regrouping_key.
+  size_t fresh = 0;                // of which so many, from the first, start a round and may be sorted.
   std::vector<WarpPack> packs;     // by warp
 };
 
-// J is ActionJob or ChainJob.
-template <class J>
+template <class W>
 class ResidentJobs {
  public:
+  using Job = typename W::Job;
+
   // Beyond `most_slots`, jobs wait for a later launch.
   explicit ResidentJobs(size_t most_slots = SIZE_MAX) : most_slots_(most_slots) {}
 
-  // Orders a launch of these running jobs. It copies those that are not yet resident to `staged`, which has
-  // room for all. From then on the GPU's copy is the job, and the host's has only its summary up to date.
-  const LaunchOrder& order(std::span<J* const> jobs, WarpMix mix, J* staged);
+  // Orders a launch of these running jobs, whose order it keeps. It copies those that are not yet resident to
+  // `staged`, which has room for all. From then on the GPU's copy is the job, and the host's has only its
+  // summary up to date.
+  const LaunchOrder& order(std::span<Job* const> jobs, WarpMix mix, Job* staged);
   // After that launch. The jobs that have ended get their results, and leave their slots.
-  void record(const JobReport* reports, const J* ended);
+  void record(const JobReport* reports, const Job* ended);
 
   // Frees the slots of those of these jobs that are resident here.
-  void release(std::span<J* const> jobs);
+  void release(std::span<Job* const> jobs);
   // The slots that must be zeroed, if no launch is to follow.
   std::vector<uint32_t> take_freed();
 
@@ -77,12 +47,12 @@ class ResidentJobs {
 
  private:
   struct Entry {
-    J* job;
+    Job* job;
     uint64_t paused_pack;  // a number that the jobs of one paused pack share, or 0
     Multiplier multiplier;
   };
 
-  bool admit(J& job, J* staged);
+  bool admit(Job& job, Job* staged);
   void free_slot(uint32_t slot);
   std::vector<WarpPack> cut_paused_packs(std::vector<uint32_t>& slots, uint32_t first) const;
 

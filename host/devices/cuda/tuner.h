@@ -8,7 +8,8 @@
 #include <vector>
 
 #include "host/devices/cuda/kernel.h"
-#include "warpside/engine.h"
+#include "host/devices/cuda/warp_mix.h"
+#include "warpside/engine_options.h"
 
 namespace warpside {
 
@@ -19,7 +20,10 @@ struct KernelVariant {
   int block;       // threads; a launch that mixes the multipliers on a full GPU takes the largest instead
 
   [[nodiscard]] bool is_mixed() const { return 0 < fp64_warps && fp64_warps < budget->warps_per_scheduler; }
-  [[nodiscard]] auto kernel() const { return budget->kernels[fp64_warps > 0 ? 1 : 0]; }
+  [[nodiscard]] auto kernel() const {
+    return fp64_warps > 0 ? budget->kernels.fp64 : budget->kernels.integer;
+  }
+  [[nodiscard]] WarpMix mix(int run = 1) const { return {fp64_warps, budget->warps_per_scheduler, run}; }
   // Such as "the integer multiplier, 168 registers and blocks of 64".
   [[nodiscard]] std::string text() const;
 };

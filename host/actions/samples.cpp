@@ -1,4 +1,4 @@
-#include "host/samples.h"
+#include "host/actions/samples.h"
 
 #include <algorithm>
 
@@ -26,33 +26,6 @@ Plan sample_plan(const Plan& plan, int every) {
     depth = kMaxPrimes;
   }
   return sample;
-}
-
-std::vector<ActionJob> sample_jobs(const Plan& sample, size_t count) {
-  std::vector<ActionJob> jobs(count);
-  for (size_t i = 0; i < count; i++) {
-    ActionJob& job = jobs[i];
-    job.c[0] = 1;
-    job.seed[0] = i;
-    // A job that had paid its debts would go on to an inversion.
-    std::fill_n(job.debt.begin(), sample.group_count, 2);
-    job.total_debt = 2 * sample.group_count;
-    job.action_rounds_left = 1;
-    job.stage = Stage::kActing;
-  }
-  return jobs;
-}
-
-std::vector<ChainJob> sample_chains(size_t count) {
-  ChainJob job{};
-  job.shape = {.kind = ChainKind::kWalk,
-               .is_fixed = true,
-               .is_split = true,
-               .points = 0,
-               .exponents = {48},
-               .bits = {48}};
-  job.outcome = ChainOutcome::kWaiting;
-  return std::vector(count, job);
 }
 
 }  // namespace warpside

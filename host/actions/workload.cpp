@@ -1,0 +1,118 @@
+#include "host/actions/workload.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "host/actions/action_task.h"
+#include "host/actions/samples.h"
+#include "host/actions/sets.h"
+#include "host/workload/direct_run.h"
+#include "warpside/engine_options.h"
+
+namespace warpside {
+namespace {
+
+// A sample round keeps groups with about this many bits of primes, which makes a few thousand products.
+constexpr int kSampleBits = 170;
+
+template <class To>
+To bytes_of(std::span<const uint32_t> words) {
+  const auto* bytes = reinterpret_cast<const uint8_t*>(words.data());
+  return To(bytes, bytes + words.size_bytes());
+}
+
+}  // namespace
+
+bool Actions::has_operation(Operation operation) const { return !is_about_chains(operation); }
+
+Status Actions::check(const Request& request) const {
+  const SetData* set = find_set(served_, request.set);
+  if (set == nullptr) return unknown_set(served_);
+  if (!request.held_key.empty()) return {Code::kBadRequest, "only a server holds keys"};
+  const auto primes = static_cast<size_t>(set->plan->prime_count);
+  if (request.bounds.size() > 1 && request.bounds.size() != primes) {
+    return {Code::kBadRequest, "there are " + std::to_string(request.bounds.size()) +
+                                   " bounds: give one, or one for each of the " + std::to_string(primes) +
+                                   " primes"};
+  }
+  return request.check_form();
+}
+
+std::unique_ptr<Task> Actions::task_for(Request request) const {
+  return std::make_unique<ActionTask>(served_, std::move(request));
+}
+
+const SetData* Actions::set_in(int field) const {
+  const auto set = std::ranges::find(served_.sets, &served_.fields[field], &SetData::field);
+  return set == served_.sets.end() ? nullptr : &*set;
+}
+
+std::vector<Program> Actions::programs() const {
+  std::vector<Program> programs;
+  for (const FieldData& field : served_.fields) {
+    if (const SetData* set = set_in(field.plan->field)) programs.push_back(program_of<Actions>(*set->plan));
+  }
+  return programs;
+}
+
+std::string_view Actions::field_name(const Program& program) const {
+  return served_.fields[program.field].name;
+}
+
+void Actions::self_test(Device& device, const Program& program, size_t jobs) const {
+  const FieldData& field = served_.fields[program.field];
+  SecretBytes vector(field.plan->prime_count);
+  vector.front() = 1;
+  vector.back() = static_cast<uint8_t>(-1);
+  Request request{.set = std::string(set_in(program.field)->name),
+                  .operation = Operation::kActPublicVartime,
+                  .secrets = {vector},
+                  .curves = std::vector(jobs, bytes_of<Bytes>(field.known_curve))};
+  request.curves.push_back(bytes_of<Bytes>(field.encoded_one));  // A = 1
+
+  const std::vector<Result> results =
+      run_task(device, ActionTask(served_, std::move(request)), system_random);
+  for (const Result& result : results) {
+    if (result.status.code == Code::kRandomFailure) throw std::runtime_error(result.status.message);
+  }
+  const auto image = bytes_of<SecretBytes>(field.known_image);
+  if (results.back().status.code != Code::kOrdinaryCurve ||
+      std::any_of(results.begin(), results.end() - 1,
+                  [&](const Result& result) { return result.curve != image; }))
+    throw WrongAnswer::in_field(field.name);
+}
+
+void Actions::sort_for_packs(const Plan& plan, std::vector<Job*>& jobs) {
+  using Keyed = std::pair<uint64_t, Job*>;
+  std::vector<Keyed> keyed;
+  keyed.reserve(jobs.size());
+  for (Job* job : jobs) keyed.emplace_back(regrouping_key(plan, *job), job);
+  std::ranges::stable_sort(keyed, {}, &Keyed::first);
+  std::ranges::transform(keyed, jobs.begin(), &Keyed::second);
+}
+
+// The field's own plan has every prime, and most users have a set.
+Plan Actions::sample(const Plan& plan) const {
+  const FieldData& field = served_.fields[plan.field];
+  const SetData* set = set_in(plan.field);
+  const Plan& typical = &plan == field.plan && set != nullptr ? *set->plan : plan;
+  return sample_plan(typical, std::max(1, field.bits / kSampleBits));
+}
+
+std::vector<ActionJob> Actions::sample_jobs(const Plan& sample, size_t count) {
+  std::vector<Job> jobs(count);
+  for (size_t i = 0; i < count; i++) {
+    Job& job = jobs[i];
+    job.c[0] = 1;
+    job.seed[0] = i;
+    // A job that had paid its debts would go on to an inversion.
+    std::fill_n(job.debt.begin(), sample.group_count, 2);
+    job.total_debt = 2 * sample.group_count;
+    job.action_rounds_left = 1;
+    job.stage = Stage::kActing;
+  }
+  return jobs;
+}
+
+}  // namespace warpside
