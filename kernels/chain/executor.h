@@ -43,10 +43,12 @@ class ChainExecutor {
       for (int i = 0; i < 3; i++)
         basis_[i] = load_point<F>(jobs_, [i](ChainJob& job) -> Element& { return job.basis[i]; });
       walk_.state.curve = Domain<F>::affine(curve_through(basis_));
-      return check_basis(walk_.state.curve, basis_, shape_.exponents, faults_, walk_.state.prime_order_points);
+      return check_basis(walk_.state.curve, basis_, shape_.exponents, faults_,
+                         walk_.state.prime_order_points);
     }
     walk_.state.curve = {Curve<F>::from_edwards(whole<F>(2), whole<F>(1)), true};  // A = 6
-    for (int k = 0; k < kChainPrimes; k++) walk_.state.prime_order_points[k] = point_at<F>(plan_.torsion[k].low);
+    for (int k = 0; k < kChainPrimes; k++)
+      walk_.state.prime_order_points[k] = point_at<F>(plan_.torsion[k].low);
   }
 
   WARPSIDE_OUTLINE void map_points() {
@@ -57,8 +59,8 @@ class ChainExecutor {
     const auto load = [&] {
       for (int i = 0; i < count; i++)
         points_[i] = load_point<F>(jobs_, [i](ChainJob& job) -> Element& { return job.points[i]; });
-      is_relocated =
-          shape_.exponents[0] > 0 && F::any_vartime(faults_.none() & ~walk_.state.prime_order_points[0].x.is_zero());
+      is_relocated = shape_.exponents[0] > 0 &&
+                     F::any_vartime(faults_.none() & ~walk_.state.prime_order_points[0].x.is_zero());
       if (!is_relocated) return;
       relocation = Relocation<F>(walk_.state.prime_order_points[0], faults_);
       relocation.apply(walk_.state.curve);

@@ -6,10 +6,10 @@
 
 #include <array>
 
-#include "kernels/isogeny/simba.h"
 #include "kernels/isogeny/full_order.h"
 #include "kernels/isogeny/inverse.h"
 #include "kernels/isogeny/job.h"
+#include "kernels/isogeny/simba.h"
 #include "kernels/isogeny/validation.h"
 
 namespace warpside {
@@ -27,7 +27,8 @@ class Executor {
   // Runs the earliest work that any lane has next: a try at validation, a try at a point of full order,
   // or a round of the plan. Jobs that are further on wait, and finished jobs keep their results.
   // After a pause, the same call resumes that work, with the same lanes or some of them.
-  WARPSIDE_OUTLINE static void advance(const Plan& plan, const Pack<Word, ActionJob>& jobs, Pieces<F>& pieces) {
+  WARPSIDE_OUTLINE static void advance(const Plan& plan, const Pack<Word, ActionJob>& jobs,
+                                       Pieces<F>& pieces) {
     Executor executor(plan, jobs, pieces);
     if (F::any_vartime(executor.at(Stage::kValidating))) {
       executor.validate();
@@ -36,13 +37,15 @@ class Executor {
     } else if (F::any_vartime(executor.at(Stage::kActing))) {
       executor.act();
     }
-    jobs.scatter(executor.random_.counter, [](ActionJob& job, uint32_t counter) { job.random_blocks = counter; });
+    jobs.scatter(executor.random_.counter,
+                 [](ActionJob& job, uint32_t counter) { job.random_blocks = counter; });
   }
 
  private:
   WARPSIDE_INLINE Executor(const Plan& plan, const Pack<Word, ActionJob>& jobs, Pieces<F>& pieces)
       : plan_(plan), jobs_(jobs), pieces_(pieces) {
-    for (int i = 0; i < 8; i++) random_.key[i] = jobs.gather([&](const ActionJob& job) { return job.seed[i]; });
+    for (int i = 0; i < 8; i++)
+      random_.key[i] = jobs.gather([&](const ActionJob& job) { return job.seed[i]; });
     random_.counter = read(&ActionJob::random_blocks);
   }
 
@@ -85,8 +88,9 @@ class Executor {
   }
 
   [[nodiscard]] WARPSIDE_INLINE Point<F> candidate_on(const Curve<F>& curve, Mask on_twist) const {
-    return candidate_point(curve, ct::select(on_twist, read(&ActionJob::twist_candidate), read(&ActionJob::candidate)),
-                           on_twist);
+    return candidate_point(
+        curve, ct::select(on_twist, read(&ActionJob::twist_candidate), read(&ActionJob::candidate)),
+        on_twist);
   }
 
   WARPSIDE_OUTLINE void act() {
@@ -197,7 +201,9 @@ class Executor {
     write(&ActionJob::stage, lanes, broadcast<Word>(static_cast<uint8_t>(stage)));
   }
 
-  [[nodiscard]] WARPSIDE_INLINE Mask owes_nothing() const { return ct::is_zero(read(&ActionJob::total_debt)); }
+  [[nodiscard]] WARPSIDE_INLINE Mask owes_nothing() const {
+    return ct::is_zero(read(&ActionJob::total_debt));
+  }
 
   const Plan& plan_;
   const Pack<Word, ActionJob>& jobs_;

@@ -39,7 +39,8 @@ class SimbaBatch {
   };
 
   // Only the lanes of `active` change their job or their curve.
-  WARPSIDE_INLINE SimbaBatch(const Plan& plan, const Pack<Word, ActionJob>& jobs, Mask active, Pieces<F>& pieces)
+  WARPSIDE_INLINE SimbaBatch(const Plan& plan, const Pack<Word, ActionJob>& jobs, Mask active,
+                             Pieces<F>& pieces)
       : plan_(plan), jobs_(jobs), active_(active), pieces_(pieces) {}
 
   WARPSIDE_INLINE State& state() { return state_; }
