@@ -15,9 +15,9 @@ inline constexpr uint32_t kMaxCounter = 255;
 
 enum class ChainKind : uint8_t { kWalk, kDual, kCompress, kDecompress };
 
-// Zero is a finished job.
+// Zero is a finished job, so a wiped ChainJob is not running, and a lane of zero has no fault.
 enum class ChainOutcome : uint8_t {
-  kDone,
+  kDone = 0,
   kSingular,
   kWrongOrder,
   kDependent,
@@ -35,6 +35,7 @@ struct ChainShape {
   std::array<uint16_t, kChainPrimes> exponents;  // of the degree
   std::array<uint16_t, kChainPrimes> bits;       // of each scalar
 
+  // Sorting by this brings equal shapes together. Which comes first means nothing.
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 mistakes the implied comparison with 0.
   std::strong_ordering operator<=>(const ChainShape&) const = default;
 

@@ -11,7 +11,7 @@ namespace warpside {
 
 // Zero is a finished job, so a wiped ActionJob can fill an empty lane.
 enum class Stage : uint8_t {
-  kDone,
+  kDone = 0,
   kSingular,
   kOrdinary,
   kOutOfRounds,
@@ -67,9 +67,14 @@ WARPSIDE_INLINE void apply_summary(ActionJob& job, const JobSummary& summary) {
   job.stage = summary.stage;
 }
 
-WARPSIDE_INLINE bool is_running(const ActionJob& job) { return job.stage >= Stage::kActing; }
+// Whether the job has work to do before the first round of its action.
+WARPSIDE_INLINE bool is_preparing(const ActionJob& job) {
+  return job.stage == Stage::kSearching || job.stage == Stage::kValidating;
+}
 
-WARPSIDE_INLINE bool is_preparing(const ActionJob& job) { return job.stage > Stage::kActing; }
+WARPSIDE_INLINE bool is_running(const ActionJob& job) {
+  return job.stage == Stage::kActing || is_preparing(job);
+}
 
 inline constexpr int kPhases = 3 + kMaxRounds;
 
