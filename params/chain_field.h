@@ -34,7 +34,7 @@ struct Torsion {
   int exponent;
   Steps steps;  // of degree 4, for the prime 2
   BasisElements basis;
-  Element low;  // the multiple of Q that has prime order
+  Element prime_order_point;  // the abscissa of a multiple of Q
 };
 
 // Offsets are into the field's tables, whose elements take two times the field's words.

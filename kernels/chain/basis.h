@@ -56,18 +56,19 @@ WARPSIDE_OUTLINE void check_basis(const Domain<F>& curve, const Basis<F>& basis,
   WARPSIDE_ROLLED
   for (int k = 0; k < kChainPrimes; k++) {
     if (exponents[k] == 0) continue;
-    std::array<Point<F>, 2> low = squarefree;
-    for (Point<F>& p : low) {
+    std::array<Point<F>, 2> of_prime_order = squarefree;
+    for (Point<F>& p : of_prime_order) {
       multiply_by_powers(curve, p, [&](int other) { return other != k && exponents[other] > 0 ? 1 : 0; });
-      Point<F> killed = p;
-      multiply_by(curve, killed, chain_prime(k));
-      faults.note(ChainOutcome::kWrongOrder, p.is_identity() | ~killed.is_identity() | killed.x.is_zero());
+      Point<F> times_prime = p;
+      multiply_by(curve, times_prime, chain_prime(k));
+      faults.note(ChainOutcome::kWrongOrder,
+                  p.is_identity() | ~times_prime.is_identity() | times_prime.x.is_zero());
     }
-    prime_order_points[k] = low[1];
+    prime_order_points[k] = of_prime_order[1];
     for (int multiple = 1; 2 * multiple <= chain_prime(k); multiple++) {
-      Point<F> q = low[1];
+      Point<F> q = of_prime_order[1];
       if (multiple > 1) multiply_by(curve, q, multiple);
-      dependent = dependent | F(low[0].x * q.z - low[0].z * q.x).is_zero();
+      dependent = dependent | F(of_prime_order[0].x * q.z - of_prime_order[0].z * q.x).is_zero();
     }
   }
   faults.note(ChainOutcome::kDependent, dependent);

@@ -48,7 +48,7 @@ class ChainExecutor {
     }
     walk_.state.curve = {Curve<F>::from_edwards(whole<F>(2), whole<F>(1)), true};  // A = 6
     for (int k = 0; k < kChainPrimes; k++)
-      walk_.state.prime_order_points[k] = point_at<F>(plan_.torsion[k].low);
+      walk_.state.prime_order_points[k] = point_at<F>(plan_.torsion[k].prime_order_point);
   }
 
   WARPSIDE_OUTLINE void map_points() {

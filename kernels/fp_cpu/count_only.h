@@ -1,4 +1,4 @@
-// A back end that computes nothing. Chains, isogenies and Elligator take no branch on a value, so
+// A back end that computes nothing. Addition chains, isogenies and Elligator take no branch on a value, so
 // their operations can be counted on it, for any prime, without doing them.
 #pragma once
 

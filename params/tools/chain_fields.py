@@ -12,7 +12,7 @@ from quadratic import Affine, Curve, Element, Point, finite, negative
 from strategy import MAX_IMAGES, Carrying, Strategy
 
 PRIMES = (2, 3, 5, 7)
-MAX_STEPS = 255  # kMaxChainSteps of field.h
+MAX_STEPS = 255  # kMaxChainSteps of params/chain_field.h
 WINDOWS = {2: 4, 3: 3}  # digits that one step of a logarithm finds
 Basis = tuple[Affine, Affine]
 
@@ -55,7 +55,8 @@ class ChainField:
             }
         return steps
 
-    def low(self, point: Point, prime: int) -> Point:
+    def prime_order_multiple(self, point: Point, prime: int) -> Point:
+        """Of a point of this prime's torsion. It is the identity unless the point has full order."""
         return self.curve.multiple(point, self.order(prime) // prime)
 
     @cached_property
@@ -76,11 +77,10 @@ class ChainField:
         """From the abscissas 1 + i, 2 + i, ... Of the even basis, Q lies above (0, 0)."""
         points = (self.curve.point(Element(self.p, r, 1)) for r in itertools.count(1))
         parts = (self.curve.multiple(point, (self.p + 1) // self.order(prime)) for point in points)
-        full = ((finite(part), low) for part in parts if (low := self.low(part, prime)))
-        q, low_q = next((part, low) for part, low in full if prime > 2 or not low[0])
-        return next(
-            part for part, low in full if low not in [self.curve.multiple(low_q, k) for k in range(prime)]
-        ), q
+        full = ((finite(part), multiple) for part in parts if (multiple := self.prime_order_multiple(part, prime)))
+        q, multiple_of_q = next((part, multiple) for part, multiple in full if prime > 2 or not multiple[0])
+        subgroup = [self.curve.multiple(multiple_of_q, k) for k in range(prime)]
+        return next(part for part, multiple in full if multiple not in subgroup), q
 
     def abscissas(self, basis: Basis) -> list[Element]:
         p, q = basis
@@ -119,7 +119,7 @@ def read_chain_field(path: Path) -> ChainField:
             f"a strategy may have {MAX_STEPS} steps at most",
         )
         for prime in bases:
-            p, q = (finite(field.low(point, prime)) for point in field.bases[prime])
+            p, q = (finite(field.prime_order_multiple(point, prime)) for point in field.bases[prime])
             multiples = [field.curve.multiple(q, k) for k in range(1, prime + 1)]
             is_basis = p not in multiples and multiples[-1] is field.curve.multiple(p, prime) is None
             require(is_basis and (prime > 2 or not q[0]), "give bases, the even one with Q above (0, 0)")

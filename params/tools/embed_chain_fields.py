@@ -49,9 +49,9 @@ def plan_and_tables(index: int, field: ChainField, strategies: dict[str, Strateg
         if prime not in field.exponents:
             return "{}"
         basis = field.bases[prime]
-        low = finite(field.low(basis[1], prime))[0]
+        multiple = finite(field.prime_order_multiple(basis[1], prime))[0]
         points = array(element(field, x) for x in field.abscissas(basis))
-        return braces(field.exponents[prime], steps(str(prime)), points, element(field, low))
+        return braces(field.exponents[prime], steps(str(prime)), points, element(field, multiple))
 
     def pairing(prime: int) -> str:
         lines = [
@@ -120,7 +120,7 @@ def main() -> None:
     options = parser.parse_args()
     try:
         fields = [read_chain_field(options.folder / f"towers/{name}.json") for name in options.names]
-        planned = [(t, read_strategies(options.folder / f"tower-plans/{t.name}.json", t)) for t in fields]
+        planned = [(field, read_strategies(options.folder / f"tower-plans/{field.name}.json", field)) for field in fields]
     except DescriptionError as error:
         sys.exit(f"error: {error}")
     write_pair(options.output, header(fields), source(options.output.with_suffix(".h").name, planned))
