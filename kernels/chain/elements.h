@@ -6,6 +6,7 @@
 
 #include "kernels/chain/job.h"
 #include "kernels/common/fp2.h"
+#include "kernels/common/radix.h"
 #include "kernels/isogeny/curve.h"
 #include "kernels/isogeny/inverse.h"
 #include "kernels/isogeny/jacobi.h"
@@ -14,36 +15,6 @@ namespace warpside {
 
 template <class F>
 using Jobs = Pack<typename F::Word, ChainJob>;
-
-template <class Field>
-constexpr std::array<uint32_t, Field::kWords> doubled(std::array<uint32_t, Field::kWords> x, int times) {
-  while (times-- > 0) {
-    auto less = x;
-    uint64_t carry = 0;
-    int64_t borrow = 0;
-    for (int i = 0; i < Field::kWords; i++) {
-      carry = 2 * uint64_t{x[i]} + (carry >> 32);
-      x[i] = static_cast<uint32_t>(carry);
-      borrow = int64_t{x[i]} - Field::kModulus[i] + (borrow >> 32);
-      less[i] = static_cast<uint32_t>(borrow);
-    }
-    if (borrow >= 0) x = less;
-  }
-  return x;
-}
-
-// 2^Exponent mod p, in stages that are short enough for clang's limit on a constant expression, and that
-// all exponents share.
-template <class Field, int Exponent>
-inline constexpr std::array<uint32_t, Field::kWords> kPowerOfTwo = [] {
-  constexpr int kStage = 128;
-  constexpr int kEarlier = (Exponent - 1) / kStage * kStage;
-  if constexpr (kEarlier > 0) {
-    return doubled<Field>(kPowerOfTwo<Field, kEarlier>, Exponent - kEarlier);
-  } else {
-    return doubled<Field>({1}, Exponent);
-  }
-}();
 
 // The same words in every lane.
 template <class Base>

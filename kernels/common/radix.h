@@ -1,4 +1,5 @@
-// Conversion between limb sizes, for constants at compile time and for lanes at run time.
+// Conversion between limb sizes, for constants at compile time and for lanes at run time, and the constants
+// that follow from a modulus.
 #pragma once
 
 #include <array>
@@ -67,5 +68,40 @@ WARPSIDE_INLINE constexpr uint64_t minus_inverse() {
   for (int bits = 1; bits < 64; bits *= 2) inverse *= 2 - p * inverse;
   return 0 - inverse;
 }
+
+// 2^times x mod p. Requires x < p.
+template <class Field>
+constexpr std::array<uint32_t, Field::kWords> doubled_mod_p(std::array<uint32_t, Field::kWords> x,
+                                                            int times) {
+  while (times-- > 0) {
+    auto less = x;
+    uint64_t carry = 0;
+    int64_t borrow = 0;
+    for (int i = 0; i < Field::kWords; i++) {
+      carry = 2 * uint64_t{x[i]} + (carry >> 32);
+      x[i] = static_cast<uint32_t>(carry);
+      borrow = int64_t{x[i]} - Field::kModulus[i] + (borrow >> 32);
+      less[i] = static_cast<uint32_t>(borrow);
+    }
+    // The double carries out of the last word only if p fills it.
+    if (borrow >= 0 || carry >> 32 != 0) x = less;
+  }
+  return x;
+}
+
+// 2^Exponent mod p, in stages that are short enough for clang's limit on a constant expression, and that
+// all exponents share.
+template <class Field, int Exponent>
+inline constexpr std::array<uint32_t, Field::kWords> kPowerOfTwo = [] {
+  if constexpr (Exponent < Field::kBits) {
+    std::array<uint32_t, Field::kWords> words{};
+    words[Exponent / 32] = uint32_t{1} << Exponent % 32;
+    return words;
+  } else {
+    constexpr int kStage = 128;
+    constexpr int kEarlier = Exponent - 1 - (Exponent - Field::kBits) % kStage;
+    return doubled_mod_p<Field>(kPowerOfTwo<Field, kEarlier>, Exponent - kEarlier);
+  }
+}();
 
 }  // namespace warpside

@@ -43,14 +43,11 @@ struct Limbwise {
     return carried(x);
   }
 
-  // 2^exponent mod p. Requires an exponent of at least the bits of p, less one.
-  static consteval Integer power_of_two(int exponent) {
+  // 2^Exponent mod p.
+  template <int Exponent>
+  static consteval Integer power_of_two() {
     Integer x{};
-    x[(Field::kBits - 1) / kLimbBits] = uint64_t{1} << (Field::kBits - 1) % kLimbBits;
-    for (int i = Field::kBits - 1; i < exponent; i++) {
-      x = doubled(x);
-      if (const Integer less = minus_modulus(x); less[Count - 1] >> 63 == 0) x = less;
-    }
+    for (int i = 0; i < Count; i++) x[i] = limb_of<uint64_t, kLimbBits, 32>(kPowerOfTwo<Field, Exponent>, i);
     return x;
   }
 

@@ -105,13 +105,14 @@ class IfmaLone {
   using Products = fp50::Products<kLimbs>;
   using Combination = fp50::Combination<kLimbs>;
   static constexpr int kVectors = Limbs::kVectors;
+  static constexpr int kBitsOfR = kLimbBits * kLimbs;
 
   // Multiples of p, at least as large in every limb, and below R / 127 and R / 31.
   static constexpr Limbs kAboveEveryFp =
       Limbwise::multiple_with_large_limbs((1ULL << 50) + (1 << 14), 1ULL << 42);
   static constexpr Limbs kAboveEverySum = Limbwise::multiple_with_large_limbs(1ULL << 52, 1ULL << 44);
-  static constexpr Limbs kLastWeight = Limbwise::power_of_two(kLimbBits * (kLimbs - 1));
-  static constexpr Limbs kTwoRowsTimesR = Limbwise::power_of_two(kLimbBits * (kLimbs + 2));
+  static constexpr Limbs kLastWeight = Limbwise::template power_of_two<kBitsOfR - kLimbBits>();
+  static constexpr Limbs kTwoRowsTimesR = Limbwise::template power_of_two<kBitsOfR + 2 * kLimbBits>();
   static constexpr std::array<Limbs, kLimbs> kWeightsOverR = Limbwise::weights_over_r();
 
   WARPSIDE_OUTLINE static void add_two_products(Limbs& out, const Limbs& a, const Limbs& b, const Limbs& c,
