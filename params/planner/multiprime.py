@@ -11,11 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
+from chain_fields import WINDOWS, read_chain_field
 from fields import DescriptionError, is_probable_prime
 from optimal import Weights, best_strategy, improved
 from planner import write_json
 from strategy import Carrying, Strategy
-from chain_fields import WINDOWS, read_chain_field
 
 # By degree: a multiplication, an image, and the codomain. Those of 4 and 7 count our own formulas alike.
 COSTS = {3: (10.8, 5.52, 4.63), 4: (11.04, 7.62, 2.89), 5: (15.66, 9.72, 9.96), 7: (22.1, 13.9, 23.1)}

@@ -77,7 +77,9 @@ class ChainField:
         """From the abscissas 1 + i, 2 + i, ... Of the even basis, Q lies above (0, 0)."""
         points = (self.curve.point(Element(self.p, r, 1)) for r in itertools.count(1))
         parts = (self.curve.multiple(point, (self.p + 1) // self.order(prime)) for point in points)
-        full = ((finite(part), multiple) for part in parts if (multiple := self.prime_order_multiple(part, prime)))
+        full = (
+            (finite(part), multiple) for part in parts if (multiple := self.prime_order_multiple(part, prime))
+        )
         q, multiple_of_q = next((part, multiple) for part, multiple in full if prime > 2 or not multiple[0])
         subgroup = [self.curve.multiple(multiple_of_q, k) for k in range(prime)]
         return next(part for part, multiple in full if multiple not in subgroup), q
@@ -110,7 +112,9 @@ def read_chain_field(path: Path) -> ChainField:
         )
         require(exponents[0] >= 64 and exponents[1] >= 1, "p + 1 must be a multiple of 2^64 * 3")
         bases = {int(prime): bytes.fromhex("".join(parts)) for prime, parts in data.get("bases", {}).items()}
-        field = ChainField(path.stem, {prime: e for prime, e in zip(PRIMES, exponents, strict=False) if e}, bases)
+        field = ChainField(
+            path.stem, {prime: e for prime, e in zip(PRIMES, exponents, strict=False) if e}, bases
+        )
         require(
             field.p.bit_length() < 768 and is_probable_prime(field.p), "p must be a prime of under 768 bits"
         )

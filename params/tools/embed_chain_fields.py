@@ -6,12 +6,12 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from chain_fields import PRIMES, WINDOWS, ChainField, read_chain_field, read_strategies
 from embed import array, braces, write_pair
 from fields import DescriptionError
 from pairing_tables import logarithm_rows, miller_lines
 from quadratic import Element, finite
 from strategy import Strategy
-from chain_fields import PRIMES, WINDOWS, ChainField, read_strategies, read_chain_field
 
 
 def words(field: ChainField, *numbers: int) -> list[str]:
@@ -120,7 +120,10 @@ def main() -> None:
     options = parser.parse_args()
     try:
         fields = [read_chain_field(options.folder / f"towers/{name}.json") for name in options.names]
-        planned = [(field, read_strategies(options.folder / f"tower-plans/{field.name}.json", field)) for field in fields]
+        planned = [
+            (field, read_strategies(options.folder / f"tower-plans/{field.name}.json", field))
+            for field in fields
+        ]
     except DescriptionError as error:
         sys.exit(f"error: {error}")
     write_pair(options.output, header(fields), source(options.output.with_suffix(".h").name, planned))

@@ -1,7 +1,7 @@
 """The tables of kernels/chain/pairing.h and logarithm.h, for the torsion of one prime."""
 
-from quadratic import Affine, Element, finite, negative
 from chain_fields import WINDOWS, ChainField
+from quadratic import Affine, Element, finite, negative
 
 Line = tuple[Element, Element, Element]
 
