@@ -16,6 +16,25 @@ inline constexpr int kChainPrimes = 4;
 
 constexpr int chain_prime(int index) { return index == 0 ? 2 : 2 * index + 1; }
 
+// The two torsions of a field that compresses, in which p + 1 = 2^e2 3^e3: E[2^e2] and E[3^e3]. A walk has
+// its kernel in one of them, and the image of the other's basis is compressed.
+enum class Torsion : uint8_t { kEven, kOdd };
+
+constexpr int prime_of(Torsion torsion) { return torsion == Torsion::kEven ? 2 : 3; }
+constexpr Torsion other_than(Torsion torsion) {
+  return torsion == Torsion::kEven ? Torsion::kOdd : Torsion::kEven;
+}
+
+// Its place in an array with an entry for each chain_prime().
+constexpr int prime_index(Torsion torsion) { return torsion == Torsion::kEven ? 0 : 1; }
+
+// Places in a basis: P, Q and P - Q on a walk's domain, or U, V and U - V on its codomain.
+inline constexpr int kP = 0;
+inline constexpr int kQ = 1;
+inline constexpr int kU = 0;
+inline constexpr int kV = 1;
+inline constexpr int kDifference = 2;
+
 // Integers in little-endian words: a number, the real and imaginary parts of an element, and the
 // abscissas of P, Q and P - Q.
 using Number = std::array<uint32_t, kMaxChainWords>;
@@ -30,7 +49,7 @@ struct Steps {
 };
 
 // The points of the curve A = 6 whose orders are powers of one prime.
-struct Torsion {
+struct TorsionPlan {
   int exponent;
   Steps steps;  // of degree 4, for the prime 2
   BasisElements basis;
@@ -41,15 +60,22 @@ struct Torsion {
 struct PairingPlan {
   int window;  // digits that a step of a logarithm finds
   Steps steps;
-  std::array<uint32_t, 2> lines;  // for P and for Q
-  uint32_t powers;
+  std::array<uint32_t, 2> lines;  // of Miller's loop, at kP and kQ
+  uint32_t powers;                // of the base of the logarithms
 };
 
 struct ChainPlan {
   int field;
-  std::array<Torsion, kChainPrimes> torsion;
+  std::array<TorsionPlan, kChainPrimes> torsion;
   Steps odd_steps;                      // for all the odd primes together
-  std::array<PairingPlan, 2> pairings;  // on the torsion of 2 and of 3, if the field compresses
+  std::array<PairingPlan, 2> pairings;  // if the field compresses
+
+  [[nodiscard]] constexpr int exponent_of(Torsion which) const {
+    return torsion[prime_index(which)].exponent;
+  }
+  [[nodiscard]] constexpr const PairingPlan& pairing_on(Torsion which) const {
+    return pairings[prime_index(which)];
+  }
 };
 
 struct ChainFieldData {

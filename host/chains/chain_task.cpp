@@ -127,7 +127,7 @@ ChainTask::ChainTask(Served served, Request request)
     fixed_basis_ = encode_basis(*field_, field_->plan->torsion[0].basis);
   if (shape_.exponents == whole_degree(*field_, false))
     fixed_basis_ = encode_basis(*field_, field_->odd_basis);
-  if (is_about_compression(shape_.kind)) format_.emplace(*field_, shape_.exponents[0] > 0 ? 3 : 2);
+  if (is_about_compression(shape_.kind)) format_.emplace(*field_, shape_.compressed_torsion());
 
   // Multiplications for each bit of the degree, and for the inversions, in the units of host/actions/cost.h.
   const double size = field_->bits / 512.0;

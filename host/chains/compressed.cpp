@@ -8,41 +8,60 @@
 namespace warpside {
 namespace {
 
-Integer order_of(const ChainFieldData& field, int prime) {
-  return Integer::power(prime, field.plan->torsion[prime - 2].exponent);
+// The images of P and Q are multiples of aU + bV and cU + dV: see kernels/chain/compression.h.
+using Matrix = std::array<Integer, 4>;
+constexpr int kA = 0;
+constexpr int kB = 1;
+constexpr int kC = 2;
+constexpr int kD = 3;
+
+Integer determinant(const Matrix& matrix) { return matrix[kA] * matrix[kD] - matrix[kB] * matrix[kC]; }
+
+// The pivot, a or b, is scaled to 1 and left out. These are the rest, from the lowest bits up.
+std::array<int, 3> stored_entries(bool pivot_is_b) { return {pivot_is_b ? kA : kB, kC, kD}; }
+
+Integer order_of(const ChainFieldData& field, Torsion torsion) {
+  return Integer::power(prime_of(torsion), field.plan->exponent_of(torsion));
 }
 
 }  // namespace
 
-CompressedFormat::CompressedFormat(const ChainFieldData& field, int prime)
+CompressedFormat::CompressedFormat(const ChainFieldData& field, Torsion torsion)
     : field_(field),
-      prime_(prime),
-      order_(order_of(field, prime)),
-      width_(std::max((order_of(field, 2) - 1).bits(), (order_of(field, 3) - 1).bits())) {}
+      torsion_(torsion),
+      order_(order_of(field, torsion)),
+      width_(std::max((order_of(field, Torsion::kEven) - 1).bits(),
+                      (order_of(field, Torsion::kOdd) - 1).bits())) {}
 
 // The lowest digit comes times the power of the prime that fills up its window.
-Integer CompressedFormat::logarithm(const ChainJob& job, int slot) const {
-  const PairingPlan& plan = field_.plan->pairings[prime_ - 2];
-  const auto power = [&](int exponent) { return Integer::power(prime_, exponent).words()[0]; };
+Integer CompressedFormat::logarithm(const LogDigits& digits) const {
+  const PairingPlan& plan = field_.plan->pairing_on(torsion_);
+  const auto power = [&](int exponent) { return Integer::power(prime_of(torsion_), exponent).words()[0]; };
   const uint32_t base = power(plan.window);
-  const uint32_t padding = power(plan.window * plan.steps.size - field_.plan->torsion[prime_ - 2].exponent);
+  const uint32_t padding = power(plan.window * plan.steps.size - field_.plan->exponent_of(torsion_));
   Integer sum;
-  for (int step = plan.steps.size - 1; step > 0; step--) sum = sum * base + job.logarithms[slot][step];
-  return sum * (base / padding) + job.logarithms[slot][0] / padding;
+  for (int step = plan.steps.size - 1; step > 0; step--) sum = sum * base + digits[step];
+  return sum * (base / padding) + digits[0] / padding;
 }
 
-// The pairing is alternating, so the image of P is a multiple of log(P, V) U - log(P, U) V, and that of Q
-// is the same multiple of its like. One entry is scaled to 1, and left out.
+// The pairing tau is alternating, so with g = tau(U, V),
+//
+//   tau(aU + bV, V) = g^a,  tau(aU + bV, U) = g^-b,
+//
+// and likewise for c and d. The logarithms have another base than g, which scales the whole matrix by a unit.
 Status CompressedFormat::encode(const ChainJob& job, SecretBytes& bytes) const {
-  std::array<Integer, 4> matrix{logarithm(job, 2), Integer() - logarithm(job, 0), logarithm(job, 3),
-                                Integer() - logarithm(job, 1)};
-  if (!is_unit(matrix[0] * matrix[3] - matrix[1] * matrix[2]))
+  const Matrix matrix{logarithm(job.logarithms[kV][kP]), Integer() - logarithm(job.logarithms[kU][kP]),
+                      logarithm(job.logarithms[kV][kQ]), Integer() - logarithm(job.logarithms[kU][kQ])};
+  if (!is_unit(determinant(matrix)))
     return {Code::kOutOfRounds, "the codomain's points are no basis, which points to a fault of the machine"};
-  const uint32_t pivot = is_unit(matrix[0]) ? 0 : 1;
-  const Integer scale = (matrix[pivot] % order_).inverse(order_);
-  Integer tail;
-  for (const uint32_t entry : {3U, 2U, 1 - pivot}) tail = (tail << width_) + matrix[entry] * scale % order_;
-  tail = (tail << kOtherBits) + (job.counters[0] | job.counters[1] << 8 | pivot << 16);
+  const bool pivot_is_b = !is_unit(matrix[kA]);
+  const Integer scale = (matrix[pivot_is_b ? kB : kA] % order_).inverse(order_);
+  Integer tail = job.counters[kU] | job.counters[kV] << kCounterBits | (pivot_is_b ? 1 << kPivotBit : 0);
+  int shift = kHeaderBits;
+  for (const int entry : stored_entries(pivot_is_b)) {
+    tail = tail + ((matrix[entry] * scale % order_) << shift);
+    shift += width_;
+  }
 
   append_element(field_, job.coefficient, bytes);
   const Bytes rest = tail.bytes(size() - bytes.size());
@@ -61,29 +80,34 @@ Status CompressedFormat::decode(std::span<const uint8_t> bytes, ChainJob& job) c
   if (!decode_element(field_, bytes.first(2 * field_.bytes()), false, job.coefficient))
     return corrupt("its curve is not below p");
   bytes = bytes.subspan(2 * field_.bytes());
-  job.counters = {bytes[0], bytes[1]};
-  if (bytes[0] == 0 || (prime_ == 2 ? bytes[1] != 0 : bytes[1] <= bytes[0]))
-    return corrupt("its counters are impossible");
+  job.counters = {bytes[kU], bytes[kV]};
+  // Counters start from 1. An entangled pair has one, and otherwise V's goes on from U's.
+  const bool v_is_possible =
+      torsion_ == Torsion::kEven ? job.counters[kV] == 0 : job.counters[kV] > job.counters[kU];
+  if (job.counters[kU] == 0 || !v_is_possible) return corrupt("its counters are impossible");
 
-  const uint32_t pivot = bytes[2] & 1;
-  std::array<Integer, 4> matrix{1, 1, 1, 1};
-  Integer tail = Integer::from_bytes(bytes) >> kOtherBits;
-  for (const uint32_t entry : {1 - pivot, 2U, 3U}) {
+  const bool pivot_is_b = (bytes[kPivotBit / 8] & 1) != 0;
+  Matrix matrix{1, 1, 1, 1};
+  Integer tail = Integer::from_bytes(bytes) >> kHeaderBits;
+  for (const int entry : stored_entries(pivot_is_b)) {
     matrix[entry] = tail % (Integer(1) << width_);
     tail = tail >> width_;
     if (!(matrix[entry] < order_)) return corrupt("an entry of its matrix is too large");
   }
   if (tail.bits() > 0) return corrupt("its spare bits are not zero");
-  if (!is_unit(matrix[0] * matrix[3] - matrix[1] * matrix[2])) return corrupt("its matrix has no inverse");
+  if (!is_unit(determinant(matrix))) return corrupt("its matrix has no inverse");
 
-  const std::array<std::array<Integer, 2>, 3> rows{
-      {{matrix[0], matrix[1]}, {matrix[2], matrix[3]}, {matrix[0] - matrix[2], matrix[1] - matrix[3]}}};
+  // The coordinates of P, Q and P - Q. The determinant is a unit, so each row holds one, which is factored
+  // out.
+  const auto& [a, b, c, d] = matrix;
+  const std::array<std::array<Integer, 2>, 3> rows{{{a, b}, {c, d}, {a - c, b - d}}};
   for (int k = 0; k < 3; k++) {
-    const int first = is_unit(rows[k][0]) ? 0 : 1;
-    const Integer unit = rows[k][first] % order_;
-    job.swaps |= first << k;
-    job.scalars[2 * k] = unit.words();
-    job.scalars[2 * k + 1] = (rows[k][1 - first] * unit.inverse(order_) % order_).words();
+    const bool is_swapped = !is_unit(rows[k][kU]);
+    const Integer unit = rows[k][is_swapped ? kV : kU] % order_;
+    const Integer& other = rows[k][is_swapped ? kU : kV];
+    if (is_swapped) job.swaps |= 1 << k;
+    job.scalars[unit_scalar(k)] = unit.words();
+    job.scalars[ratio_scalar(k)] = (other * unit.inverse(order_) % order_).words();
   }
   return {};
 }

@@ -11,10 +11,10 @@ namespace warpside {
 
 class CompressedFormat {
  public:
-  // For the torsion of 2 or 3.
-  CompressedFormat(const ChainFieldData& field, int prime);
+  // For a basis of this torsion. Both have the same size().
+  CompressedFormat(const ChainFieldData& field, Torsion torsion);
 
-  [[nodiscard]] size_t size() const { return 2 * field_.bytes() + (3 * width_ + kOtherBits + 7) / 8; }
+  [[nodiscard]] size_t size() const { return 2 * field_.bytes() + (3 * width_ + kHeaderBits + 7) / 8; }
   [[nodiscard]] int scalar_bits() const { return order_.bits(); }
 
   // From a job that has compressed, and into one that is to decompress.
@@ -22,15 +22,20 @@ class CompressedFormat {
   Status decode(std::span<const uint8_t> bytes, ChainJob& job) const;
 
  private:
-  static constexpr int kOtherBits = 17;
+  // Between the curve and the matrix lie a byte for each counter, and the bit that says which entry is 1.
+  static constexpr int kCounterBits = 8;
+  static constexpr int kPivotBit = 2 * kCounterBits;
+  static constexpr int kHeaderBits = kPivotBit + 1;
 
-  [[nodiscard]] Integer logarithm(const ChainJob& job, int slot) const;
-  [[nodiscard]] bool is_unit(const Integer& n) const { return (n % order_).remainder(prime_) != 0; }
+  [[nodiscard]] Integer logarithm(const LogDigits& digits) const;
+  [[nodiscard]] bool is_unit(const Integer& n) const {
+    return (n % order_).remainder(prime_of(torsion_)) != 0;
+  }
 
   const ChainFieldData& field_;
-  uint32_t prime_;
+  Torsion torsion_;
   Integer order_;
-  int width_;  // of an entry of the matrix, for either prime
+  int width_;  // of an entry of the matrix, for either torsion
 };
 
 }  // namespace warpside

@@ -108,9 +108,6 @@ class ChainExecutor {
     return {sixteen * base * square(base), product * square(gap)};
   }
 
-  // The torsion that a walk of this shape leaves to be compressed.
-  [[nodiscard]] WARPSIDE_INLINE int other_prime() const { return shape_.exponents[0] > 0 ? 3 : 2; }
-
   WARPSIDE_OUTLINE void compress(const uint32_t* tables) {
     pieces_.run([&] { prepare(); });
     walk_.run(basis_, jobs_, nullptr, 0);
@@ -123,21 +120,22 @@ class ChainExecutor {
         encoded.im.store(jobs_, [](ChainJob& job, int i, uint32_t word) { job.coefficient[1][i] = word; });
       });
       pieces_.run([&] {
-        Compression<F>(plan_, tables, other_prime(), walk_, coefficient, faults_, pieces_).run(jobs_);
+        Compression<F>(plan_, tables, shape_.compressed_torsion(), walk_, coefficient, faults_, pieces_)
+            .run(jobs_);
       });
     });
   }
 
   WARPSIDE_OUTLINE void decompress() {
-    const int prime = other_prime();
+    const Torsion torsion = shape_.compressed_torsion();
     const Point<F> given = load_point<F>(jobs_, [](ChainJob& job) -> Element& { return job.coefficient; });
     Domain<F>& curve = walk_.state.curve;
     pieces_.run([&] { curve = Domain<F>::affine(Curve<F>::from_montgomery(given.x, given.z)); });
-    warpside::decompress(basis_, plan_, prime, curve, exact(given.x), jobs_, shape_.bits[0], faults_,
+    warpside::decompress(basis_, plan_, torsion, curve, exact(given.x), jobs_, shape_.bits[0], faults_,
                          pieces_);
     pieces_.run([&] {
       std::array<uint16_t, kChainPrimes> order{};
-      order[prime - 2] = plan_.torsion[prime - 2].exponent;
+      order[prime_index(torsion)] = plan_.exponent_of(torsion);
       check_basis(curve, basis_, order, faults_, walk_.state.prime_order_points);
       store_points<3>(jobs_, basis_.data(), 3, [](ChainJob& job, int k) -> Element& { return job.basis[k]; });
     });

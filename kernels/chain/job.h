@@ -43,12 +43,24 @@ struct ChainShape {
     return kind == ChainKind::kDual || kind == ChainKind::kCompress;
   }
 
+  // To compress or decompress, the degree is the whole order of one torsion. This is the other.
+  [[nodiscard]] constexpr Torsion compressed_torsion() const {
+    return exponents[prime_index(Torsion::kEven)] > 0 ? Torsion::kOdd : Torsion::kEven;
+  }
+
   // The elements that the dual needs of a walk: see small_isogeny.h.
   [[nodiscard]] constexpr int trail_size() const {
     if (!needs_dual()) return 0;
     return 3 * ((exponents[0] + 1) / 2) + 2 * exponents[1] + 4 * exponents[2] + 6 * exponents[3];
   }
 };
+
+// One digit for each window of a logarithm, the lowest first.
+using LogDigits = std::array<uint8_t, kMaxLogSteps>;
+
+// Decompressing makes point k of a basis from [unit](U + [ratio]V). These index a job's scalars.
+constexpr int unit_scalar(int k) { return 2 * k; }
+constexpr int ratio_scalar(int k) { return 2 * k + 1; }
 
 struct alignas(16) ChainJob {
   ChainShape shape;
@@ -62,13 +74,11 @@ struct alignas(16) ChainJob {
   Element coefficient;
   Element j_invariant;
 
-  // Public parts of a compressed basis. The counters pick the points U and V of the codomain.
-  // Compressing finds the digits of the logarithms of the pairings of (P, U), (Q, U), (P, V) and (Q, V).
-  // Decompressing makes point k as [scalars[2k]](U + [scalars[2k + 1]]V), with U and V exchanged if
-  // bit k of `swaps` is set.
-  std::array<uint8_t, 2> counters;
-  uint8_t swaps;
-  std::array<std::array<uint8_t, kMaxLogSteps>, 4> logarithms;
+  // Public parts of a compressed basis: see compression.h.
+  std::array<uint8_t, 2> counters;  // at kU and kV; they pick those points of the codomain
+  uint8_t swaps;                    // Bit k exchanges U and V when point k is decompressed.
+  // logarithms[kV][kP] is that of the pairing of P's image with V, and so on.
+  std::array<std::array<LogDigits, 2>, 2> logarithms;
 };
 
 constexpr bool is_running(const ChainJob& job) { return job.outcome == ChainOutcome::kWaiting; }

@@ -11,13 +11,15 @@
 
 namespace warpside {
 
-// Squares or cubes, `times` times.
+// x^(m^times), where m is the torsion's prime. A square is 1S. A cube is two squares and two products in F_p:
+//
+//   (a + bi)^3 = a (a^2 - 3b^2) + b (3a^2 - b^2) i
 template <class F>
-WARPSIDE_OUTLINE void raise(F& x, int prime, int times = 1) {
+WARPSIDE_OUTLINE void raise(F& x, Torsion torsion, int times = 1) {
   using Base = typename F::Base;
   WARPSIDE_ROLLED
   for (int i = 0; i < times; i++) {
-    if (prime == 2) {
+    if (torsion == Torsion::kEven) {
       x.square_in_place();
       continue;
     }
@@ -35,9 +37,9 @@ class Logarithms {
   using Word = typename F::Word;
 
  public:
-  WARPSIDE_INLINE Logarithms(const PairingPlan& plan, const uint32_t* tables, int prime)
-      : plan_(plan), powers_(tables + plan.powers), prime_(prime) {
-    for (int i = 0; i < plan.window; i++) digits_ *= prime;
+  WARPSIDE_INLINE Logarithms(const ChainPlan& plan, const uint32_t* tables, Torsion torsion)
+      : plan_(plan.pairing_on(torsion)), powers_(tables + plan_.powers), torsion_(torsion) {
+    for (int i = 0; i < plan_.window; i++) radix_ *= prime_of(torsion);
   }
 
   // The logarithm of an element whose order divides prime^window, to the base of the table's last row.
@@ -45,21 +47,23 @@ class Logarithms {
   [[nodiscard]] WARPSIDE_OUTLINE Word digit_of(const F& x) const {
     const Base im = x.im * Base::encoded_one();
     // The one entry without a real part of 1 is i, of order 2. It is what remains if no other fits.
-    Word digit = broadcast<Word>(digits_ / 2);
+    Word digit = broadcast<Word>(radix_ / 2);
     auto unknown = F::Mask::all();
-    for (int d = 0; 2 * d < digits_ && F::any_vartime(unknown); d++) {
+    for (int d = 0; 2 * d < radix_ && F::any_vartime(unknown); d++) {
       const Base product = x.re * from_words<Base>(entry(plan_.steps.size - 1, d) + F::Field::kWords);
       const auto is_plus = ct::declassify(Base(product + im).is_zero());
       const auto is_minus = ct::declassify(Base(product - im).is_zero());
       digit =
-          ct::select(is_plus, broadcast<Word>(d), ct::select(is_minus, broadcast<Word>(digits_ - d), digit));
+          ct::select(is_plus, broadcast<Word>(d), ct::select(is_minus, broadcast<Word>(radix_ - d), digit));
       unknown = unknown & ~(is_plus | is_minus);
     }
     return digit;
   }
 
-  // Writes the digits, lowest first, to logarithms[slot] of each job.
-  WARPSIDE_OUTLINE void find(const F& x, const Jobs<F>& jobs, int slot) const {
+  // Writes the logarithm of x to the LogDigits member(job). Requires that x has an order that divides
+  // prime^e.
+  template <class Member>
+  WARPSIDE_OUTLINE void find(const F& x, const Jobs<F>& jobs, Member member) const {
     struct Node {
       F power;
       int windows;  // by which it has been raised
@@ -69,15 +73,14 @@ class Logarithms {
     int top = 0;
     const auto descend = [&](int /*first*/, int middle, int end) {
       stack[top + 1] = {stack[top].power, stack[top].windows + end - middle};
-      raise(stack[++top].power, prime_, plan_.window * (end - middle));
+      raise(stack[++top].power, torsion_, plan_.window * (end - middle));
     };
     const auto take = [&](int step) {
-      jobs.scatter(digit_of(stack[top--].power),
-                   [&](ChainJob& job, uint32_t d) { job.logarithms[slot][step] = d; });
+      jobs.scatter(digit_of(stack[top--].power), [&](ChainJob& job, uint32_t d) { member(job)[step] = d; });
       for (int k = 0; k <= top; k++) {
         const auto part = [&](int first) {
-          return Base::load(jobs, [&](const ChainJob& job, int i) {
-            return entry(step + stack[k].windows, job.logarithms[slot][step])[first + i];
+          return Base::load(jobs, [&](ChainJob& job, int i) {
+            return entry(step + stack[k].windows, member(job)[step])[first + i];
           });
         };
         stack[k].power *= F(part(0), part(F::Field::kWords));
@@ -89,13 +92,13 @@ class Logarithms {
  private:
   // The generator to the power -digit * prime^(window * row), less the padding.
   [[nodiscard]] WARPSIDE_INLINE const uint32_t* entry(int row, int digit) const {
-    return powers_ + (row * digits_ + digit) * 2 * F::Field::kWords;
+    return powers_ + (row * radix_ + digit) * 2 * F::Field::kWords;
   }
 
   const PairingPlan& plan_;
   const uint32_t* powers_;
-  int prime_;
-  int digits_ = 1;
+  Torsion torsion_;
+  int radix_ = 1;  // prime^window, which every digit is below
 };
 
 }  // namespace warpside

@@ -30,8 +30,8 @@ struct Domain : Curve<F> {
   }
 };
 
-// Multiplies by 2, 3, 4, 5 or 7, `times` times. If the order of P lacks that factor, the result may be (0 :
-// 0).
+// Multiplies by 2, 3, 4, 5 or 7, `times` times.
+// If the order of P lacks that factor, the result may be (0 : 0).
 template <class F>
 WARPSIDE_OUTLINE void multiply_by(const Domain<F>& curve, Point<F>& p, int factor, int times = 1) {
   WARPSIDE_ROLLED

@@ -75,7 +75,7 @@ class Walk {
   // The part of the kernel whose order is a power of prime k.
   WARPSIDE_OUTLINE void push_component(const Basis<F>& given, const Jobs<F>& jobs, int k) {
     if (shape_.exponents[k] == 0) return;
-    const Torsion& torsion = plan_.torsion[k];
+    const TorsionPlan& torsion = plan_.torsion[k];
     Basis<F> basis;
     for (int i = 0; i < 3; i++) basis[i] = shape_.is_fixed ? point_at<F>(torsion.basis[i]) : given[i];
     Point<F>& kernel = state.stack[state.live++];
