@@ -68,7 +68,7 @@ ChainTask::ChainTask(std::span<const ChainFieldData> served, Request request)
     fixed_basis_ = encode_basis(*field_, field_->plan->torsion[0].basis);
   if (shape_.exponents == whole_degree(*field_, false))
     fixed_basis_ = encode_basis(*field_, field_->odd_basis);
-  if (is_about_compression(request_.operation)) format_.emplace(*field_, shape_.exponents[0] > 0 ? 3 : 2);
+  if (is_about_compression(request_.operation)) format_.emplace(*field_, shape_.compressed_torsion());
 
   // Multiplications for each bit of the degree, and for the inversions.
   const double size = field_->bits / 512.0;
