@@ -4,9 +4,11 @@
 #include <stdexcept>
 #include <vector>
 
-#include "host/devices/find_devices.h"
-#include "host/devices/cuda/cuda_device.h"
 #include "host/actions/action_task.h"
+#include "host/devices/cuda/cuda_device.h"
+#include "host/devices/cuda/find_gpus.h"
+#include "host/devices/cuda/gpu_profile.h"
+#include "host/workload/direct_run.h"
 #include "params/embedded.h"
 
 namespace warpside::bench {
@@ -15,18 +17,18 @@ double kernel_only_rate(const Request& request, const EngineOptions& options) {
   const std::vector<DeviceGroup> groups = find_cuda_gpus(options);
   auto& device = dynamic_cast<CudaDevice&>(*groups[0].devices[0]);
   const ActionTask task(kCatalog, request);
-  std::vector<ActionJob> jobs(std::min(device.jobs_at_once(task.plan()), kStreamsPerGpu * groups[0].profile.largest_batch));
+  std::vector<ActionJob> jobs(
+      std::min(device.jobs_at_once(task.plan()), kStreamsPerGpu * groups[0].profile.largest_batch));
   for (size_t i = 0; i < jobs.size(); i++) {
-    if (Result result; !task.start(i, system_random, jobs[i], result))
+    if (Result result; !start_job(task, i, system_random, jobs[i], result))
       throw std::runtime_error(result.status.message);
   }
   const size_t all_warps = (jobs.size() + kWarpSize - 1) / kWarpSize;
   double seconds = 0;
   while (true) {
-    std::vector<ActionJob*> next = pointers_to<ActionJob>(jobs);
-    keep_earliest(next);
+    const std::vector<void*> next = next_round<Actions>(jobs);
     if (next.empty()) return static_cast<double>(jobs.size()) / seconds;
-    const size_t warps = std::min(device.advance(task.plan(), next), all_warps);
+    const size_t warps = std::min(device.advance(task.kind().program, next), all_warps);
     seconds += device.kernel_time().count() * static_cast<double>(warps) / static_cast<double>(all_warps);
   }
 }

@@ -5,10 +5,12 @@
 #include <random>
 #include <stdexcept>
 
-#include "host/devices/find_devices.h"
-#include "host/devices/cuda/cuda_device.h"
 #include "host/actions/action_task.h"
+#include "host/devices/cuda/cuda_device.h"
+#include "host/devices/cuda/find_gpus.h"
+#include "host/workload/direct_run.h"
 #include "params/embedded.h"
+#include "warpside/engine.h"
 
 namespace warpside::bench {
 namespace {
@@ -47,8 +49,8 @@ int run(int argc, char** argv) {
   auto& device = dynamic_cast<CudaDevice&>(*groups[0].devices[0]);
   std::vector<ActionJob> jobs(count > 0 ? count : device.jobs_at_once(task.plan()));
   std::vector<Result> results(jobs.size());
-  for (size_t i = 0; i < jobs.size(); i++) task.start(i, random, jobs[i], results[i]);
-  run_to_end(device, task.plan(), jobs);
+  for (size_t i = 0; i < jobs.size(); i++) start_job(task, i, random, jobs[i], results[i]);
+  run_to_end<Actions>(device, task.plan(), jobs);
   for (size_t i = 0; i < jobs.size(); i++) {
     task.finish(jobs[i], results[i]);
     if (results[i].curve.empty() || results[i].curve != results[0].curve)

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "bench/loops.h"
-#include "host/devices/find_devices.h"
+#include "host/devices/cpu/backend.h"
 #include "params/embedded.h"
 
 namespace warpside::bench {
@@ -47,7 +47,7 @@ void add_backend(const std::string& name, Backend backend, std::span<const Loops
     add_primitive("field/" + prefix + "dot8", loops.dot_of_eight);
     add_primitive("field/" + prefix + "character", loops.character);
     add_isogenies("isogeny/" + prefix, *field.plan, loops,
-                  cpu_kernels(backend).plain[field.plan->field].costs);
+                  cpu_backend(backend).kernels.of<Actions>()[field.plan->field].costs);
   }
 }
 

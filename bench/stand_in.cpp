@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "host/actions/workload.h"
+#include "host/devices/cuda/gpu_profile.h"
 #include "host/devices/cuda/resident_jobs.h"
 #include "warpside/bytes.h"
 
@@ -15,11 +17,13 @@ constexpr int kMostExtraRounds = 4;
 
 class StandIn final : public Device {
  public:
-  bool prepare(const Plan& /*plan*/) override { return true; }
+  bool prepare(const Program& /*program*/) override { return true; }
 
-  size_t advance(const Plan& plan, std::span<ActionJob* const> jobs) override {
+  size_t advance(const Program& program, JobList jobs) override {
+    if (program.workload != Actions::kName) throw std::runtime_error("the stand-in has only actions");
+    const Plan& plan = parameters_of<Actions>(program);
     staged_.resize(std::max(staged_.size(), jobs.size()));
-    const LaunchOrder& order = resident_.order(jobs, {}, staged_.data());
+    const LaunchOrder& order = resident_.order(jobs_of<Actions>(jobs), {}, staged_.data());
     slots_.resize(resident_.slots());
     for (size_t i = 0; i < order.arrivals.size(); i++) {
       const int rounds = plan.round_count + static_cast<int>(staged_[i].seed[0] % (kMostExtraRounds + 1));
@@ -39,11 +43,9 @@ class StandIn final : public Device {
     return order.packs.size();
   }
 
-  size_t run_chains(const ChainFieldData& /*tower*/, std::span<ChainJob* const> /*jobs*/) override {
-    throw std::runtime_error("the stand-in has no chains");
+  void release(const Program& program, JobList jobs) override {
+    if (program.workload == Actions::kName) resident_.release(jobs_of<Actions>(jobs));
   }
-
-  void release(std::span<ActionJob* const> jobs) override { resident_.release(jobs); }
   void wipe() override { warpside::wipe(staged_.data(), staged_.size() * sizeof(ActionJob)); }
 
  private:
@@ -61,7 +63,7 @@ class StandIn final : public Device {
     return --slot.rounds_left == 0;
   }
 
-  ResidentJobs<ActionJob> resident_;
+  ResidentJobs<Actions> resident_;
   std::vector<ActionJob> staged_;
   std::vector<Slot> slots_;
   std::vector<JobReport> reports_;
@@ -71,7 +73,8 @@ class StandIn final : public Device {
 
 std::vector<DeviceGroup> stand_in_gpu(const EngineOptions& options) {
   std::vector<DeviceGroup> groups;
-  DeviceGroup& group = groups.emplace_back(DeviceGroup{"gpu0", "stand-in", "a stand-in", gpu_profile(kSms, options)});
+  DeviceGroup& group =
+      groups.emplace_back(DeviceGroup{"gpu0", "stand-in", "a stand-in", gpu_profile(kSms, options)});
   for (int i = 0; i < kStreamsPerGpu; i++) group.devices.push_back(std::make_unique<StandIn>());
   return groups;
 }

@@ -3,7 +3,8 @@
 
 #include <vector>
 
-#include "host/devices/find_devices.h"
+#include "host/devices/device_group.h"
+#include "warpside/engine_options.h"
 
 namespace warpside::bench {
 

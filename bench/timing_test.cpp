@@ -8,10 +8,10 @@
 #include <cstdio>
 #include <random>
 
-#include "host/devices/find_devices.h"
-#include "host/rounds.h"
-#include "host/actions/sets.h"
 #include "host/actions/action_task.h"
+#include "host/actions/sets.h"
+#include "host/devices/find_devices.h"
+#include "host/workload/direct_run.h"
 #include "params/embedded.h"
 
 namespace warpside::bench {
@@ -29,12 +29,12 @@ Sample measure(const ActionTask& keygen, Device& device, size_t count, bool fixe
   std::vector<ActionJob> jobs(count);
   for (ActionJob& job : jobs) {
     Result unused;
-    if (!keygen.start(0, system_random, job, unused)) throw std::runtime_error(unused.status.message);
+    if (!start_job(keygen, 0, system_random, job, unused)) throw std::runtime_error(unused.status.message);
     for (uint8_t& exponent : job.exponents) exponent *= static_cast<uint8_t>(!fixed);
     job.action_rounds_left = 1;
   }
   const auto start = std::chrono::steady_clock::now();
-  run_to_end(device, keygen.plan(), jobs);
+  run_to_end<Actions>(device, keygen.plan(), jobs);
   return {fixed, std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count()};
 }
 
@@ -84,10 +84,10 @@ int run(int argc, char** argv) {
   const ActionTask keygen(kCatalog, {.set = set, .operation = Operation::kGenerate, .count = 1});
   const auto groups =
       find_devices({.backend = backends.at(backend),
-                  .threads = 1,
-                  .gpu_block = 64,
-                  .gpu_multiplier = multiplier == "fp64" ? GpuMultiplier::kFp64 : GpuMultiplier::kInteger,
-                  .gpu_registers = 255});
+                    .threads = 1,
+                    .gpu_block = 64,
+                    .gpu_multiplier = multiplier == "fp64" ? GpuMultiplier::kFp64 : GpuMultiplier::kInteger,
+                    .gpu_registers = 255});
   Device& device = *groups[0].devices[0];
   measure(keygen, device, jobs, false);
 

@@ -56,7 +56,7 @@ target_link_libraries(device_tests PUBLIC
   warpside_rigs GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::gmpxx PkgConfig::sodium)
 add_executable(warpside_tests
   support/simulation.cpp host/cpu_slices_test.cpp host/engine_test.cpp host/finding_gpus_test.cpp host/keys_test.cpp
-  host/queue_test.cpp host/scheduler_test.cpp host/wiping_test.cpp ${for_cpus})
+  host/queue_test.cpp host/scheduler_test.cpp host/wiping_test.cpp host/workload_test.cpp ${for_cpus})
 target_link_libraries(warpside_tests PRIVATE device_tests)
 if(WARPSIDE_CUDA)
   target_sources(device_tests PRIVATE

@@ -13,15 +13,15 @@
 #include <stdexcept>
 #include <string>
 
-#include "host/chains/chain_task.h"
-#include "host/chains/fields.h"
 #include "host/actions/keys.h"
-#include "host/rounds.h"
 #include "host/actions/sampling.h"
 #include "host/actions/sets.h"
+#include "host/chains/chain_task.h"
+#include "host/chains/fields.h"
+#include "host/workload/direct_run.h"
 #include "kernels/common/ct.h"
-#include "params/embedded.h"
 #include "params/chain_fields.h"
+#include "params/embedded.h"
 #include "service/exponent_text.h"
 #include "tests/support/direct.h"
 #include "tests/support/rig.h"
@@ -70,10 +70,7 @@ void require(bool condition, const std::string& what) {
 struct Unwiped : Device {
   explicit Unwiped(Device& inner) : inner(inner) {}
 
-  size_t advance(const Plan& plan, std::span<ActionJob* const> jobs) override { return inner.advance(plan, jobs); }
-  size_t run_chains(const ChainFieldData& tower, std::span<ChainJob* const> jobs) override {
-    return inner.run_chains(tower, jobs);
-  }
+  size_t advance(const Program& program, JobList jobs) override { return inner.advance(program, jobs); }
 
   Device& inner;
 };
@@ -83,12 +80,13 @@ struct Unwiped : Device {
 struct Hurried : Unwiped {
   Hurried(Device& device, bool is_brief) : Unwiped(device), is_brief(is_brief) {}
 
-  size_t advance(const Plan& whole, std::span<ActionJob* const> jobs) override {
+  size_t advance(const Program& program, JobList jobs) override {
+    const Plan& whole = parameters_of<Actions>(program);
     Plan& plan = plans.emplace_back(whole);
     int last = 3;
     while (plan.primes[plan.groups[last].first].degree < 60) last++;
     if (is_brief) plan.group_count = last + 1;
-    ActionJob& job = *jobs[0];
+    ActionJob& job = *jobs_of<Actions>(jobs)[0];
     for (int g = 0; g < whole.group_count; g++) {
       const bool is_owed = is_brief ? g == 0 || g == last - 1 || g == last : g % 8 == 0;
       job.debt[g] = is_owed ? job.debt[g] : 0;
@@ -97,7 +95,7 @@ struct Hurried : Unwiped {
     job.round = is_brief ? plan.round_count - 1 : 0;  // The last round names every group.
     job.action_rounds_left = 1;
     const int debt = job.total_debt;
-    const size_t packs = inner.advance(plan, jobs);
+    const size_t packs = inner.advance(program_of<Actions>(plan), jobs);
     require(job.total_debt < debt, "no step succeeded");
     return packs;
   }
@@ -172,9 +170,9 @@ void check_exponent_text() {
 }
 
 // Scalars and points are secret, and a basis is public.
-SecretBytes run_chain(Device& device, const ChainFieldData& tower, Operation operation, const std::string& degree,
-                      Bytes basis, const SecretBytes& points, bool split = false) {
-  const Request request{.set = std::string(tower.name),
+SecretBytes run_chain(Device& device, const ChainFieldData& field, Operation operation,
+                      const std::string& degree, Bytes basis, const SecretBytes& points, bool split = false) {
+  const Request request{.set = std::string(field.name),
                         .operation = operation,
                         .secrets = {marked({21}, true)},
                         .curves = {std::move(basis)},
@@ -182,19 +180,18 @@ SecretBytes run_chain(Device& device, const ChainFieldData& tower, Operation ope
                         .points = {marked(points, true)},
                         .split_prime = split};
   const ChainTask task(kChainFields, request);
-  ChainJob job{};
-  require(task.start(0, job).ok(), "a chain is refused");
-  run_to_end(device, tower, {&job, 1});
+  ChainJob job = testing::started_chain(task);
+  run_to_end<Chains>(device, field, {&job, 1});
   require(job.outcome == ChainOutcome::kDone, "a chain fails");
-  return operation == Operation::kCompress ? SecretBytes{} : task.finish(job).points;
+  return operation == Operation::kCompress ? SecretBytes{} : testing::result_of(task, job).points;
 }
 
 // A walk and then its dual multiply by the degree.
-Bytes multiple_of(const ChainFieldData& tower, const Bytes& basis, const std::string& degree) {
+Bytes multiple_of(const ChainFieldData& field, const Bytes& basis, const std::string& degree) {
   const auto cpu = testing::rig_of(Backend::kPortable, {}, false).make_device(testing::Kernels::kProduction);
   const SecretBytes image =
-      run_chain(*cpu, tower, Operation::kChain, degree, {}, {basis.begin(), basis.end()});
-  return published(run_chain(*cpu, tower, Operation::kDual, degree, {}, image));
+      run_chain(*cpu, field, Operation::kChain, degree, {}, {basis.begin(), basis.end()});
+  return published(run_chain(*cpu, field, Operation::kDual, degree, {}, image));
 }
 
 // With its points exchanged, Q no longer lies above (0, 0).
@@ -206,14 +203,14 @@ Bytes swapped(Bytes basis) {
 
 enum class Length : uint8_t { kFixedOnly, kShort, kFull };
 
-void check_chains(Device& device, const ChainFieldData& tower, Length length) {
+void check_chains(Device& device, const ChainFieldData& field, Length length) {
   const auto run = [&](Operation operation, const std::string& degree, Bytes basis, const SecretBytes& points,
                        bool split = false) {
-    return run_chain(device, tower, operation, degree, std::move(basis), points, split);
+    return run_chain(device, field, operation, degree, std::move(basis), points, split);
   };
-  const auto& torsion = tower.plan->torsion;
-  const FieldInfo field = list_fields({&tower, 1})[0];
-  const SecretBytes point(field.odd_basis.begin(), field.odd_basis.begin() + field.element_bytes);
+  const auto& torsion = field.plan->torsion;
+  const FieldInfo info = list_fields({&field, 1})[0];
+  const SecretBytes point(info.odd_basis.begin(), info.odd_basis.begin() + info.element_bytes);
   const std::string every_step =
       "2^5*3^2" + std::string(torsion[2].exponent > 0 ? "*5" : "") + (torsion[3].exponent > 0 ? "*7" : "");
   run(Operation::kDual, every_step, {}, run(Operation::kChain, every_step, {}, point));
@@ -223,21 +220,21 @@ void check_chains(Device& device, const ChainFieldData& tower, Length length) {
     const auto all_but = [&](int k, int left) {
       return std::to_string(chain_prime(k)) + "^" + std::to_string(torsion[k].exponent - left);
     };
-    run(Operation::kChain, "2^5", swapped(multiple_of(tower, field.even_basis, all_but(0, 5))), point);
-    if (tower.compresses) return;
-    const Bytes basis = multiple_of(tower, field.odd_basis, all_but(1, 2) + "*" + all_but(2, 1));
+    run(Operation::kChain, "2^5", swapped(multiple_of(field, info.even_basis, all_but(0, 5))), point);
+    if (field.compresses) return;
+    const Bytes basis = multiple_of(field, info.odd_basis, all_but(1, 2) + "*" + all_but(2, 1));
     for (const bool split : {false, true}) run(Operation::kDual, "3^2*5", basis, point, split);
     return;
   }
 
-  run(Operation::kChain, field.even_degree, swapped(field.even_basis), point);
-  if (!tower.compresses) {
+  run(Operation::kChain, info.even_degree, swapped(info.even_basis), point);
+  if (!field.compresses) {
     const Bytes image = published(
-        run(Operation::kChain, field.even_degree, {}, {field.odd_basis.begin(), field.odd_basis.end()}));
-    for (const bool split : {false, true}) run(Operation::kDual, field.odd_degree, image, point, split);
+        run(Operation::kChain, info.even_degree, {}, {info.odd_basis.begin(), info.odd_basis.end()}));
+    for (const bool split : {false, true}) run(Operation::kDual, info.odd_degree, image, point, split);
     return;
   }
-  for (const std::string& degree : {field.even_degree, field.odd_degree})
+  for (const std::string& degree : {info.even_degree, info.odd_degree})
     run(Operation::kCompress, degree, {}, {});
 }
 
@@ -259,11 +256,11 @@ void check(Backend backend, const testing::Rig& rig, const std::string& mode) {
 
   const auto production = rig.make_device(testing::Kernels::kProduction);
   Unwiped device(*production);
-  for (const ChainFieldData& tower : kChainFields) {
-    if (tower.name == "p434" || tower.name == "p443") {
-      check_chains(device, tower, mode == "brief" ? Length::kShort : Length::kFull);
-    } else if (mode == "all" || tower.plan->torsion[3].exponent > 0) {
-      check_chains(device, tower, Length::kFixedOnly);
+  for (const ChainFieldData& field : kChainFields) {
+    if (field.name == "p434" || field.name == "p443") {
+      check_chains(device, field, mode == "brief" ? Length::kShort : Length::kFull);
+    } else if (mode == "all" || field.plan->torsion[3].exponent > 0) {
+      check_chains(device, field, Length::kFixedOnly);
     }
   }
   Hurried hurried(device, mode == "brief");

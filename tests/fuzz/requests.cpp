@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "host/chains/chain_task.h"
 #include "host/actions/action_task.h"
-#include "params/embedded.h"
+#include "host/chains/chain_task.h"
 #include "params/chain_fields.h"
+#include "params/embedded.h"
 #include "service/message_bytes.h"
 #include "service/wire.h"
 #include "warpside/v1/chains.pb.h"
@@ -19,11 +19,12 @@ void start_chains(Operation operation, const uint8_t* data, size_t size) {
   Message message;
   if (!message.ParseFromArray(data, static_cast<int>(size))) return;
   const Request request = wire::take_request(operation, message);
-  if (!ChainTask::check(kChainFields, request).ok()) return;
+  if (!Chains(kChainFields).check(request).ok()) return;
   const ChainTask task(kChainFields, request);
   for (size_t i = 0; i < std::min<size_t>(request.items(), 4); i++) {
     ChainJob job{};
-    if (task.start(i, job).ok() != (job.outcome == ChainOutcome::kWaiting)) std::abort();
+    if (Result result; start_job(task, i, {}, job, result) != (job.outcome == ChainOutcome::kWaiting))
+      std::abort();
   }
 }
 
@@ -46,16 +47,20 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::optional<Request> request = wire::take_stream_request(message);
   if (!request) return 0;
 
-  Response response{ActionTask::check(kCatalog, *request)};
+  Response response{Actions(kCatalog).check(*request)};
   if (response.status.ok()) {
-    ActionTask task(kCatalog, *request);
+    const ActionTask task(kCatalog, *request);
     const auto random = [](std::span<uint8_t> /*bytes*/) { return true; };
     ActionJob job{};
-    if (task.must_check_shared_curve()) task.start_shared_curve_check(random, job);
+    if (const auto preceding = task.preceding_task()) {
+      Result verdict;
+      if (preceding->start_items(0, {&verdict, 1}, random)->left().running != (verdict.status.ok() ? 1 : 0))
+        std::abort();
+    }
     response.results.resize(std::min<size_t>(request->items(), 4));
     for (size_t i = 0; i < response.results.size(); i++) {
       job = {};
-      const bool starts = task.start(i, random, job, response.results[i]);
+      const bool starts = start_job(task, i, random, job, response.results[i]);
       if (starts != is_running(job) || starts != response.results[i].status.ok()) std::abort();
       if (!(task.cost_of_item() > 0) || *std::ranges::max_element(job.debt) > kMaxBound) std::abort();
     }

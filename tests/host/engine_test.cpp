@@ -7,12 +7,11 @@
 #include <cfenv>
 #include <thread>
 
-#include "host/devices/cpu/cpu_device.h"
-#include "host/devices/find_devices.h"
-#include "host/self_test.h"
 #include "host/actions/sets.h"
-#include "params/embedded.h"
+#include "host/devices/cpu/backend.h"
+#include "host/devices/cpu/cpu_device.h"
 #include "params/chain_fields.h"
+#include "params/embedded.h"
 #include "tests/support/vectors.h"
 #include "warpside/convert.h"
 #include "warpside/operations.h"
@@ -233,30 +232,30 @@ TEST_F(EngineTest, EveryCallIsAnsweredOnceAmidCancellationsAndShutdown) {
 
 TEST(SelfTest, CatchesADeviceThatIsWrongInOneJob) {
   struct Faulty : Device {
-    size_t advance(const Plan& plan, std::span<ActionJob* const> jobs) override {
-      const size_t packs = sound.advance(plan, jobs);
-      for (ActionJob* job : jobs) fault(*job);
+    size_t advance(const Program& program, JobList jobs) override {
+      const size_t packs = sound.advance(program, jobs);
+      if (program.workload == Chains::kName) {
+        jobs_of<Chains>(jobs).back()->j_invariant[1][3] ^= 1;
+      } else {
+        for (ActionJob* job : jobs_of<Actions>(jobs)) fault(*job);
+      }
       return packs;
     }
-    size_t run_chains(const ChainFieldData& tower, std::span<ChainJob* const> jobs) override {
-      const size_t packs = sound.run_chains(tower, jobs);
-      jobs.back()->j_invariant[1][3] ^= 1;
-      return packs;
-    }
-    CpuDevice sound{cpu_kernels(Backend::kAuto).plain, cpu_kernels(Backend::kAuto).chains};
+    CpuDevice sound{cpu_backend(Backend::kAuto).kernels};
     std::function<void(ActionJob&)> fault = [](ActionJob& /*job*/) {};
   } device;
-  const Catalog catalog{kCatalog.fields, {find_set(kCatalog, kSet), 1}};
-  self_test(device, catalog, catalog.fields[0], 3);
+  const Actions actions({kCatalog.fields, {find_set(kCatalog, kSet), 1}});
+  const Chains chains(kChainFields);
+  actions.self_test(device, actions.programs().at(0), 3);
 
-  self_test(device.sound, kChainFields[0], 3);
-  EXPECT_THROW(self_test(device, kChainFields[0], 3), std::runtime_error);
+  chains.self_test(device.sound, chains.programs().at(0), 3);
+  EXPECT_THROW(chains.self_test(device, chains.programs().at(0), 3), WrongAnswer);
 
   int finished = 0;
   device.fault = [&](ActionJob& job) { job.a[7] ^= job.stage == Stage::kDone && ++finished == 2 ? 1 : 0; };
-  EXPECT_THROW(self_test(device, catalog, catalog.fields[0], 3), std::runtime_error);
+  EXPECT_THROW(actions.self_test(device, actions.programs().at(0), 3), WrongAnswer);
   device.fault = [](ActionJob& job) { job.stage = job.stage == Stage::kOrdinary ? Stage::kDone : job.stage; };
-  EXPECT_THROW(self_test(device, catalog, catalog.fields[0], 3), std::runtime_error);
+  EXPECT_THROW(actions.self_test(device, actions.programs().at(0), 3), WrongAnswer);
 }
 
 TEST(EngineOptionsTest, NonsenseIsRefused) {

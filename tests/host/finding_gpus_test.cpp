@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "host/devices/find_devices.h"
+#include "warpside/engine.h"
 
 namespace warpside {
 namespace {
@@ -13,16 +14,14 @@ namespace {
 const Request kOneKey{.set = "ctidh-511", .operation = Operation::kGenerate, .count = 1};
 
 struct Broken : Device {
-  size_t advance(const Plan& /*plan*/, std::span<ActionJob* const> /*jobs*/) override {
-    throw std::runtime_error("on fire");
-  }
-  size_t run_chains(const ChainFieldData& /*tower*/, std::span<ChainJob* const> /*jobs*/) override {
+  size_t advance(const Program& /*program*/, JobList /*jobs*/) override {
     throw std::runtime_error("on fire");
   }
 };
 
 std::vector<DeviceGroup> one_gpu(const EngineOptions& /*options*/) {
-  std::vector<DeviceGroup> groups = find_devices({.backend = Backend::kPortable, .threads = 1, .max_batch = 50'000});
+  std::vector<DeviceGroup> groups =
+      find_devices({.backend = Backend::kPortable, .threads = 1, .max_batch = 50'000});
   groups[0].name = "gpu0";
   return groups;
 }

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "host/devices/find_devices.h"
-#include "host/rounds.h"
+#include "host/workload/direct_run.h"
 #include "tests/support/backends.h"
 #include "tests/support/cuda_rig.h"
 #include "tests/support/direct.h"
@@ -40,21 +40,21 @@ TEST_F(GpuDevice, MixedWarpsThatPauseAtEveryPieceEndRightWhoeverComesAndGoes) {
   const ActionTask task(toy::kCatalog, walks.request);
   std::vector<ActionJob> jobs(walks.expected.size());
   const RandomSource random = seeded_random(4);
-  std::vector<ActionJob*> running;
+  std::vector<void*> running;
   size_t started = 0;
   int launches = 0;
   for (; started < jobs.size() || !running.empty(); launches++) {
     for (Result unused; started < std::min<size_t>(70 + launches / 50 * 25, jobs.size()); started++) {
-      ASSERT_TRUE(task.start(started, random, jobs[started], unused));
+      ASSERT_TRUE(start_job(task, started, random, jobs[started], unused));
       running.push_back(&jobs[started]);
     }
     if (launches % 9 == 8 && launches < 200) {
       const auto leaves = running.begin() + launches % std::ssize(running);
-      device.release(std::array{*leaves});
+      device.release(task.kind().program, std::array{*leaves});
       running.erase(leaves);
     }
-    device.advance(task.plan(), running);
-    std::erase_if(running, [](const ActionJob* job) { return !is_running(*job); });
+    device.advance(task.kind().program, running);
+    std::erase_if(running, [](void* job) { return !is_running(*static_cast<ActionJob*>(job)); });
   }
   EXPECT_GT(launches, 200);
   EXPECT_EQ(std::ranges::count(jobs, Stage::kDone, &ActionJob::stage), 120 - 22);
@@ -73,8 +73,8 @@ TEST_F(GpuDevice, MoreJobsThanFitAtOnceEndRight) {
   const ActionTask task(toy::kCatalog, few.request);
   const RandomSource random = seeded_random(4);
   Result result;
-  for (size_t i = 0; i < count; i++) ASSERT_TRUE(task.start(i, random, jobs[i], result));
-  run_to_end(device, task.plan(), jobs);
+  for (size_t i = 0; i < count; i++) ASSERT_TRUE(start_job(task, i, random, jobs[i], result));
+  run_to_end<Actions>(device, task.plan(), jobs);
   for (size_t i = 0; i < count; i++) {
     task.finish(jobs[i], result);
     ASSERT_EQ(result.curve, few.expected[i % few.expected.size()]) << i;
@@ -89,9 +89,10 @@ TEST_F(GpuDevice, OneThatComputesWronglyGetsNoJob) {
   kernels[0].modulus = modulus;
   Engine engine({.backend = Backend::kCuda}, [&](const EngineOptions& /*options*/) {
     GpuOptions options = gpu_options(Kernels::kProduction, GpuMultiplier::kInteger);
-    options.actions = kernels;
+    std::get<GpuWorkload<Actions>>(options.workloads).kernels = kernels;
     std::vector<DeviceGroup> groups(1);
-    groups[0].profile = {.lanes = 32, .width = 32, .largest_batch = 32, .merges = true, .seconds_per_cost = 1e-6};
+    groups[0].profile = {
+        .lanes = 32, .width = 32, .largest_batch = 32, .merges = true, .seconds_per_cost = 1e-6};
     options.most_jobs = 1;
     const auto gpu = std::make_shared<Gpu>(options);
     for (int stream = 0; stream < 2; stream++) groups[0].devices.push_back(std::make_unique<CudaDevice>(gpu));

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "host/actions/action_task.h"
+#include "host/workload/direct_run.h"
 #include "kernels/common/attributes.h"
 #include "params/embedded.h"
 #include "tests/support/cuda_rig.h"
@@ -49,15 +50,21 @@ class GpuWiping : public ::testing::Test {
     jobs_.resize(device_->jobs_at_once(task_.plan()));
     for (ActionJob& job : jobs_) {
       Result result;
-      ASSERT_TRUE(task_.start(0, system_random, job, result));
+      ASSERT_TRUE(start_job(task_, 0, system_random, job, result));
       job.seed.fill(kMarker);
     }
   }
 
-  void advance() { device_->advance(task_.plan(), pointers_to<ActionJob>(jobs_)); }
+  static std::vector<void*> list_of(std::span<ActionJob> jobs) {
+    std::vector<void*> all;
+    for (ActionJob& job : jobs) all.push_back(&job);
+    return all;
+  }
+
+  void advance() { device_->advance(task_.kind().program, list_of(jobs_)); }
 
   void release_and_wipe() {
-    device_->release(pointers_to<ActionJob>(jobs_));
+    device_->release(task_.kind().program, list_of(jobs_));
     device_->wipe();
   }
 
@@ -102,7 +109,8 @@ class GpuWiping : public ::testing::Test {
     return count;
   }
 
-  const ActionTask task_{kCatalog, {.set = "csidh-512", .operation = Operation::kValidate, .curves = {Bytes(64)}}};
+  const ActionTask task_{kCatalog,
+                         {.set = "csidh-512", .operation = Operation::kValidate, .curves = {Bytes(64)}}};
   int sms_ = 0;
   std::optional<cuda::Stream> stream_;
   std::vector<ActionJob> jobs_;
@@ -135,7 +143,7 @@ TEST_F(GpuWiping, GlobalMemoryKeepsNothingOfJobsThatWereReleased) {
   advance();
   // In its slot, and in both buffers through which it came.
   EXPECT_EQ(words_that([](uint32_t word) { return word == kMarker; }), (std::ssize(jobs_) - 1) * 3 * 8);
-  device_->release(pointers_to(std::span(jobs_).subspan(1)));
+  device_->release(task_.kind().program, list_of(std::span(jobs_).subspan(1)));
   device_->wipe();
   EXPECT_EQ(words_that([](uint32_t word) { return word == kMarker; }), 0);
   EXPECT_LE(4 * words_that([](uint32_t word) { return word != 0; }), kCudaActions[0].trail_offset);
@@ -146,7 +154,7 @@ TEST_F(GpuWiping, GlobalMemoryKeepsNothingOfJobsThatHaveEnded) {
   for (ActionJob& job : jobs_) job.a[0] = 1;  // An ordinary curve.
   jobs_[0].seed = {};
   advance();
-  run_to_end(*device_, task_.plan(), std::span(jobs_).subspan(1));
+  run_to_end<Actions>(*device_, task_.plan(), std::span(jobs_).subspan(1));
   EXPECT_EQ(jobs_.back().stage, Stage::kOrdinary);
   EXPECT_EQ(words_that([](uint32_t word) { return word == kMarker; }), 0);
   EXPECT_LE(4 * words_that([](uint32_t word) { return word != 0; }), kCudaActions[0].trail_offset);

@@ -6,7 +6,7 @@
 #include <deque>
 #include <future>
 
-#include "host/actions/action_task.h"
+#include "host/actions/workload.h"
 #include "params/embedded.h"
 
 namespace warpside {
@@ -25,21 +25,22 @@ class QueueTest : public ::testing::Test {
   // The response arrives in the returned slot.
   std::optional<Response>& push(Request request) {
     auto& slot = responses_.emplace_back();
-    queue_->push(std::make_shared<Call>(ActionTask(kCatalog, std::move(request)), [&slot](Response response) {
-      EXPECT_FALSE(slot.has_value()) << "answered twice";
-      slot = std::move(response);
-    }));
+    queue_->push(
+        std::make_shared<Call>(Actions(kCatalog).task_for(std::move(request)), [&slot](Response response) {
+          EXPECT_FALSE(slot.has_value()) << "answered twice";
+          slot = std::move(response);
+        }));
     return slot;
   }
 
   // Takes a batch, and is at once free for another.
   std::vector<CallPart> take(size_t worker = 0) {
-    std::vector<CallPart> slices = queue_->take(worker, false).slices;
+    std::vector<CallPart> parts = queue_->take(worker, false).parts;
     queue_->report(worker, {});
-    return slices;
+    return parts;
   }
 
-  void finish(std::vector<CallPart> slices) { queue_->report(0, {.finished = std::move(slices)}); }
+  void finish(std::vector<CallPart> parts) { queue_->report(0, {.finished = std::move(parts)}); }
 
   static Request keys(size_t count, const char* set = "csidh-512") {
     return {.set = set, .operation = Operation::kGenerate, .count = count};
@@ -53,9 +54,13 @@ class QueueTest : public ::testing::Test {
     return response ? std::optional(response->status.code) : std::nullopt;
   }
 
-  static size_t jobs_in(const std::vector<CallPart>& slices, const std::string& client = "") {
+  static bool validates(const CallPart& part) {
+    return part.call->current().task->request().operation == Operation::kValidate;
+  }
+
+  static size_t jobs_in(const std::vector<CallPart>& parts, const std::string& client = "") {
     size_t jobs = 0;
-    for (const CallPart& slice : slices) jobs += slice.call->task.request().client == client ? slice.count : 0;
+    for (const CallPart& part : parts) jobs += part.call->request().client == client ? part.count : 0;
     return jobs;
   }
 
@@ -101,7 +106,7 @@ TEST_F(QueueTest, AWaitingWorkerLeavesWhenItsBatchFills) {
   push(keys(7));
   auto batch = std::async(std::launch::async, [&] { return queue.take(0, true); });
   push(keys(1));
-  EXPECT_EQ(jobs_in(batch.get().slices), 8U);
+  EXPECT_EQ(jobs_in(batch.get().parts), 8U);
 }
 
 TEST_F(QueueTest, SetsTakeTurns) {
@@ -110,7 +115,7 @@ TEST_F(QueueTest, SetsTakeTurns) {
   take();
   push(keys(16));
   std::vector<std::string_view> served(4);
-  for (auto& name : served) name = take().at(0).call->kind().name;
+  for (auto& name : served) name = take().at(0).call->current().kind.name;
   EXPECT_EQ(served, (std::vector<std::string_view>{"csidh-512", "ctidh-2048", "csidh-512", "ctidh-2048"}));
 }
 
@@ -130,7 +135,7 @@ TEST_F(QueueTest, MoreClientsThanABatchHoldsTakeTurns) {
   for (const char name : names) push(keys_for(std::string(1, name).c_str(), 10));
   std::string served;
   for (int i = 0; i < 3; i++) {
-    for (const CallPart& slice : take()) served += slice.call->task.request().client;
+    for (const CallPart& part : take()) served += part.call->request().client;
   }
   EXPECT_EQ(served, names + names);
 }
@@ -210,7 +215,7 @@ TEST_F(QueueTest, ASharedCurveIsCheckedBeforeItsItemsAndMayBeClosedOn) {
       push({.set = "csidh-512", .operation = Operation::kDerive, .secrets = {{}, {}, {}}, .curves = {{}}});
   const auto check = take();
   EXPECT_EQ(jobs_in(check), 1U);
-  EXPECT_TRUE(check.at(0).checks_shared_curve);
+  EXPECT_TRUE(validates(check.at(0)));
   EXPECT_EQ(queue.size(), 3U);
   auto& waiting = push(keys(1));
 
@@ -219,18 +224,18 @@ TEST_F(QueueTest, ASharedCurveIsCheckedBeforeItsItemsAndMayBeClosedOn) {
   finish(check);
   EXPECT_EQ(code_of(response), Code::kUnavailable);
   EXPECT_EQ(queue.size(), 0U);
-  EXPECT_TRUE(queue.take(0, true).slices.empty());
+  EXPECT_TRUE(queue.take(0, true).parts.empty());
   EXPECT_EQ(code_of(push(keys(1))), Code::kUnavailable);
 }
 
-TEST_F(QueueTest, AFailedWorkersSlicesGoBackInLine) {
+TEST_F(QueueTest, AFailedWorkersPartsAreQueuedAgain) {
   Queue& queue = open(100, {}, 2);
   auto& keygen = push(keys(30));
   auto& derive =
       push({.set = "ctidh-512", .operation = Operation::kDerive, .secrets = {{}, {}, {}}, .curves = {{}}});
   std::vector<CallPart> held = take(1);
   held.push_back(take(1).at(0));
-  ASSERT_TRUE(held[0].checks_shared_curve);
+  ASSERT_TRUE(validates(held[0]));
   EXPECT_TRUE(queue.retire(1, held, "on fire"));
   EXPECT_EQ(queue.size(), 33U);
 
@@ -238,8 +243,8 @@ TEST_F(QueueTest, AFailedWorkersSlicesGoBackInLine) {
   held.clear();
   for (auto batch = take(); !batch.empty(); batch = take())
     held.insert(held.end(), batch.begin(), batch.end());
-  for (const CallPart& slice : held) {
-    for (size_t i = 0; i < slice.count && !slice.checks_shared_curve; i++) times_served.at(slice.first + i)++;
+  for (const CallPart& part : held) {
+    for (size_t i = 0; i < part.count && !validates(part); i++) times_served.at(part.first + i)++;
   }
   EXPECT_EQ(times_served, std::vector(30, 1));
   EXPECT_EQ(jobs_in(held), 31U);

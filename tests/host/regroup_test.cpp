@@ -5,7 +5,8 @@
 #include <numeric>
 #include <random>
 
-#include "host/rounds.h"
+#include "host/actions/workload.h"
+#include "host/workload/packs.h"
 #include "tests/support/backends.h"
 
 namespace warpside::testing {
@@ -46,8 +47,10 @@ TEST_F(GpuRegrouping, OrdersByStageRoundAndDebt) {
     stream.wait();
     EXPECT_EQ(order, expected);
 
+    std::vector<ActionJob*> pointers(count);
+    std::iota(pointers.begin(), pointers.end(), jobs.data());
     uint32_t covered = 0;
-    for (const auto [first, size] : cut_packs(pointers_to<ActionJob>(jobs), 32)) {
+    for (const auto [first, size] : cut_packs<Actions>(pointers, 32)) {
       ASSERT_EQ(first, std::exchange(covered, first + size));
       EXPECT_EQ(phase_of(jobs[order[first]]), phase_of(jobs[order[covered - 1]]));
     }

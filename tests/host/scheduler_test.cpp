@@ -68,7 +68,7 @@ TEST(SchedulerTest, UnderLoadEveryDeviceStaysBusy) {
 }
 
 TEST(SchedulerTest, NewJobsJoinARunningLaunch) {
-  SimulatedCrew one_stream = h100_like();
+  SimulatedGroup one_stream = h100_like();
   one_stream.told.workers = 1;
   Simulation simulation({one_stream});
   const Outcomes calls = send_steadily(simulation, 50, 2, {.items = 100});
@@ -77,7 +77,7 @@ TEST(SchedulerTest, NewJobsJoinARunningLaunch) {
 }
 
 TEST(SchedulerTest, TheThinLastRoundsOfOneBatchShareLaunchesWithTheNext) {
-  SimulatedCrew one_stream = h100_like();
+  SimulatedGroup one_stream = h100_like();
   one_stream.told.workers = 1;
   one_stream.told.largest_batch = 8192;
   Simulation simulation({one_stream});
@@ -122,7 +122,7 @@ TEST(SchedulerTest, PacksDoNotMakeALoneCallLookHopeless) {
 
 TEST(SchedulerTest, LoneCallsDoNotMakeAPackLookQuick) {
   for (const size_t items : {1, 3}) {
-    SimulatedCrew cpu = ifma_like(1);
+    SimulatedGroup cpu = ifma_like(1);
     cpu.seconds = 2 * kPack;
     Simulation simulation({cpu});
     for (int i = 0; i < 10; i++) simulation.send(i, {.items = items});
@@ -252,7 +252,7 @@ TEST(SchedulerTest, AnUrgentCallPassesABacklogOnADeviceThatIsInTime) {
 }
 
 TEST(SchedulerTest, ItLearnsThatADeviceIsSlowerThanItWasTold) {
-  SimulatedCrew gpu = h100_like();
+  SimulatedGroup gpu = h100_like();
   gpu.seconds = 3;
   Simulation simulation({cpu_like(2), gpu});
   Outcomes calls;
@@ -263,7 +263,7 @@ TEST(SchedulerTest, ItLearnsThatADeviceIsSlowerThanItWasTold) {
 }
 
 TEST(SchedulerTest, ItLearnsThatADeviceIsFasterThanItWasTold) {
-  SimulatedCrew gpu = h100_like();
+  SimulatedGroup gpu = h100_like();
   gpu.seconds = 0.1;
   Simulation simulation({cpu_like(2), gpu});
   const auto& before = simulation.send(0, {.items = 256});
@@ -274,7 +274,7 @@ TEST(SchedulerTest, ItLearnsThatADeviceIsFasterThanItWasTold) {
   EXPECT_LT(after.latency(), 0.13);
 }
 
-TEST(SchedulerTest, WhicheverCrewFailsTheOtherFinishesItsJobs) {
+TEST(SchedulerTest, WhicheverGroupFailsTheOtherFinishesItsJobs) {
   for (const size_t first_to_fail : {0, 2}) {
     Simulation simulation({cpu_like(2), h100_like()});
     simulation.device(first_to_fail).rounds_until_failure = 3;

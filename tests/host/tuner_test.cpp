@@ -6,7 +6,7 @@
 #include <set>
 #include <tuple>
 
-#include "host/samples.h"
+#include "host/actions/samples.h"
 #include "host/actions/sets.h"
 #include "params/embedded.h"
 

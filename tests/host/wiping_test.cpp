@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "host/devices/cpu/cpu_device.h"
-#include "host/devices/find_devices.h"
+#include "host/devices/cpu/cpu_group.h"
 #include "host/scheduler/worker.h"
 #include "tests/support/backends.h"
 #include "tests/support/direct.h"
@@ -35,27 +35,28 @@ TEST(Wiping, TheDeepestKernelLeavesNothingOnTheStack) {
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
   GTEST_SKIP() << "sanitizers lay out the stack differently";
 #endif
-  const auto kernels = cpu_kernels(Backend::kAuto).plain;
+  const auto kernels = cpu_backend(Backend::kAuto).kernels.of<Actions>();
   const ActionTask task(kCatalog, derive_request("ctidh-2048", {cases("ctidh-2048", "exchanges")[0]}));
   std::vector<ActionJob> jobs(8);
   Result result;
-  for (ActionJob& job : jobs) ASSERT_TRUE(task.start(0, system_random, job, result));
+  for (ActionJob& job : jobs) ASSERT_TRUE(start_job(task, 0, system_random, job, result));
   std::vector<ActionJob*> pack;
   pack.reserve(jobs.size());
   for (ActionJob& job : jobs) pack.push_back(&job);
 
   // The thread's own start and end leave a little, which is less than one element in eight lanes.
   constexpr int kThreadResidue = 2048;
-  EXPECT_GT(residue_of([&] { kernels[task.plan().field].advance(task.plan(), pack.data(), {}); }),
+  EXPECT_GT(residue_of([&] { kernels[task.plan().field].advance(task.plan(), pack.data(), nullptr, {}); }),
             4 * kThreadResidue);
 
-  const EngineOptions options;
-  Queue queue({1}, {{cpu_profile(cpu_kernels(Backend::kAuto), options), 1}});
-  queue.push(std::make_shared<Call>(ActionTask(kCatalog, task.request()), [&](const Response& response) {
-    EXPECT_TRUE(response.results.at(0).status.ok());
-    queue.close({Code::kUnavailable, "the test is over"});
-  }));
-  CpuDevice device(kernels);
+  const WorkerOptions options{system_random};
+  Queue queue({1}, {{cpu_profile(cpu_backend(Backend::kAuto), {}), 1}});
+  queue.push(
+      std::make_shared<Call>(Actions(kCatalog).task_for(task.request()), [&](const Response& response) {
+        EXPECT_TRUE(response.results.at(0).status.ok());
+        queue.close({Code::kUnavailable, "the test is over"});
+      }));
+  CpuDevice device(cpu_backend(Backend::kAuto).kernels);
   EXPECT_LT(residue_of([&] { Worker(queue, 0, device, "cpu", options).work(); }), kThreadResidue);
 }
 

@@ -1,7 +1,7 @@
 // The executor and the regrouping, on toy fields, against point counting and the reference action.
 #include <random>
 
-#include "host/rounds.h"
+#include "host/workload/direct_run.h"
 #include "tests/support/backends.h"
 #include "tests/support/direct.h"
 
@@ -138,10 +138,10 @@ TYPED_TEST(ActionTest, AJobThatStopsEarlyGivesNoCurve) {
   const ActionTask task(toy::kCatalog, {.set = "csidh-63", .operation = Operation::kGenerate, .count = 1});
   ActionJob job{};
   Result result;
-  ASSERT_TRUE(task.start(0, seeded_random(3), job, result));
+  ASSERT_TRUE(start_job(task, 0, seeded_random(3), job, result));
   const auto device = this->rig().make_device(Kernels::kToy);
-  device->advance(task.plan(), std::array{&job});
-  device->release(std::array{&job});
+  device->advance(task.kind().program, std::array<void*, 1>{&job});
+  device->release(task.kind().program, std::array<void*, 1>{&job});
   EXPECT_EQ(job.round, 1);
   task.finish(job, result);
   EXPECT_TRUE(result.curve.empty());
@@ -157,12 +157,12 @@ TYPED_TEST(ActionTest, ReachingACapIsAnErrorAndNeverAnAnswer) {
   std::vector<ActionJob> jobs(128);
   std::vector<Result> results(jobs.size());
   for (size_t i = 0; i < jobs.size(); i++) {
-    ASSERT_TRUE(task.start(0, random, jobs[i], results[i]));
+    ASSERT_TRUE(start_job(task, 0, random, jobs[i], results[i]));
     // Each cap is met about half of the time.
     if (i % 2 == 0) jobs[i].validation_rounds_left = 1;
     if (i % 2 == 1) jobs[i].action_rounds_left = 3;
   }
-  run_to_end(*this->rig().make_device(Kernels::kToy), task.plan(), jobs);
+  run_to_end<Actions>(*this->rig().make_device(Kernels::kToy), task.plan(), jobs);
   std::array<int, 2> capped{};
   for (size_t i = 0; i < jobs.size(); i++) {
     task.finish(jobs[i], results[i]);

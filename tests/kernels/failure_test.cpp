@@ -1,9 +1,9 @@
 // Whether a step succeeds is public, so it must not depend on the key. Taint checkers cannot see this.
 #include <cmath>
 
-#include "host/devices/cpu/make_kernels.h"
-#include "host/devices/find_devices.h"
 #include "host/actions/keys.h"
+#include "host/devices/cpu/backend.h"
+#include "host/devices/cpu/make_kernels.h"
 #include "kernels/fp_cpu/portable.h"
 #include "tests/support/backends.h"
 #include "tests/support/direct.h"
@@ -40,13 +40,14 @@ struct Excess {
 };
 
 // Watches the public debts of a pack from outside, as an attacker would.
-void watch(const Plan& plan, const CpuKernel& kernel, std::vector<ActionJob> jobs, std::vector<Excess>& by_group) {
+void watch(const Plan& plan, const CpuKernel<Actions>& kernel, std::vector<ActionJob> jobs,
+           std::vector<Excess>& by_group) {
   std::vector<ActionJob*> pack;
   pack.reserve(jobs.size());
   for (ActionJob& job : jobs) pack.push_back(&job);
   while (std::any_of(jobs.begin(), jobs.end(), [](const ActionJob& job) { return is_running(job); })) {
     const std::vector<ActionJob> before = jobs;
-    kernel.advance(plan, pack.data(), {});
+    kernel.advance(plan, pack.data(), nullptr, {});
     for (size_t lane = 0; lane < jobs.size(); lane++) {
       const Round& round = plan.rounds[before[lane].round];
       for (const int g : std::span(plan.steps).subspan(round.first, round.size)) {
@@ -61,19 +62,21 @@ void watch(const Plan& plan, const CpuKernel& kernel, std::vector<ActionJob> job
 
 // The largest excess of any group under any key, in standard deviations. Groups that seldom fail are
 // pooled with the next.
-double worst_deviation(const Catalog& catalog, const std::string& name, const CpuKernel& kernel, int packs) {
+double worst_deviation(const Catalog& catalog, const std::string& name, const CpuKernel<Actions>& kernel,
+                       int packs) {
   const SetData& set = *find_set(catalog, name);
   const RandomSource random = seeded_random(2027);
   double worst = 0;
   for (const KeyShape shape : kKeyShapes) {
     if (shape.on_largest && set.plan->group_count == set.plan->prime_count) continue;
     const ActionTask task(catalog,
-                    {.set = name, .operation = Operation::kPublicKey, .secrets = {key_of(set, shape)}});
+                          {.set = name, .operation = Operation::kPublicKey, .secrets = {key_of(set, shape)}});
     std::vector<Excess> by_group(set.plan->group_count);
     for (int n = 0; n < packs; n++) {
       std::vector<ActionJob> jobs(kernel.lanes);
       Result result;
-      for (ActionJob& job : jobs) EXPECT_TRUE(task.start(0, random, job, result)) << result.status.message;
+      for (ActionJob& job : jobs)
+        EXPECT_TRUE(start_job(task, 0, random, job, result)) << result.status.message;
       watch(*set.plan, kernel, jobs, by_group);
     }
     Excess pool;
@@ -90,8 +93,8 @@ double worst_deviation(const Catalog& catalog, const std::string& name, const Cp
 
 template <class Failures>
 double worst_on_toy(const std::string& name) {
-  return worst_deviation(toy::kCatalog, name, make_kernels<Portable, Failures>(FieldList<toy::P63>{})[0],
-                         1000);
+  return worst_deviation(toy::kCatalog, name,
+                         make_kernels<Portable, CpuActions, Failures>(FieldList<toy::P63>{})[0], 1000);
 }
 
 constexpr double kTolerance = 4;
@@ -103,7 +106,7 @@ TEST(FailureRates, AreTheSameForEveryKey) {
 }
 
 TEST(FailureRates, AreTheSameForEveryRealKey) {
-  const CpuKernel& kernel = cpu_kernels(Backend::kAuto).plain[0];
+  const CpuKernel<Actions>& kernel = cpu_backend(Backend::kAuto).kernels.of<Actions>()[0];
   for (const SetData& set : kCatalog.sets) {
     if (set.field->name != "p512") continue;
     EXPECT_LT(worst_deviation(kCatalog, std::string(set.name), kernel, 6), kTolerance) << set.name;

@@ -44,10 +44,11 @@ int harmless_faults(const std::string& name, const std::vector<int>& exponents) 
   const auto is_right_with_fault_at = [&](int isogeny) {
     ActionJob job{};
     Result result;
-    EXPECT_TRUE(task.start(0, seeded_random(9), job, result));
+    EXPECT_TRUE(start_job(task, 0, seeded_random(9), job, result));
     isogenies = job.total_debt;
     kernels_until_fault = isogeny;
-    for (ActionJob* const lane = &job; is_running(job);) advance_pack<Faulty, Trigger>(*set.plan, &lane, {});
+    for (ActionJob* const lane = &job; is_running(job);)
+      advance_pack<CpuActions<Faulty, Trigger>>(*set.plan, &lane, nullptr, {});
     task.finish(job, result);
     return result.curve == expected;
   };

@@ -89,9 +89,9 @@ TYPED_TEST(FieldTest, ProductsWithAFullLowHalfEqualGmp) {
 }
 
 TYPED_TEST(FieldTest, ComplexArithmeticEqualsGmp) {
-  for (const ChainFieldData& tower : kChainFields) {
+  for (const ChainFieldData& data : kChainFields) {
     Words modulus{};
-    std::ranges::copy(tower.modulus, modulus.begin());
+    std::ranges::copy(data.modulus, modulus.begin());
     const Int p = from_words(modulus);
     std::vector<Probe> probes;
     for (const auto values = stressing_values(p, 5); const Int& a : values) {
@@ -102,7 +102,7 @@ TYPED_TEST(FieldTest, ComplexArithmeticEqualsGmp) {
                       {{.in = {u, v, v, u}}, {.in = {u, v, u, v}}, {.in = {Words{}, u, Words{}, v}}});
       }
     }
-    const ProbeKernel& kernel = this->rig().chain_field_probes[tower.plan->field];
+    const ProbeKernel& kernel = this->rig().chain_field_probes[data.plan->field];
     kernel.run({}, {ProbeKind::kArithmetic}, probes);
     for (const Probe& probe : probes) {
       const auto check = [&](int k, const Int& a, const Int& b, const Int& c, const Int& d) {
@@ -110,7 +110,7 @@ TYPED_TEST(FieldTest, ComplexArithmeticEqualsGmp) {
              {std::pair<int, Int>{2 * k, a * c - b * d}, {2 * k + 1, a * d + b * c}}) {
           const Int result = from_words(probe.out[i]);
           ASSERT_TRUE(result < p && ((result << kernel.radix_bits) - expected) % p == 0)
-              << tower.name << ", result " << i << " of " << a << ", " << b << ", " << c << " and " << d;
+              << data.name << ", result " << i << " of " << a << ", " << b << ", " << c << " and " << d;
         }
       };
       const auto [a, b, c, d] = std::array{from_words(probe.in[0]), from_words(probe.in[1]),

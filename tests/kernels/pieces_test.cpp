@@ -2,10 +2,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "host/actions/shapes.h"
 #include "host/chains/chain_task.h"
 #include "host/chains/fields.h"
-#include "host/samples.h"
-#include "host/actions/shapes.h"
 #include "kernels/chain/executor.h"
 #include "kernels/fp_cpu/portable.h"
 #include "kernels/isogeny/executor.h"
@@ -91,7 +90,7 @@ TEST(Pieces, EveryToyActionEndsRightWhereverItPauses) {
     const Plan plan = with_best_shapes(task.plan(), {Toy::Backend::kCosts, 3});
     ActionJob job{};
     Result result;
-    ASSERT_TRUE(task.start(0, seeded_random(i), job, result));
+    ASSERT_TRUE(start_job(task, 0, seeded_random(i), job, result));
     while (is_running(job)) {
       ActionJob whole = job;
       Pieces<Toy> never_pauses;
@@ -118,7 +117,7 @@ TEST(Pieces, NoPieceOfAnyRealPlanIsLong) {
     // The fewest baby steps that a GPU has room for.
     const Plan plan = with_best_shapes(unshaped, {OperationCosts::of_radix52(40), field.bits > 1024 ? 3 : 6});
     for (int round = 0; round < plan.round_count; round++) {
-      ActionJob job = sample_jobs(plan, 1)[0];
+      ActionJob job = Actions::sample_jobs(plan, 1)[0];
       job.a[0] = 1;
       job.round = round;
       const auto products = static_cast<double>(advance_with_every_pause(plan, job));
@@ -137,14 +136,13 @@ using ChainField = Fp2<Clocked<P434>>;
 
 // Returns the result, after checking that pauses do not change it, and that no piece is long.
 Result run_chain(const Request& request) {
-  const ChainFieldData& tower = kChainFields[0];
+  const ChainFieldData& data = kChainFields[0];
   const ChainTask task(kChainFields, request);
-  ChainJob job{};
-  EXPECT_TRUE(task.start(0, job).ok());
+  ChainJob job = started_chain(task);
   ChainJob whole = job;
   std::vector<ChainField::Sum> trail(job.shape.trail_size());
   const auto run = [&](ChainJob& one, Pieces<ChainField>& pieces) {
-    ChainExecutor<ChainField>::run(*tower.plan, tower.tables.data(), {{&one}}, trail.data(), pieces);
+    ChainExecutor<ChainField>::run(*data.plan, data.tables.data(), {{&one}}, trail.data(), pieces);
   };
   const auto products = static_cast<double>(run_with_every_pause<ChainField::Backend>(
       ChainExecutor<ChainField>::kSavedBytes, [&](Pieces<ChainField>& pieces) { run(job, pieces); }));
@@ -153,8 +151,8 @@ Result run_chain(const Request& request) {
 
   Pieces<ChainField> never_pauses;
   run(whole, never_pauses);
-  Result result = task.finish(job);
-  const Result expected = task.finish(whole);
+  Result result = result_of(task, job);
+  const Result expected = result_of(task, whole);
   EXPECT_TRUE(result.status.ok()) << result.status.message;
   EXPECT_EQ(std::tie(result.curve, result.j_invariant, result.points),
             std::tie(expected.curve, expected.j_invariant, expected.points));

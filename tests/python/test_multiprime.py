@@ -5,10 +5,10 @@ import json
 
 import pytest
 
+from chain_fields import read_chain_field, read_strategies
 from conftest import ROOT
 from fields import DescriptionError
 from multiprime import WALK, balanced_primes, cost_of, plan
-from chain_fields import read_strategies, read_chain_field
 
 # Table 1 of the paper: a multiplication, an image and a codomain.
 COSTS = {3: (10.8, 5.52, 4.63), 5: (15.66, 9.72, 9.96)}

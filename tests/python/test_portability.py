@@ -34,9 +34,9 @@ def test_the_same_program_runs_without_avx2():
 @pytest.mark.parametrize(
     ("source", "own"),
     [
-        *((f"ifma_{part}", r"Ifma|__vector\(8\)") for part in ("kernels", "chains")),
-        *((f"avx2_{part}", r"Avx2|__vector\(4\)") for part in ("kernels", "chains")),
-        *((f"ifma_lone_{part}", "IfmaLone|fp50|unsigned long long") for part in ("kernels", "chains")),
+        ("ifma", r"Ifma|__vector\(8\)"),
+        ("avx2", r"Avx2|__vector\(4\)"),
+        ("ifma_lone", "IfmaLone|fp50|unsigned long long"),
     ],
 )
 def test_no_vector_code_can_stand_in_for_shared_code(source, own):

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "host/devices/cpu/make_kernels.h"
-#include "params/embedded.h"
 #include "params/chain_fields.h"
+#include "params/embedded.h"
 #include "tests/support/planted.h"
 #include "tests/support/rig.h"
 #include "tests/support/run_probe.h"
@@ -38,8 +38,8 @@ class CpuRig {
   static constexpr auto kChainFieldProbes = complex_probes(ChainFields{});
   static constexpr auto kProductionProbes = probes(Fields{});
   static constexpr auto kToyProbes = probes(toy::Fields{});
-  static constexpr auto kToy = make_kernels<B>(toy::Fields{});
-  static constexpr auto kToyWithLeak = make_kernels<B, BranchesOnDummies>(toy::Fields{});
+  static constexpr auto kToy = make_kernels<B, CpuActions>(toy::Fields{});
+  static constexpr auto kToyWithLeak = make_kernels<B, CpuActions, BranchesOnDummies>(toy::Fields{});
 
  public:
   static constexpr CpuRigParts kParts{kProductionProbes, kToyProbes, kChainFieldProbes, kToy, kToyWithLeak};

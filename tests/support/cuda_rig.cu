@@ -3,8 +3,8 @@
 
 #include "host/devices/cuda/actions.cuh"
 #include "host/devices/cuda/modulus.h"
-#include "params/embedded.h"
 #include "params/chain_fields.h"
+#include "params/embedded.h"
 #include "tests/support/planted.h"
 #include "tests/support/run_probe.h"
 #include "tests/toy.h"
@@ -14,13 +14,14 @@ namespace warpside::testing {
 // Unlike the product, it has a kernel for each multiplier, which compile faster. Only `Mixed` has both in
 // one.
 template <class Field, class Failures, bool Mixed = false>
-struct ToyActions : Actions<Field, Failures> {
+struct ToyActions : GpuActions<Field, Failures> {
   static constexpr bool kCanMix = Mixed;
 };
 
 namespace {
 
 constexpr int kProbeBlock = 64;
+constexpr std::integer_sequence<int, 2> kMostRegisters;
 
 template <class B>
 constexpr bool kUsesTensorCores = requires {
@@ -84,13 +85,15 @@ Rig rig(GpuMultiplier multiplier) {
 // The checks that plant a leak, and those that mix the multipliers, need only the largest toy field.
 template <class... Field>
 constexpr std::array<CudaKernel, sizeof...(Field)> toy_kernels(FieldList<Field...> /*fields*/) {
-  return {make_cuda_kernel<ToyActions<Field, EvenFailures, std::is_same_v<Field, toy::P63>>, 2>()...};
+  return {
+      make_cuda_kernel<ToyActions<Field, EvenFailures, std::is_same_v<Field, toy::P63>>>(kMostRegisters)...};
 }
 
 template <class... Field>
 constexpr std::array<CudaKernel, sizeof...(Field)> kernels_with_leak(FieldList<Field...> /*fields*/) {
-  return {std::is_same_v<Field, toy::P63> ? make_cuda_kernel<ToyActions<toy::P63, BranchesOnDummies>, 2>()
-                                          : CudaKernel{}...};
+  return {std::is_same_v<Field, toy::P63>
+              ? make_cuda_kernel<ToyActions<toy::P63, BranchesOnDummies>>(kMostRegisters)
+              : CudaKernel{}...};
 }
 
 constexpr auto kToy = toy_kernels(toy::Fields{});
@@ -101,9 +104,8 @@ constexpr auto kToyWithLeak = kernels_with_leak(toy::Fields{});
 GpuOptions gpu_options(Kernels kernels, GpuMultiplier multiplier) {
   const bool is_real = kernels == Kernels::kProduction;
   const std::span<const CudaKernel> toy = kernels == Kernels::kToyWithLeak ? kToyWithLeak : kToy;
-  return {.catalog = is_real ? kCatalog : toy::kCatalog,
-          .actions = is_real ? kCudaActions : toy,
-          .chains = kCudaChains,
+  return {.workloads = {{Actions(is_real ? kCatalog : toy::kCatalog), is_real ? kCudaActions : toy},
+                        {Chains(kChainFields), kCudaChains}},
           .limits = {multiplier, 255, kProbeBlock},
           .slice = std::chrono::hours(kernels == Kernels::kToyWithPauses ? 0 : 1)};
 }

@@ -5,8 +5,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "host/rounds.h"
-
 namespace warpside::testing {
 
 RandomSource seeded_random(uint64_t seed) {
@@ -18,17 +16,21 @@ RandomSource seeded_random(uint64_t seed) {
 
 std::vector<Result> run_direct(const Catalog& catalog, Device& device, Request request,
                                const RandomSource& random) {
-  if (const Status status = ActionTask::check(catalog, request); !status.ok())
+  if (const Status status = Actions(catalog).check(request); !status.ok())
     throw std::runtime_error(status.message);
-  const ActionTask task(catalog, std::move(request));
-  std::vector<Result> results(task.request().items());
-  std::vector<ActionJob> jobs(results.size());
-  for (size_t i = 0; i < jobs.size(); i++) task.start(i, random, jobs[i], results[i]);
-  run_to_end(device, task.plan(), jobs);
-  for (size_t i = 0; i < jobs.size(); i++) {
-    if (results[i].status.ok()) task.finish(jobs[i], results[i]);
-  }
-  return results;
+  return run_task(device, ActionTask(catalog, std::move(request)), random);
+}
+
+ChainJob started_chain(const ChainTask& task, size_t item) {
+  ChainJob job{};
+  if (Result result; !start_job(task, item, {}, job, result)) throw std::runtime_error(result.status.message);
+  return job;
+}
+
+Result result_of(const ChainTask& task, const ChainJob& job) {
+  Result result;
+  task.finish(job, result);
+  return result;
 }
 
 }  // namespace warpside::testing

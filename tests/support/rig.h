@@ -38,8 +38,8 @@ struct CpuRigParts {
   std::span<const ProbeKernel> production_probes;
   std::span<const ProbeKernel> toy_probes;
   std::span<const ProbeKernel> chain_field_probes;
-  std::span<const CpuKernel> toy;
-  std::span<const CpuKernel> toy_with_leak;
+  std::span<const CpuKernel<Actions>> toy;
+  std::span<const CpuKernel<Actions>> toy_with_leak;
 };
 extern const CpuRigParts kPortableParts;
 extern const CpuRigParts kIfmaParts;

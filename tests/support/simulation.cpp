@@ -4,9 +4,9 @@
 #include <stdexcept>
 #include <utility>
 
-#include "host/rounds.h"
 #include "host/actions/sets.h"
-#include "host/actions/action_task.h"
+#include "host/actions/workload.h"
+#include "host/workload/packs.h"
 #include "params/embedded.h"
 
 namespace warpside::testing {
@@ -19,23 +19,25 @@ Time::duration ticks(double seconds) { return std::chrono::round<Time::duration>
 
 }  // namespace
 
-SimulatedCrew cpu_like(size_t threads) { return {{{8, 8, 64, false, 55e-9}, threads}, 0.024}; }
+SimulatedGroup cpu_like(size_t threads) { return {{{8, 8, 64, false, 55e-9}, threads}, 0.024}; }
 
-SimulatedCrew ifma_like(size_t threads) {
-  SimulatedCrew group = cpu_like(threads);
-  group.told.most_alone.assign(kCatalog.fields.size(), 4);
+SimulatedGroup ifma_like(size_t threads) {
+  SimulatedGroup group = cpu_like(threads);
+  group.told.most_alone = [](const Program& /*program*/) { return 4; };
   return group;
 }
 
-SimulatedCrew h100_like() { return {{{32, 132 * 64, 132 * 256, true, 1.3e-6}, 2}, 0.5}; }
+SimulatedGroup h100_like() { return {{{32, 132 * 64, 132 * 256, true, 1.3e-6}, 2}, 0.5}; }
 
-size_t Simulation::Pretender::advance(const Plan& plan, std::span<ActionJob* const> jobs) {
+size_t Simulation::Pretender::advance(const Program& program, JobList list) {
+  const std::vector<ActionJob*> jobs = jobs_of<Actions>(list);
   if (rounds_until_failure-- == 0) throw std::runtime_error("on fire");
-  const size_t packs = cut_packs(jobs, group.told.lanes).size();
-  const double size = kCatalog.fields[plan.field].bits / 511.0;
-  const double crowding = static_cast<double>(packs * group.told.lanes) / static_cast<double>(group.told.width);
+  const size_t packs = cut_packs<Actions>(jobs, group.told.lanes).size();
+  const double size = kCatalog.fields[program.field].bits / 511.0;
+  const double crowding =
+      static_cast<double>(packs * group.told.lanes) / static_cast<double>(group.told.width);
   last_round = group.seconds / kRoundsInAction * size * size * size * std::max(1.0, crowding);
-  if (const size_t most = group.told.most_alone_of({"", &plan, false}); jobs.size() <= most)
+  if (const size_t most = group.told.most_alone_of({"", program}); jobs.size() <= most)
     last_round *= static_cast<double>(jobs.size()) / static_cast<double>(most);
   last_round += std::exchange(stall, 0);
   busy += last_round;
@@ -50,11 +52,10 @@ size_t Simulation::Pretender::advance(const Plan& plan, std::span<ActionJob* con
   return packs;
 }
 
-Simulation::Simulation(const std::vector<SimulatedCrew>& groups, Time::duration max_wait) {
+Simulation::Simulation(const std::vector<SimulatedGroup>& groups, Time::duration max_wait) {
   options_.random = [](std::span<uint8_t> /*bytes*/) { return true; };
-  options_.on_warning = {};
   std::vector<GroupProfile> profiles;
-  for (const SimulatedCrew& group : groups) {
+  for (const SimulatedGroup& group : groups) {
     profiles.push_back(group.told);
     for (size_t i = 0; i < group.told.workers; i++) devices_.emplace_back(group);
   }
@@ -77,7 +78,7 @@ const Simulation::Outcome& Simulation::send(double at, Order order) {
       request.operation = Operation::kAct;
       request.bounds = {order.bound};
     }
-    queue_->push(std::make_shared<Call>(ActionTask(kCatalog, std::move(request)),
+    queue_->push(std::make_shared<Call>(Actions(kCatalog).task_for(std::move(request)),
                                         [this, &outcome](const Response& response) {
                                           outcome.answered = now();
                                           outcome.status = response.status;

@@ -1,7 +1,6 @@
 // The real queue, policy and workers, on a simulated clock, with devices that only take time.
 #pragma once
 
-#include <cstdlib>
 #include <deque>
 #include <map>
 #include <optional>
@@ -11,15 +10,15 @@
 
 namespace warpside::testing {
 
-struct SimulatedCrew {
+struct SimulatedGroup {
   GroupProfile told;  // to the scheduler
-  double seconds;    // that a pack of ctidh-512 actions really takes
+  double seconds;     // that a pack of ctidh-512 actions really takes
 };
 
-SimulatedCrew cpu_like(size_t threads);
+SimulatedGroup cpu_like(size_t threads);
 // The same, but a lone job takes a quarter of the time of a pack.
-SimulatedCrew ifma_like(size_t threads);
-SimulatedCrew h100_like();
+SimulatedGroup ifma_like(size_t threads);
+SimulatedGroup h100_like();
 
 class Simulation {
  public:
@@ -34,13 +33,10 @@ class Simulation {
 
   // A round pays up to 16 steps of each job, and takes as long for one pack as for `width` jobs.
   struct Pretender : Device {
-    explicit Pretender(const SimulatedCrew& group) : group(group) {}
-    size_t advance(const Plan& plan, std::span<ActionJob* const> jobs) override;
-    size_t run_chains(const ChainFieldData& /*tower*/, std::span<ChainJob* const> /*jobs*/) override {
-      std::abort();
-    }
+    explicit Pretender(const SimulatedGroup& group) : group(group) {}
+    size_t advance(const Program& program, JobList list) override;
 
-    SimulatedCrew group;
+    SimulatedGroup group;
     bool has_straggler = false;  // The next job that it meets owes four times as much.
     int rounds_until_failure = -1;
     double stall = 0;  // It lengthens the next round.
@@ -50,7 +46,7 @@ class Simulation {
     std::vector<size_t> round_sizes;
   };
 
-  explicit Simulation(const std::vector<SimulatedCrew>& groups, Time::duration max_wait = {});
+  explicit Simulation(const std::vector<SimulatedGroup>& groups, Time::duration max_wait = {});
 
   // Public keys, from the zero private key. A timeout of zero is none.
   struct Order {
@@ -71,7 +67,7 @@ class Simulation {
   bool start_rounds();
 
   Time now_;
-  EngineOptions options_;
+  WorkerOptions options_;
   std::optional<Queue> queue_;
   std::deque<Pretender> devices_;
   std::deque<Worker> workers_;
