@@ -10,6 +10,10 @@ from conftest import BUILD, CASES, ROOT, derive_lines
 from servers import running
 from tools import run
 
+MANUAL = (ROOT / "docs/api.md").read_text()
+PROGRAMS = re.findall(r"```cpp\n(.*?)```", MANUAL, re.DOTALL)
+assert PROGRAMS, "an empty list would only skip the test"
+
 
 @pytest.fixture(scope="module")
 def unpacked(tmp_path_factory):
@@ -31,10 +35,10 @@ def test_the_packaged_command_needs_nothing_of_the_build(unpacked):
     ]
 
 
-def test_the_manuals_program_builds_with_find_package(unpacked, tmp_path):
-    manual = (ROOT / "docs/api.md").read_text()
-    (tmp_path / "main.cpp").write_text(re.search(r"```cpp\n(.*?)```", manual, re.DOTALL)[1])
-    linking = re.search(r"```cmake\n(find_package.*?)```", manual, re.DOTALL)[1]
+@pytest.mark.parametrize("program", PROGRAMS, ids=range(len(PROGRAMS)))
+def test_the_manuals_programs_build_with_find_package(unpacked, tmp_path, program):
+    (tmp_path / "main.cpp").write_text(program)
+    linking = re.search(r"```cmake\n(find_package.*?)```", MANUAL, re.DOTALL)[1]
     start = "cmake_minimum_required(VERSION 3.22)\nproject(mine CXX)\nadd_executable(mine main.cpp)\n"
     (tmp_path / "CMakeLists.txt").write_text(start + linking)
     run("cmake", "-G", "Ninja", "-B", "out", f"-DCMAKE_PREFIX_PATH={unpacked}", cwd=tmp_path)
