@@ -2,12 +2,15 @@
 
 PYTHON := .venv/bin/python
 JOBS ?= $(shell nproc)
+# Both build in build/. `release` makes machine code for the GPUs that are present, and `package` for all.
+PRESET := release
+test-all deb bundle bench: PRESET := package
 
-.PHONY: deb test-deploy fuzz build packages demo test test-slow sanitize lint format bundle bench plan clean everything
+.PHONY: deb test-deploy fuzz build packages demo test test-all test-slow sanitize lint format bundle bench plan clean everything
 .NOTPARALLEL:
 
 build:  ## build/bin/warpside; installs nothing
-	cmake --preset release
+	cmake --preset $(PRESET)
 	cmake --build --preset release --target warpside_cli
 
 packages:
@@ -18,6 +21,9 @@ demo: packages build
 
 test: everything
 	ctest --preset release -j$(JOBS)
+
+test-all: test  ## adds the simulated GPU, the taint checks and the machine code of every GPU
+	ctest --preset long -j$(JOBS)
 
 test-slow: everything  ## full exchanges in the larger fields on a simulated GPU
 	ctest --preset slow
@@ -63,7 +69,7 @@ bench: everything .venv-bench/installed  ## make bench [OPTIONS='--only derive']
 
 plan: packages .venv/installed  ## make plan SET=NAME [OPTIONS='--seed 2']
 	$(if $(SET),,$(error name a file of params/sets: make plan SET=NAME))
-	cmake --preset release
+	cmake --preset $(PRESET)
 	cmake --build --preset release --target kernel_costs
 	PYTHONPATH=params/tools $(PYTHON) params/planner/planner.py params/sets/$(SET).json $(OPTIONS)
 
@@ -74,7 +80,7 @@ clean:
 	rm -rf build
 
 everything: packages .venv/installed
-	cmake --preset release
+	cmake --preset $(PRESET)
 	cmake --build --preset release
 
 .venv/installed: requirements.txt

@@ -29,7 +29,7 @@ if(WARPSIDE_CUDA)
     devices/cuda/find_gpus.cpp devices/cuda/launcher.cpp devices/cuda/local_memory.cu devices/cuda/modulus.cpp
     devices/cuda/regroup.cu devices/cuda/slots.cu devices/cuda/tuner.cpp)
   # Cards of sm_86 and sm_89 run the machine code of sm_80, so only the actions get their own.
-  set(for_all ${WARPSIDE_GPUS})
+  set(for_all ${gpu_architectures})
   if(80 IN_LIST for_all)
     set(for_actions ${for_all})
     list(FILTER for_actions INCLUDE REGEX "^8[69]$")

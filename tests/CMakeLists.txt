@@ -4,7 +4,7 @@ set(WARPSIDE_SHARED "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
 warpside_embed(warpside_toy_params "${CMAKE_CURRENT_SOURCE_DIR}/params" tests/toy warpside::toy)
 
 # To keep the build short, the tests' own kernels are left to the driver on cards other than the H100.
-set(test_gpus ${WARPSIDE_GPUS})
+set(test_gpus ${gpu_architectures})
 list(FILTER test_gpus INCLUDE REGEX "^90$")
 
 add_library(warpside_rigs STATIC support/direct.cpp)
@@ -26,6 +26,8 @@ if(WARPSIDE_CUDA)
     set(cudasim "${Python3_EXECUTABLE}" "${WARPSIDE_SHARED}/tools/cudasim/cudasim")
   endif()
 endif()
+
+# Tests with the label `long` are for `make test-all`, and those named slow.* for `make test-slow`.
 
 # Adds a test that skips, and says why, unless `condition` holds.
 function(add_test_if condition reason name)
@@ -97,6 +99,7 @@ elseif(NOT WARPSIDE_SANITIZE)
   add_test_if("${cudasim}" "${no_cudasim}" simulated.kernels ${cudasim} ${program} --gtest_filter=*Gpu*:-Vectors*:GpuWiping.Shared*)
   add_test_if("${cudasim}" "${no_cudasim}" simulated.vectors ${cudasim} ${program} --gtest_filter=Vectors*Gpu*:-*Long*)
   add_test_if("${cudasim}" "${no_cudasim}" slow.simulated ${cudasim} ${program} --gtest_filter=*Gpu*.Long*)
+  set_tests_properties(simulated.kernels simulated.vectors PROPERTIES LABELS long COST 500)
   set_tests_properties(slow.simulated PROPERTIES ENVIRONMENT "${circl}" TIMEOUT 10800)
 endif()
 
@@ -123,10 +126,14 @@ if(WARPSIDE_SERVICE)
     add_python_test(packages packages)
     add_python_test(highctidh highctidh)
     add_python_test(planner planner descriptions multiprime)
-    add_python_test(machine_code sass portability)
+    add_python_test(machine_code sass)
+    add_python_test(portability portability)
+    add_python_test(recipes recipes)
+    add_python_test(project layers build_options)
     add_python_test(simulated.programs simulated_gpu)
     add_python_test(without_gpu without_gpu)
     add_python_test(slow.programs larger_fields)
+    set_tests_properties(machine_code simulated.programs PROPERTIES LABELS long)
     set_tests_properties(slow.programs PROPERTIES TIMEOUT 7200)
   endif()
 endif()

@@ -16,6 +16,7 @@ function(add_constant_time_check condition reason backend mode report)
   add_test_if("${condition}" "${reason}" constant_time.${backend} ${command} ${mode})
   add_test_if("${condition}" "${reason}" constant_time.${backend}.planted ${command} planted)
   set_tests_properties(constant_time.${backend}.planted PROPERTIES PASS_REGULAR_EXPRESSION "${report}")
+  set_tests_properties(constant_time.${backend} constant_time.${backend}.planted PROPERTIES LABELS long)
 endfunction()
 
 # valgrind cannot run AVX-512.
