@@ -49,9 +49,38 @@ struct Status {
   std::string message;
 
   [[nodiscard]] bool ok() const { return code == Code::kOk; }
+  // Whether one item's input is at fault, so that the item would fail again.
   [[nodiscard]] bool blames_input() const {
-    return (code >= Code::kWrongLength && code <= Code::kBaseCurveAsPeer) ||
-           (code >= Code::kNonCanonicalElement && code <= Code::kZeroPrivateKey);
+    switch (code) {
+      case Code::kWrongLength:
+      case Code::kOutsideKeySpace:
+      case Code::kNonCanonicalCurve:
+      case Code::kSingularCurve:
+      case Code::kOrdinaryCurve:
+      case Code::kBaseCurveAsPeer:
+      case Code::kZeroPrivateKey:
+      case Code::kNonCanonicalElement:
+      case Code::kWrongOrder:
+      case Code::kDependentBasis:
+      case Code::kCorruptBasis:
+        return true;
+      case Code::kOk:
+      case Code::kRandomFailure:
+      case Code::kDeviceFailure:
+      case Code::kOutOfRounds:
+      case Code::kUnknownSet:
+      case Code::kBadRequest:
+      case Code::kTooLarge:
+      case Code::kQueueFull:
+      case Code::kDeadlineExceeded:
+      case Code::kCancelled:
+      case Code::kUnavailable:
+      case Code::kOverloaded:
+      case Code::kKeyRefused:
+      case Code::kCertificateExpired:
+        break;
+    }
+    return false;
   }
 };
 
