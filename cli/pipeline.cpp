@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <memory>
 #include <utility>
 
 #include "cli/io.h"
@@ -47,20 +46,13 @@ size_t Pipeline::window() const {
   return std::min(4 * info.batch_items, info.max_queue);
 }
 
-std::future<Response> Pipeline::submit(const Request& request) {
-  auto promise = std::make_shared<std::promise<Response>>();
-  auto response = promise->get_future();
-  connection_.evaluator->submit(request, [promise](Response done) { promise->set_value(std::move(done)); });
-  return response;
-}
-
 void Pipeline::push(Chunk chunk) {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return failure_ || lines_in_flight_ + chunk.complaints.size() <= window(); });
   if (failure_) std::rethrow_exception(failure_);
   lines_in_flight_ += chunk.complaints.size();
   const bool has_items = std::ranges::find(chunk.complaints, "") != chunk.complaints.end();
-  auto response = has_items ? submit(chunk.request) : std::future<Response>();
+  auto response = has_items ? connection_.evaluator->run_async(chunk.request) : std::future<Response>();
   in_flight_.push_back({std::move(chunk), std::move(response)});
   changed_.notify_all();
 }
@@ -124,7 +116,8 @@ void Pipeline::print_in_order() {
 
 void Pipeline::print(InFlight& call) {
   Response response;
-  if (call.response.valid()) response = connection_.retry_while_refused(call.chunk.request, call.response.get());
+  if (call.response.valid())
+    response = connection_.retry_while_refused(call.chunk.request, call.response.get());
   if (response.status.ok() && response.held_public_key != held_public_key_)
     response.status = {Code::kKeyRefused, "the held key has been rotated since the command started"};
 

@@ -50,7 +50,6 @@ class Pipeline {
   };
 
   [[nodiscard]] size_t window() const;
-  std::future<Response> submit(const Request& request);
   void print_in_order();
   void print(InFlight& call);
   void stop_printer();

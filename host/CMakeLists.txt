@@ -1,7 +1,7 @@
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
 add_library(warpside
-  system/bytes.cpp actions/convert.cpp devices/find_devices.cpp engine.cpp actions/keys.cpp system/locked_memory.cpp operations.cpp request.cpp devices/cuda/resident_jobs.cpp
+  system/bytes.cpp actions/convert.cpp devices/find_devices.cpp engine.cpp evaluator.cpp actions/keys.cpp system/locked_memory.cpp operations.cpp request.cpp devices/cuda/resident_jobs.cpp
   rounds.cpp samples.cpp actions/sampling.cpp self_test.cpp actions/sets.cpp devices/cuda/nvidia.cpp
   actions/shake.cpp actions/shapes.cpp actions/action_task.cpp system/thread.cpp chains/chain_task.cpp chains/compressed.cpp chains/encoding.cpp
   chains/fields.cpp chains/integer.cpp devices/cpu/cpu_device.cpp devices/cpu/pack_runner.cpp devices/cpu/portable_chains.cpp

@@ -1,8 +1,6 @@
 #include "warpside/request.h"
 
 #include <algorithm>
-#include <future>
-#include <memory>
 #include <string>
 #include <utility>
 
@@ -85,13 +83,6 @@ size_t Request::items() const {
   if (operation == Operation::kValidate || !held_key.empty()) return curves.size();
   const bool repeats_secret = secrets.size() == 1 && (operation == Operation::kDerive || !curves.empty());
   return repeats_secret ? curves.size() : secrets.size();
-}
-
-Response Evaluator::run(Request request) {
-  auto promise = std::make_shared<std::promise<Response>>();
-  auto response = promise->get_future();
-  submit(std::move(request), [promise](Response done) { promise->set_value(std::move(done)); });
-  return response.get();
 }
 
 }  // namespace warpside

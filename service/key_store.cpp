@@ -177,9 +177,7 @@ void KeyStore::ask_for_public_keys() {
     request.operation = Operation::kPublicKey;
     request.stop = closing_.get_token();
     request.client = "keys";
-    const auto promise = std::make_shared<std::promise<Response>>();
-    call.response = promise->get_future();
-    engine_.submit(std::move(request), [promise](Response done) { promise->set_value(std::move(done)); });
+    call.response = engine_.run_async(std::move(request));
     loading_.push_back(std::move(call));
   }
 }

@@ -14,7 +14,7 @@
 #include <string_view>
 #include <vector>
 
-#include "warpside/request.h"
+#include "warpside/evaluator.h"
 #include "warpside/sets.h"
 
 namespace warpside {

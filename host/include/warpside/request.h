@@ -4,7 +4,6 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <stop_token>
 #include <string>
 #include <utility>
@@ -41,7 +40,23 @@ enum class Operation : uint8_t {
   kDecompress,  // a multiple of that image, from each compressed basis in `curves`
 };
 
-inline bool is_about_chains(Operation operation) { return operation >= Operation::kChain; }
+constexpr bool is_about_chains(Operation operation) {
+  switch (operation) {
+    case Operation::kChain:
+    case Operation::kDual:
+    case Operation::kCompress:
+    case Operation::kDecompress:
+      return true;
+    case Operation::kGenerate:
+    case Operation::kPublicKey:
+    case Operation::kValidate:
+    case Operation::kDerive:
+    case Operation::kAct:
+    case Operation::kActPublicVartime:
+      break;
+  }
+  return false;
+}
 
 // A list of curves that wipes them when it goes, since one call's shared secret may be the next one's peer.
 struct Curves : std::vector<Bytes> {
@@ -111,22 +126,6 @@ struct Response {
   Status status;                  // of the call as a whole
   std::vector<Result> results{};  // if that is ok, one for each item, in order
   Bytes held_public_key{};        // of the held key, as it was for this call
-};
-
-// Something that evaluates requests: an Engine, or a client of a server. It is safe to share
-// between threads.
-class Evaluator {
- public:
-  using Callback = std::function<void(Response)>;
-
-  virtual ~Evaluator() = default;
-
-  // Returns at once. `done` is called exactly once, on any thread, and perhaps before this returns.
-  // It must not throw, wait for another call, or destroy the evaluator.
-  virtual void submit(Request request, Callback done) = 0;
-
-  // Submits the request and waits for its response.
-  Response run(Request request);
 };
 
 }  // namespace warpside
