@@ -15,8 +15,6 @@
 #include "service/address.h"
 #include "service/resources.h"
 #include "service/wire.h"
-#include "warpside/v1/chains.grpc.pb.h"
-#include "warpside/v1/warpside.grpc.pb.h"
 
 namespace warpside {
 
@@ -40,10 +38,10 @@ struct Call {
   std::array<std::optional<std::stop_callback<std::function<void()>>>, 2> on_stop;
 };
 
-template <class Out>
+template <class M>
 struct CallOf final : Call {
   void answer() override {
-    Response response = wire::take_response(out);
+    Response response = wire::take_response<M>(out);
     response.status = wire::from_grpc(status);
     // gRPC cancels a call that reaches a server just as it stops (grpc/grpc#41785).
     if (response.status.code == Code::kCancelled && !is_withdrawn)
@@ -54,7 +52,7 @@ struct CallOf final : Call {
     done(std::move(response));
   }
 
-  Out out;
+  typename M::Out out;
   size_t items = 0;
   Evaluator::Callback done;
 };
@@ -70,22 +68,23 @@ struct Client::Impl {
     listener.join();
   }
 
-  template <class Service, class In, class Out>
-  using Method = std::unique_ptr<grpc::ClientAsyncResponseReader<Out>> (Service::*)(grpc::ClientContext*,
-                                                                                    const In&,
-                                                                                    grpc::CompletionQueue*);
+  // Calls a method of whichever stub has it.
+  template <class Service, class Function, class... Arguments>
+  auto invoke(Function Service::*method, Arguments&&... arguments) const {
+    return (*std::get<std::unique_ptr<Service>>(stubs).*method)(std::forward<Arguments>(arguments)...);
+  }
 
-  template <class Service, class In, class Out>
-  void start(Method<Service, In, Out> method, const Request& request, Callback&& done) {
-    In in;
-    wire::put_request(request, in);
+  template <class M>
+  void start(const Request& request, Callback&& done) {
+    typename M::In in;
+    wire::put_request<M>(request, in);
     // gRPC would refuse it with the status of a full queue, which invites the caller to try again.
     if (in.ByteSizeLong() > wire::kMaxMessageBytes) {
       wire::wipe_message(in);
       done({{Code::kTooLarge, "the call is larger than 9 MiB"}});
       return;
     }
-    auto* call = new CallOf<Out>;  // The listener deletes it.
+    auto* call = new CallOf<M>;  // The completion thread deletes it.
     call->items = request.items();
     call->done = std::move(done);
     if (request.deadline != std::chrono::steady_clock::time_point::max()) {
@@ -95,8 +94,7 @@ struct Client::Impl {
     call->on_stop[0].emplace(request.stop, [call] { call->withdraw(); });
     call->on_stop[1].emplace(closing.get_token(), [call] { call->withdraw(); });
     // The reader lives in the call's arena, so its owner must let go before the call can end.
-    auto* reader =
-        ((*std::get<std::unique_ptr<Service>>(stubs)).*method)(&call->context, in, &completions).release();
+    auto* reader = invoke(M::kCall, &call->context, in, &completions).release();
     wire::wipe_message(in);
     reader->Finish(&call->out, &call->status, static_cast<Call*>(call));
   }
@@ -111,7 +109,7 @@ struct Client::Impl {
     for (int tries = 0; tries < 10 && status.error_code() == grpc::CANCELLED; tries++) {
       grpc::ClientContext context;
       context.set_deadline(deadline);
-      status = ((*std::get<std::unique_ptr<Service>>(stubs)).*method)(&context, {}, &out);
+      status = invoke(method, &context, In(), &out);
     }
     if (!status.ok()) throw std::runtime_error(complaint + ": " + status.error_message());
     return out;
@@ -156,62 +154,33 @@ Client::Client(const std::string& address, const TlsOptions& tls, const std::str
       grpc::CreateCustomChannel(scheme + where.text(), client_credentials(where, tls), arguments);
   impl_->stubs = {v1::Warpside::NewStub(channel), v1::Chains::NewStub(channel)};
 
-  const auto listing =
+  auto listing =
       impl_->ask(&Stub::ListSets, "no server answers at " + address +
                                       (tls.is_set() ? " with these certificates" : " without TLS"));
-  info_ = {listing.backend(), listing.batch_items(), listing.max_queue()};
-  for (const auto& set : listing.sets()) {
-    sets_.push_back({set.name(), static_cast<int>(set.prime_bits()), set.primes(), set.private_key_bytes(),
-                     set.public_key_bytes(), set.log2_keys(), set.compatible_with(), set.security()});
-  }
+  wire::map_engine(wire::FromMessage(), listing, info_);
+  for (auto& set : *listing.mutable_sets()) wire::map_set(wire::FromMessage(), set, sets_.emplace_back());
 }
 
 Client::~Client() = default;
 
 std::vector<HeldKeyInfo> Client::held_keys() const {
-  const auto listing = impl_->ask(&Stub::ListKeys, "cannot list the server's keys");
+  auto listing = impl_->ask(&Stub::ListKeys, "cannot list the server's keys");
   std::vector<HeldKeyInfo> keys;
-  for (const auto& key : listing.keys())
-    keys.push_back({key.name(), key.set(), wire::copy_bytes<Bytes>(key.public_key())});
+  for (auto& key : *listing.mutable_keys()) wire::map_held_key(wire::FromMessage(), key, keys.emplace_back());
   return keys;
 }
 
 std::vector<FieldInfo> Client::fields() const {
-  const auto listing = impl_->ask(&ChainStub::ListFields, "cannot list the server's fields");
+  auto listing = impl_->ask(&ChainStub::ListFields, "cannot list the server's fields");
   std::vector<FieldInfo> fields;
-  for (const auto& field : listing.fields()) {
-    fields.push_back({field.name(), static_cast<int>(field.prime_bits()), field.element_bytes(),
-                      field.compressed_bytes(), field.even_degree(), field.odd_degree(),
-                      wire::copy_bytes<Bytes>(field.even_basis()),
-                      wire::copy_bytes<Bytes>(field.odd_basis())});
-  }
+  for (auto& field : *listing.mutable_fields())
+    wire::map_field(wire::FromMessage(), field, fields.emplace_back());
   return fields;
 }
 
 void Client::submit(Request request, Callback done) {
   if (Status status = request.check_form(); !status.ok()) return done({status});
-  switch (request.operation) {
-    case Operation::kGenerate:
-      return impl_->start(&Stub::AsyncGenerateKeyPairs, request, std::move(done));
-    case Operation::kPublicKey:
-      return impl_->start(&Stub::AsyncDerivePublicKeys, request, std::move(done));
-    case Operation::kValidate:
-      return impl_->start(&Stub::AsyncValidatePublicKeys, request, std::move(done));
-    case Operation::kDerive:
-      return impl_->start(&Stub::AsyncDeriveSharedSecrets, request, std::move(done));
-    case Operation::kAct:
-      return impl_->start(&Stub::AsyncAct, request, std::move(done));
-    case Operation::kActPublicVartime:
-      return impl_->start(&Stub::AsyncActPublicVartime, request, std::move(done));
-    case Operation::kChain:
-      return impl_->start(&ChainStub::AsyncChain, request, std::move(done));
-    case Operation::kDual:
-      return impl_->start(&ChainStub::AsyncDual, request, std::move(done));
-    case Operation::kCompress:
-      return impl_->start(&ChainStub::AsyncCompress, request, std::move(done));
-    case Operation::kDecompress:
-      return impl_->start(&ChainStub::AsyncDecompress, request, std::move(done));
-  }
+  wire::with_method(request.operation, [&]<class M>(M) { impl_->start<M>(request, std::move(done)); });
 }
 
 }  // namespace warpside

@@ -1,125 +1,141 @@
 #include "service/handlers.h"
 
+#include "service/unary_call.h"
+#include "service/wire.h"
+
 namespace warpside {
 namespace {
 
-void describe(const SetInfo& info, v1::ListSetsResponse::Set& set) {
-  set.set_name(info.name);
-  set.set_prime_bits(info.prime_bits);
-  set.set_primes(info.primes);
-  set.set_private_key_bytes(info.private_key_bytes);
-  set.set_public_key_bytes(info.public_key_bytes);
-  set.set_log2_keys(info.log2_keys);
-  set.set_compatible_with(info.compatible_with);
-  set.set_security(info.security);
-}
+using Context = grpc::CallbackServerContext;
+using Buffer = grpc::ByteBuffer;
+using Reactor = grpc::ServerUnaryReactor;
 
-void describe(const FieldInfo& info, v1::ListFieldsResponse::Field& field) {
-  field.set_name(info.name);
-  field.set_prime_bits(info.prime_bits);
-  field.set_element_bytes(info.element_bytes);
-  field.set_compressed_bytes(info.compressed_bytes);
-  field.set_even_degree(info.even_degree);
-  field.set_odd_degree(info.odd_degree);
-  wire::assign(*field.mutable_even_basis(), info.even_basis);
-  wire::assign(*field.mutable_odd_basis(), info.odd_basis);
-}
+// The generated service, with each of these methods taking and giving its messages as bytes.
+template <class Service, template <class> class... Methods>
+class RawService : public Service {
+ public:
+  explicit RawService(const Handlers::Dependencies& dependencies) : server_(dependencies) {}
 
-void describe(const HeldKey& key, v1::HeldKey& message) {
-  message.set_name(key.name);
-  message.set_set(key.set);
-  wire::assign(*message.mutable_public_key(), key.public_key);
-}
+ protected:
+  UnaryCall& start(Context* context, const Buffer* in, Buffer* out) {
+    return *new UnaryCall(server_.callers, server_.dispatcher, {context, in, out});
+  }
+
+  const Handlers::Dependencies server_;
+};
+
+template <class Service, template <class> class Method, template <class> class... Others>
+class RawService<Service, Method, Others...> : public RawService<Method<Service>, Others...> {
+ public:
+  using RawService<Method<Service>, Others...>::RawService;
+};
+
+class ActionService final
+    : public RawService<
+          v1::Warpside::Service, v1::Warpside::WithRawCallbackMethod_GenerateKeyPairs,
+          v1::Warpside::WithRawCallbackMethod_DerivePublicKeys,
+          v1::Warpside::WithRawCallbackMethod_ValidatePublicKeys,
+          v1::Warpside::WithRawCallbackMethod_DeriveSharedSecrets, v1::Warpside::WithRawCallbackMethod_Act,
+          v1::Warpside::WithRawCallbackMethod_ActPublicVartime, v1::Warpside::WithRawCallbackMethod_Stream,
+          v1::Warpside::WithRawCallbackMethod_ListSets, v1::Warpside::WithRawCallbackMethod_ListKeys,
+          v1::Warpside::WithRawCallbackMethod_GetPublicKey> {
+ public:
+  using RawService::RawService;
+
+ private:
+  Reactor* GenerateKeyPairs(Context* context, const Buffer* in, Buffer* out) override {
+    return start(context, in, out).evaluate<wire::GenerateKeyPairs>();
+  }
+  Reactor* DerivePublicKeys(Context* context, const Buffer* in, Buffer* out) override {
+    return start(context, in, out).evaluate<wire::DerivePublicKeys>();
+  }
+  Reactor* ValidatePublicKeys(Context* context, const Buffer* in, Buffer* out) override {
+    return start(context, in, out).evaluate<wire::ValidatePublicKeys>();
+  }
+  Reactor* DeriveSharedSecrets(Context* context, const Buffer* in, Buffer* out) override {
+    return start(context, in, out).evaluate<wire::DeriveSharedSecrets>();
+  }
+  Reactor* Act(Context* context, const Buffer* in, Buffer* out) override {
+    return start(context, in, out).evaluate<wire::Act>();
+  }
+  Reactor* ActPublicVartime(Context* context, const Buffer* in, Buffer* out) override {
+    return start(context, in, out).evaluate<wire::ActPublicVartime>();
+  }
+
+  Streams::Reactor* Stream(Context* context) override {
+    return server_.streams.open(server_.callers.of(*context), deadline_of(*context));
+  }
+
+  Reactor* ListSets(Context* context, const Buffer* in, Buffer* out) override {
+    const auto fill = [this](const auto& /*request*/, const Caller& /*caller*/, auto& listing) {
+      for (const SetInfo& set : server_.engine.sets())
+        wire::map_set(wire::ToMessage(), *listing.add_sets(), set);
+      wire::map_engine(wire::ToMessage(), listing, server_.engine.info());
+      return Status{};
+    };
+    return start(context, in, out).look_up<v1::ListSetsRequest, v1::ListSetsResponse>(fill);
+  }
+
+  Reactor* ListKeys(Context* context, const Buffer* in, Buffer* out) override {
+    const auto fill = [this](const auto& /*request*/, const Caller& caller, auto& listing) {
+      for (const auto& key : server_.keys.open_to(caller))
+        wire::map_held_key(wire::ToMessage(), *listing.add_keys(), *key);
+      return Status{};
+    };
+    return start(context, in, out).look_up<v1::ListKeysRequest, v1::ListKeysResponse>(fill);
+  }
+
+  Reactor* GetPublicKey(Context* context, const Buffer* in, Buffer* out) override {
+    const auto fill = [this](const auto& request, const Caller& caller, auto& response) {
+      std::shared_ptr<const HeldKey> key;
+      Status status = server_.dispatcher.find_key(request.key_name(), caller, key);
+      if (status.ok()) wire::map_held_key(wire::ToMessage(), *response.mutable_key(), *key);
+      return status;
+    };
+    return start(context, in, out).look_up<v1::GetPublicKeyRequest, v1::GetPublicKeyResponse>(fill);
+  }
+};
+
+class ChainService final
+    : public RawService<v1::Chains::Service, v1::Chains::WithRawCallbackMethod_Chain,
+                        v1::Chains::WithRawCallbackMethod_Dual, v1::Chains::WithRawCallbackMethod_Compress,
+                        v1::Chains::WithRawCallbackMethod_Decompress,
+                        v1::Chains::WithRawCallbackMethod_ListFields> {
+ public:
+  using RawService::RawService;
+
+ private:
+  Reactor* Chain(Context* context, const Buffer* in, Buffer* out) override {
+    return start(context, in, out).evaluate<wire::Chain>();
+  }
+  Reactor* Dual(Context* context, const Buffer* in, Buffer* out) override {
+    return start(context, in, out).evaluate<wire::Dual>();
+  }
+  Reactor* Compress(Context* context, const Buffer* in, Buffer* out) override {
+    return start(context, in, out).evaluate<wire::Compress>();
+  }
+  Reactor* Decompress(Context* context, const Buffer* in, Buffer* out) override {
+    return start(context, in, out).evaluate<wire::Decompress>();
+  }
+
+  Reactor* ListFields(Context* context, const Buffer* in, Buffer* out) override {
+    const auto fill = [this](const auto& /*request*/, const Caller& /*caller*/, auto& listing) {
+      for (const FieldInfo& field : server_.engine.fields())
+        wire::map_field(wire::ToMessage(), *listing.add_fields(), field);
+      return Status{};
+    };
+    return start(context, in, out).look_up<v1::ListFieldsRequest, v1::ListFieldsResponse>(fill);
+  }
+};
 
 }  // namespace
 
-Handlers::Reactor* Handlers::ListSets(Context* context, const Buffer* in, Buffer* out) {
-  const auto fill = [this](const auto& /*request*/, const Caller& /*caller*/, v1::ListSetsResponse& listing) {
-    for (const SetInfo& info : engine_.sets()) describe(info, *listing.add_sets());
-    listing.set_backend(engine_.info().backend);
-    listing.set_batch_items(engine_.info().batch_items);
-    listing.set_max_queue(engine_.info().max_queue);
-    return Status{};
-  };
-  return start({context, in, out}).look_up<v1::ListSetsRequest, v1::ListSetsResponse>(fill);
-}
+Handlers::Handlers(const Dependencies& dependencies)
+    : actions_(std::make_unique<ActionService>(dependencies)),
+      chains_(std::make_unique<ChainService>(dependencies)) {}
 
-Handlers::Reactor* Handlers::ListKeys(Context* context, const Buffer* in, Buffer* out) {
-  const auto fill = [this](const auto& /*request*/, const Caller& caller, v1::ListKeysResponse& listing) {
-    for (const auto& key : keys_.open_to(caller)) describe(*key, *listing.add_keys());
-    return Status{};
-  };
-  return start({context, in, out}).look_up<v1::ListKeysRequest, v1::ListKeysResponse>(fill);
-}
+Handlers::~Handlers() = default;
 
-Handlers::Reactor* Handlers::GetPublicKey(Context* context, const Buffer* in, Buffer* out) {
-  const auto fill = [this](const v1::GetPublicKeyRequest& request, const Caller& caller,
-                           v1::GetPublicKeyResponse& response) {
-    std::shared_ptr<const HeldKey> key;
-    Status status = dispatcher_.find_key(request.key_name(), caller, key);
-    if (status.ok()) describe(*key, *response.mutable_key());
-    return status;
-  };
-  return start({context, in, out}).look_up<v1::GetPublicKeyRequest, v1::GetPublicKeyResponse>(fill);
-}
-
-Streams::Reactor* Handlers::Stream(Context* context) {
-  return streams_.open(callers_.of(*context), deadline_of(*context));
-}
-
-Handlers::Reactor* Handlers::GenerateKeyPairs(Context* context, const Buffer* in, Buffer* out) {
-  return start({context, in, out})
-      .evaluate<v1::GenerateKeyPairsRequest, v1::GenerateKeyPairsResponse>(Operation::kGenerate);
-}
-
-Handlers::Reactor* Handlers::DerivePublicKeys(Context* context, const Buffer* in, Buffer* out) {
-  return start({context, in, out})
-      .evaluate<v1::DerivePublicKeysRequest, v1::DerivePublicKeysResponse>(Operation::kPublicKey);
-}
-
-Handlers::Reactor* Handlers::ValidatePublicKeys(Context* context, const Buffer* in, Buffer* out) {
-  return start({context, in, out})
-      .evaluate<v1::ValidatePublicKeysRequest, v1::ValidatePublicKeysResponse>(Operation::kValidate);
-}
-
-Handlers::Reactor* Handlers::DeriveSharedSecrets(Context* context, const Buffer* in, Buffer* out) {
-  return start({context, in, out})
-      .evaluate<v1::DeriveSharedSecretsRequest, v1::DeriveSharedSecretsResponse>(Operation::kDerive);
-}
-
-Handlers::Reactor* Handlers::Act(Context* context, const Buffer* in, Buffer* out) {
-  return start({context, in, out}).evaluate<v1::ActRequest, v1::ActResponse>(Operation::kAct);
-}
-
-Handlers::Reactor* Handlers::ActPublicVartime(Context* context, const Buffer* in, Buffer* out) {
-  return start({context, in, out})
-      .evaluate<v1::ActPublicVartimeRequest, v1::ActPublicVartimeResponse>(Operation::kActPublicVartime);
-}
-
-ChainHandlers::Reactor* ChainHandlers::ListFields(Context* context, const Buffer* in, Buffer* out) {
-  const auto fill = [this](const auto& /*request*/, const Caller& /*caller*/,
-                           v1::ListFieldsResponse& listing) {
-    for (const FieldInfo& info : engine_.fields()) describe(info, *listing.add_fields());
-    return Status{};
-  };
-  return start({context, in, out}).look_up<v1::ListFieldsRequest, v1::ListFieldsResponse>(fill);
-}
-
-ChainHandlers::Reactor* ChainHandlers::Chain(Context* context, const Buffer* in, Buffer* out) {
-  return start({context, in, out}).evaluate<v1::ChainRequest, v1::ChainResponse>(Operation::kChain);
-}
-
-ChainHandlers::Reactor* ChainHandlers::Dual(Context* context, const Buffer* in, Buffer* out) {
-  return start({context, in, out}).evaluate<v1::DualRequest, v1::DualResponse>(Operation::kDual);
-}
-
-ChainHandlers::Reactor* ChainHandlers::Compress(Context* context, const Buffer* in, Buffer* out) {
-  return start({context, in, out}).evaluate<v1::CompressRequest, v1::CompressResponse>(Operation::kCompress);
-}
-
-ChainHandlers::Reactor* ChainHandlers::Decompress(Context* context, const Buffer* in, Buffer* out) {
-  return start({context, in, out})
-      .evaluate<v1::DecompressRequest, v1::DecompressResponse>(Operation::kDecompress);
-}
+std::vector<grpc::Service*> Handlers::services() const { return {actions_.get(), chains_.get()}; }
 
 }  // namespace warpside

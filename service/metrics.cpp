@@ -6,48 +6,11 @@
 #include <utility>
 
 #include "service/log.h"
+#include "service/methods.h"
+#include "service/status_codes.h"
 
 namespace warpside {
 namespace {
-
-const std::map<Operation, std::string> kMethods{{Operation::kGenerate, "GenerateKeyPairs"},
-                                                {Operation::kPublicKey, "DerivePublicKeys"},
-                                                {Operation::kValidate, "ValidatePublicKeys"},
-                                                {Operation::kDerive, "DeriveSharedSecrets"},
-                                                {Operation::kAct, "Act"},
-                                                {Operation::kActPublicVartime, "ActPublicVartime"},
-                                                {Operation::kChain, "Chain"},
-                                                {Operation::kDual, "Dual"},
-                                                {Operation::kCompress, "Compress"},
-                                                {Operation::kDecompress, "Decompress"}};
-
-const std::map<Code, std::string> kCallOutcomes{{Code::kOk, "ok"},
-                                                {Code::kUnknownSet, "unknown_set"},
-                                                {Code::kBadRequest, "bad_request"},
-                                                {Code::kTooLarge, "too_large"},
-                                                {Code::kQueueFull, "queue_full"},
-                                                {Code::kOverloaded, "overloaded"},
-                                                {Code::kDeadlineExceeded, "deadline_exceeded"},
-                                                {Code::kCancelled, "cancelled"},
-                                                {Code::kKeyRefused, "key_refused"},
-                                                {Code::kCertificateExpired, "certificate_expired"},
-                                                {Code::kUnavailable, "unavailable"}};
-
-const std::map<Code, std::string> kItemOutcomes{{Code::kOk, "ok"},
-                                                {Code::kWrongLength, "wrong_length"},
-                                                {Code::kOutsideKeySpace, "outside_key_space"},
-                                                {Code::kNonCanonicalCurve, "non_canonical_curve"},
-                                                {Code::kSingularCurve, "singular_curve"},
-                                                {Code::kOrdinaryCurve, "ordinary_curve"},
-                                                {Code::kBaseCurveAsPeer, "base_curve_as_peer"},
-                                                {Code::kZeroPrivateKey, "zero_private_key"},
-                                                {Code::kNonCanonicalElement, "non_canonical_element"},
-                                                {Code::kWrongOrder, "wrong_order"},
-                                                {Code::kDependentBasis, "dependent_basis"},
-                                                {Code::kCorruptBasis, "corrupt_basis"},
-                                                {Code::kRandomFailure, "random_failure"},
-                                                {Code::kDeviceFailure, "device_failure"},
-                                                {Code::kOutOfRounds, "out_of_rounds"}};
 
 const prometheus::Histogram::BucketBoundaries kSizes{1, 2, 4, 8, 16, 32, 64, 256, 1024, 4096, 16384, 65536};
 const prometheus::Histogram::BucketBoundaries kSeconds{0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25,
@@ -68,18 +31,22 @@ Metrics::Metrics(std::function<State()> state) : state_(std::move(state)) {
   auto& calls = counters("warpside_calls_total", "Calls that have ended.");
   auto& items = counters("warpside_items_total", "Items of the calls that were answered.");
   auto& seconds = histograms("warpside_call_duration_seconds", "From a call's arrival to its results.");
-  for (const auto& [operation, method] : kMethods) {
+  const auto add_method = [&](Operation operation, const std::string& method) {
     OfMethod& of = methods_[operation];
-    for (const auto& [code, outcome] : kCallOutcomes)
-      of.calls[code] = &calls.Add({{"method", method}, {"outcome", outcome}});
-    for (const auto& [code, outcome] : kItemOutcomes)
-      of.items[code] = &items.Add({{"method", method}, {"outcome", outcome}});
+    for (const Code code : wire::all_codes()) {
+      const wire::CodeNames names = wire::names_of(code);
+      const std::map<std::string, std::string> labels{{"method", method},
+                                                      {"outcome", std::string(names.label)}};
+      if (names.of_call) of.calls[code] = &calls.Add(labels);
+      if (names.of_item) of.items[code] = &items.Add(labels);
+    }
     of.seconds = &seconds.Add({{"method", method}}, kSeconds);
-  }
+  };
+  wire::for_each_method([&]<class M>(M) { add_method(M::kOperation, std::string(M::kName)); });
   auto& refusals = counters("warpside_refusals_total", "Calls that were turned away before any work.");
-  for (const Code code : {Code::kUnknownSet, Code::kBadRequest, Code::kTooLarge, Code::kQueueFull,
-                          Code::kOverloaded, Code::kKeyRefused, Code::kCertificateExpired}) {
-    refusals_[code] = &refusals.Add({{"cause", kCallOutcomes.at(code)}});
+  for (const Code code : wire::all_codes()) {
+    const wire::CodeNames names = wire::names_of(code);
+    if (names.is_refusal) refusals_[code] = &refusals.Add({{"cause", std::string(names.label)}});
   }
 }
 

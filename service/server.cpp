@@ -19,6 +19,7 @@
 #include "service/log.h"
 #include "service/memory_guard.h"
 #include "service/resources.h"
+#include "service/wire.h"
 
 namespace warpside {
 namespace {
@@ -71,7 +72,7 @@ class Server::Impl {
     // acts.
     const auto most_calls = static_cast<int>(budget_.limit() / kBytesPerCall);
     server_.emplace(
-        listeners_, std::vector<grpc::Service*>{&handlers_, &chain_handlers_}, connections_,
+        listeners_, handlers_.services(), connections_,
         listening(wire::kMaxMessageBytes, most_calls, 3 * budget_.limit(), options_.max_connection_age));
     if (!options_.health_listen.empty()) serve_probes(Address::parse(options_.health_listen));
     health_.attach(server_->grpc().GetHealthCheckService());
@@ -181,8 +182,7 @@ class Server::Impl {
   Dispatcher dispatcher_{engine_, keys_, budget_, connections_, *metrics_};
   Streams streams_{dispatcher_, std::min(4 * engine_.info().batch_items, engine_.info().max_queue),
                    options_.max_connection_age};
-  Handlers handlers_{engine_, keys_, callers_, dispatcher_, streams_};
-  ChainHandlers chain_handlers_{engine_, callers_, dispatcher_};
+  Handlers handlers_{{engine_, keys_, callers_, dispatcher_, streams_}};
   std::optional<prometheus::Exposer> exposer_;
   MemoryGuard guard_{{&connections_, &probe_connections_}, 2 * budget_.limit()};
   std::optional<ListeningServer> server_;

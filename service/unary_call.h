@@ -46,20 +46,21 @@ class UnaryCall final : public grpc::ServerUnaryReactor {
     return this;
   }
 
-  // Answers when the engine has.
-  template <class In, class Out>
-  grpc::ServerUnaryReactor* evaluate(Operation operation) {
-    In in;
+  // Answers when the engine has. M is one of methods.h.
+  template <class M>
+  grpc::ServerUnaryReactor* evaluate() {
+    using Out = typename M::Out;
+    typename M::In in;
     if (const Status status = receive(in); !status.ok()) {
       finish(status, Out());
       return this;
     }
-    Request request = wire::take_request(operation, in);
+    Request request = wire::take_request<M>(in);
     request.stop = stop_.get_token();
     request.deadline = deadline_of(*arguments_.context);
     dispatcher_.submit(std::move(request), caller_, charge_, [this](const Response& response) {
       Out out;
-      wire::put_response(response, out);
+      wire::put_response<M>(response, out);
       finish(response.status, out);
     });
     return this;

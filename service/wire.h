@@ -1,162 +1,117 @@
-// Translates between the engine's requests and the messages of each method, in both directions.
+// Translates between the engine's requests and the messages of each method, as methods.h describes them.
 #pragma once
 
-#include <grpcpp/support/status.h>
-
+#include <algorithm>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "service/methods.h"
+#include "service/status_codes.h"
 #include "warpside/request.h"
-#include "warpside/v1/warpside.pb.h"
 
 namespace warpside::wire {
 
 // The limit of a request or a response: more than a full call of the largest set needs.
 inline constexpr int kMaxMessageBytes = 9 << 20;
 
-grpc::Status to_grpc(const Status& status);
-Status from_grpc(const grpc::Status& status);
-
-v1::ItemCode item_code(Code code);
-Status from_item_status(const v1::ItemStatus& status);
-
 // Zeroes every bytes field, since protobuf frees its strings as they are.
 void wipe_message(const google::protobuf::Message& message);
 
-// Wipes the message. Gives nothing if it holds no call.
-std::optional<Request> take_stream_request(v1::StreamRequest& message);
-v1::StreamResponse stream_response(uint64_t id, v1::StreamRequest::CallCase method, const Response& response);
+using BytesFields = google::protobuf::RepeatedPtrField<std::string>;
+using NumberFields = google::protobuf::RepeatedField<uint32_t>;
 
-template <class To, class From>
-To copy_bytes(const From& from) {
-  return To(from.begin(), from.end());
-}
+// Copies a message's field to a member.
+struct FromMessage {
+  void operator()(const std::string* field, std::string& text) const { text = *field; }
 
-// Assigning from iterators would go through a temporary string, which nothing wipes.
-inline void assign(std::string& to, std::span<const uint8_t> from) {
-  to.assign(reinterpret_cast<const char*>(from.data()), from.size());
-}
-
-// The methods give the same lists and values different names. These find them, or give null.
-
-template <class Message>
-std::string* set_of(Message& message) {
-  if constexpr (requires { message.set(); }) {
-    return message.mutable_set();
-  } else {
-    return message.mutable_field();
+  template <class Allocator>
+  void operator()(const std::string* field, std::vector<uint8_t, Allocator>& bytes) const {
+    bytes.assign(field->begin(), field->end());
   }
-}
 
-template <class Message>
-google::protobuf::RepeatedPtrField<std::string>* secrets_of([[maybe_unused]] Message& message) {
-  if constexpr (requires { message.private_keys(); }) return message.mutable_private_keys();
-  if constexpr (requires { message.exponents(); }) return message.mutable_exponents();
-  if constexpr (requires { message.scalars(); }) return message.mutable_scalars();
-  return nullptr;
-}
-
-template <class Message>
-google::protobuf::RepeatedPtrField<std::string>* curves_of([[maybe_unused]] Message& message) {
-  if constexpr (requires { message.public_keys(); }) return message.mutable_public_keys();
-  if constexpr (requires { message.curves(); }) return message.mutable_curves();
-  if constexpr (requires { message.bases(); }) return message.mutable_bases();
-  return nullptr;
-}
-
-template <class Message>
-std::string* curve_of([[maybe_unused]] Message& result) {
-  if constexpr (requires { result.public_key(); }) return result.mutable_public_key();
-  if constexpr (requires { result.shared_secret(); }) return result.mutable_shared_secret();
-  if constexpr (requires { result.curve(); }) return result.mutable_curve();
-  if constexpr (requires { result.compressed(); }) return result.mutable_compressed();
-  return nullptr;
-}
-
-// One entry over the limit is enough to have the call refused.
-template <class Entry>
-void take_list(const google::protobuf::RepeatedPtrField<std::string>* from, std::vector<Entry>& to) {
-  for (int i = 0; from != nullptr && i < from->size() && to.size() <= kMaxItemsPerCall; i++) {
-    to.push_back(copy_bytes<Entry>(from->Get(i)));
+  // One entry over the limit is enough to have the call refused.
+  template <class Entry>
+  void operator()(const BytesFields* field, std::vector<Entry>& list) const {
+    list.resize(std::min<size_t>(field->size(), kMaxItemsPerCall + 1));
+    for (size_t i = 0; i < list.size(); i++) (*this)(&field->Get(static_cast<int>(i)), list[i]);
   }
-}
+
+  void operator()(const NumberFields* field, std::vector<uint32_t>& list) const {
+    list.assign(field->begin(), field->end());
+  }
+
+  template <class Number>
+  void operator()(const auto& message, auto getter, auto /*setter*/, Number& number) const {
+    number = static_cast<Number>((message.*getter)());
+  }
+};
+
+// Copies a member to an empty field of a message.
+struct ToMessage {
+  void operator()(std::string* field, const std::string& text) const { *field = text; }
+
+  // Assigning from iterators would go through a temporary string, which nothing wipes.
+  void operator()(std::string* field, std::span<const uint8_t> bytes) const {
+    field->assign(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  }
+
+  template <class Entry>
+  void operator()(BytesFields* field, const std::vector<Entry>& list) const {
+    for (const Entry& entry : list) (*this)(field->Add(), entry);
+  }
+
+  void operator()(NumberFields* field, const std::vector<uint32_t>& list) const {
+    field->Add(list.begin(), list.end());
+  }
+
+  void operator()(auto& message, auto /*getter*/, auto setter, auto number) const {
+    (message.*setter)(number);
+  }
+};
 
 // Wipes the message.
-template <class Message>
-Request take_request(Operation operation, Message& message) {
-  Request request{.set = *set_of(message), .operation = operation};
-  if constexpr (requires { message.degree(); }) request.degree = message.degree();
-  if constexpr (requires { message.points(); }) {
-    take_list(&message.points(), request.points);
-    request.split_prime = message.split_prime();
-  }
-  take_list(secrets_of(message), request.secrets);
-  take_list(curves_of(message), request.curves);
-  if constexpr (requires { message.count(); }) request.count = message.count();
-  if constexpr (requires { message.bounds(); })
-    request.bounds.assign(message.bounds().begin(), message.bounds().end());
-  if constexpr (requires { message.shake256(); }) request.shake256 = message.shake256();
-  if constexpr (requires { message.key_name(); }) request.held_key = message.key_name();
+template <class M>
+Request take_request(typename M::In& message) {
+  Request request{.set = "", .operation = M::kOperation};
+  M::map_request(FromMessage(), message, request);
   wipe_message(message);
   return request;
 }
 
 // Requires a request that passed check_form.
-template <class Message>
-void put_request(const Request& request, Message& message) {
-  *set_of(message) = request.set;
-  if constexpr (requires { message.degree(); }) message.set_degree(request.degree);
-  if constexpr (requires { message.points(); }) {
-    for (const SecretBytes& points : request.points) assign(*message.add_points(), points);
-    message.set_split_prime(request.split_prime);
-  }
-  if (auto* secrets = secrets_of(message)) {
-    for (const SecretBytes& secret : request.secrets) assign(*secrets->Add(), secret);
-  }
-  if (auto* curves = curves_of(message)) {
-    for (const Bytes& curve : request.curves) assign(*curves->Add(), curve);
-  }
-  if constexpr (requires { message.count(); }) message.set_count(request.count);
-  if constexpr (requires { message.bounds(); })
-    message.mutable_bounds()->Add(request.bounds.begin(), request.bounds.end());
-  if constexpr (requires { message.shake256(); }) message.set_shake256(request.shake256);
-  if constexpr (requires { message.key_name(); }) message.set_key_name(request.held_key);
+template <class M>
+void put_request(const Request& request, typename M::In& message) {
+  M::map_request(ToMessage(), message, request);
 }
 
 // Wipes the message.
-template <class Message>
-Response take_response(Message& message) {
+template <class M>
+Response take_response(typename M::Out& message) {
   Response response;
-  if constexpr (requires { message.held_public_key(); })
-    response.held_public_key = copy_bytes<Bytes>(message.held_public_key());
-  for (auto& item : *message.mutable_results()) {
-    Result& result = response.results.emplace_back(Result{from_item_status(item.status())});
-    if constexpr (requires { item.private_key(); })
-      result.private_key = copy_bytes<SecretBytes>(item.private_key());
-    if constexpr (requires { item.j_invariant(); })
-      result.j_invariant = copy_bytes<SecretBytes>(item.j_invariant());
-    if constexpr (requires { item.points(); }) result.points = copy_bytes<SecretBytes>(item.points());
-    if (const std::string* curve = curve_of(item)) result.curve = copy_bytes<SecretBytes>(*curve);
-  }
+  M::map_response(FromMessage(), message, response);
+  for (auto& item : *message.mutable_results())
+    M::map_result(FromMessage(), item,
+                  response.results.emplace_back(Result{from_item_status(item.status())}));
   wipe_message(message);
   return response;
 }
 
-template <class Message>
-void put_response(const Response& response, Message& message) {
-  if constexpr (requires { message.held_public_key(); })
-    assign(*message.mutable_held_public_key(), response.held_public_key);
+template <class M>
+void put_response(const Response& response, typename M::Out& message) {
+  M::map_response(ToMessage(), message, response);
   for (const Result& result : response.results) {
     auto& item = *message.add_results();
-    item.mutable_status()->set_code(item_code(result.status.code));
-    item.mutable_status()->set_message(result.status.message);
-    if constexpr (requires { item.private_key(); }) assign(*item.mutable_private_key(), result.private_key);
-    if constexpr (requires { item.j_invariant(); }) assign(*item.mutable_j_invariant(), result.j_invariant);
-    if constexpr (requires { item.points(); }) assign(*item.mutable_points(), result.points);
-    if (std::string* curve = curve_of(item)) assign(*curve, result.curve);
+    to_item_status(result.status, *item.mutable_status());
+    M::map_result(ToMessage(), item, result);
   }
 }
+
+// Wipes the message. Gives nothing if it holds no call.
+std::optional<Request> take_stream_request(v1::StreamRequest& message);
+// The response must be a failure if there was no call.
+v1::StreamResponse stream_response(uint64_t id, v1::StreamRequest::CallCase call, const Response& response);
 
 }  // namespace warpside::wire

@@ -9,16 +9,15 @@
 #include "params/chain_fields.h"
 #include "service/message_bytes.h"
 #include "service/wire.h"
-#include "warpside/v1/chains.pb.h"
 
 namespace warpside {
 namespace {
 
-template <class Message>
-void start_chains(Operation operation, const uint8_t* data, size_t size) {
-  Message message;
+template <class Method>
+void start_chains(const uint8_t* data, size_t size) {
+  typename Method::In message;
   if (!message.ParseFromArray(data, static_cast<int>(size))) return;
-  const Request request = wire::take_request(operation, message);
+  const Request request = wire::take_request<Method>(message);
   if (!ChainTask::check(kChainFields, request).ok()) return;
   const ChainTask task(kChainFields, request);
   for (size_t i = 0; i < std::min<size_t>(request.items(), 4); i++) {
@@ -33,10 +32,10 @@ void start_chains(Operation operation, const uint8_t* data, size_t size) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace warpside;
   static google::protobuf::LogSilencer quiet;
-  start_chains<v1::ChainRequest>(Operation::kChain, data, size);
-  start_chains<v1::DualRequest>(Operation::kDual, data, size);
-  start_chains<v1::CompressRequest>(Operation::kCompress, data, size);
-  start_chains<v1::DecompressRequest>(Operation::kDecompress, data, size);
+  start_chains<wire::Chain>(data, size);
+  start_chains<wire::Dual>(data, size);
+  start_chains<wire::Compress>(data, size);
+  start_chains<wire::Decompress>(data, size);
   v1::StreamRequest message;
   const grpc::Slice slice(data, size);
   grpc::ByteBuffer bytes(&slice, 1);
