@@ -35,7 +35,6 @@ class MemoryBudget {
 
   explicit MemoryBudget(size_t bytes) : limit_(bytes) {}
 
-  [[nodiscard]] size_t limit() const { return limit_; }
   [[nodiscard]] size_t used() const;
 
  private:

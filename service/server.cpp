@@ -1,12 +1,6 @@
 #include "service/server.h"
 
-#include <grpc/grpc.h>
-#include <grpcpp/security/server_credentials.h>
-#include <prometheus/exposer.h>
-
-#include <algorithm>
 #include <atomic>
-#include <future>
 #include <optional>
 #include <stdexcept>
 #include <thread>
@@ -18,35 +12,18 @@
 #include "service/listener.h"
 #include "service/log.h"
 #include "service/memory_guard.h"
+#include "service/metrics_port.h"
+#include "service/probe_port.h"
 #include "service/resources.h"
+#include "service/server_limits.h"
+#include "service/shutdown.h"
 #include "service/wire.h"
 
 namespace warpside {
 namespace {
 
-using namespace std::chrono_literals;
-
-// How long a stopping server that has computed everything waits for clients to read their answers.
-constexpr auto kTimeToRead = 10s;
-
-constexpr size_t kMostProbeConnections = 16;
-// For key and TLS files, gRPC's own, the metrics port with its queue, and the probes.
-constexpr size_t kReservedDescriptors = 48 + kMostProbeConnections + 2 * Connections::kMostClosing;
-
-// One client's half has room for a full queue.
-size_t memory_for_calls(const EngineInfo& engine) {
-  return std::max<size_t>(256 << 20, 4096 * engine.max_queue);
-}
-
-size_t most_connections(const ServerOptions& options) {
-  const size_t free = free_descriptors();
-  if (free <= kReservedDescriptors)
-    throw std::runtime_error(
-        "the limit on open files (`ulimit -n`) leaves none for connections; allow 256 at least");
-  return std::min(options.max_connections, free - kReservedDescriptors);
-}
-
 std::vector<Listener> listeners_of(const ServerOptions& options) {
+  require_threads_for_grpc();  // Making credentials starts gRPC.
   std::vector<Listener> listeners;
   for (const std::string& text : options.listen) {
     const Address address = Address::parse(text);
@@ -63,51 +40,40 @@ class Server::Impl {
   explicit Impl(ServerOptions options)
       : options_(std::move(options)),
         listeners_(listeners_of(options_)),
-        engine_(observed(options_.engine), options_.find_gpus) {
-    started_ = &engine_;
+        engine_(engine_options_for_serving(options_.engine), options_.find_gpus) {
+    started_engine_ = &engine_;
     health_.set_devices(engine_.devices());
-    require_threads_for_grpc();  // The engine has taken its own since the first check.
-    if (!options_.metrics_listen.empty()) serve_metrics(Address::parse(options_.metrics_listen));
-    // At its own limit on memory, gRPC turns everyone away. So that lies above the one at which the guard
-    // acts.
-    const auto most_calls = static_cast<int>(budget_.limit() / kBytesPerCall);
-    server_.emplace(
-        listeners_, handlers_.services(), connections_,
-        listening(wire::kMaxMessageBytes, most_calls, 3 * budget_.limit(), options_.max_connection_age));
-    if (!options_.health_listen.empty()) serve_probes(Address::parse(options_.health_listen));
+    // gRPC starts more threads from here on, and the engine's workers may have taken the room for them.
+    require_threads_for_grpc();
+    if (!options_.metrics_listen.empty())
+      metrics_port_.emplace(Address::parse(options_.metrics_listen), metrics_);
+    const auto on_failure = [this](const Address& where) { report_unreachable(where); };
+    server_.emplace(listeners_, handlers_.services(), connections_,
+                    ListeningOptions{.max_message_bytes = wire::kMaxMessageBytes,
+                                     .max_calls = limits_.calls_per_connection,
+                                     .transport_bytes = limits_.transport_memory,
+                                     .max_age = options_.max_connection_age,
+                                     .on_failure = on_failure});
+    if (!options_.health_listen.empty())
+      probe_port_.emplace(Address::parse(options_.health_listen), probe_connections_, health_, on_failure);
     health_.attach(server_->grpc().GetHealthCheckService());
     address = listeners_.front().address.text();
-    for (const Listener& listener : listeners_) {
-      const std::string text = listener.address.text();
-      const bool has_tls = options_.tls.is_set() && !listener.address.is_unix();
-      log::info("listening", "listening on " + text + " with " + engine_.info().backend,
-                {{"address", text}, {"security", has_tls ? "mutual TLS" : "plaintext"}});
-    }
+    if (metrics_port_) metrics_address = metrics_port_->address();
+    log_addresses();
   }
 
   ~Impl() {
     health_.set_stopping();
     std::this_thread::sleep_for(options_.drain_delay);
-    server_->stop_accepting();
-    const auto shutdown = std::async(std::launch::async, [this] { server_->grpc().Shutdown(); });
-    streams_.drain();
-    auto last_work = std::chrono::steady_clock::now();
-    while (shutdown.wait_for(50ms) != std::future_status::ready) {
-      if (dispatcher_.is_computing()) last_work = std::chrono::steady_clock::now();
-      if (std::chrono::steady_clock::now() - last_work > kTimeToRead)
-        grpc_server_cancel_all_calls(server_->grpc().c_server());
-    }
+    shut_down(*server_, streams_, dispatcher_);
     health_.detach();
-    if (!probes_) return;
-    probes_->stop_accepting();
-    probes_->grpc().Shutdown(std::chrono::system_clock::now());
   }
 
   std::string address;
   std::string metrics_address;
 
  private:
-  EngineOptions observed(EngineOptions options) {
+  EngineOptions engine_options_for_serving(EngineOptions options) {
     options.self_test = true;
     options.lock_memory = !options_.keys.empty();
     options.on_notice = [](std::string_view notice) { log::info("device_tuned", notice); };
@@ -117,20 +83,26 @@ class Server::Impl {
         metrics_->record_batch(batch);
       } else {
         log::error("device_failed", batch.status.message, {{"backend", batch.backend}});
-        if (const Engine* engine = started_) health_.set_devices(engine->devices());
+        if (const Engine* engine = started_engine_) health_.set_devices(engine->devices());
       }
       if (next) next(batch);
     };
     return options;
   }
 
-  ListeningOptions listening(int max_message_bytes, int max_calls, size_t transport_bytes,
-                             std::chrono::seconds max_age) {
-    return {max_message_bytes, max_calls, transport_bytes, max_age, [this](const Address& where) {
-              log::error("listener_failed", "nobody can connect to " + where.text() + " any more",
-                         {{"address", where.text()}});
-              health_.set_listener_failed();
-            }};
+  void report_unreachable(const Address& where) {
+    log::error("listener_failed", "nobody can connect to " + where.text() + " any more",
+               {{"address", where.text()}});
+    health_.set_listener_failed();
+  }
+
+  void log_addresses() const {
+    for (const Listener& listener : listeners_) {
+      const std::string text = listener.address.text();
+      const bool has_tls = options_.tls.is_set() && !listener.address.is_unix();
+      log::info("listening", "listening on " + text + " with " + engine_.info().backend,
+                {{"address", text}, {"security", has_tls ? "mutual TLS" : "plaintext"}});
+    }
   }
 
   [[nodiscard]] Metrics::State state() {
@@ -145,54 +117,32 @@ class Server::Impl {
             .devices = engine_.devices()};
   }
 
-  void serve_metrics(Address listen) {
-    try {
-      exposer_.emplace(listen.text(), 2);
-    } catch (const std::exception&) {
-      throw std::runtime_error("cannot serve metrics on " + listen.text() + "; is the port in use?");
-    }
-    exposer_->RegisterCollectable(metrics_);
-    listen.port = exposer_->GetListeningPorts().at(0);
-    metrics_address = listen.text();
-    log::info("metrics", "metrics at http://" + metrics_address + "/metrics", {{"address", metrics_address}});
-  }
-
-  // The kubelet's probes present no certificate.
-  void serve_probes(const Address& where) {
-    std::vector<Listener> plain{{where, grpc::InsecureServerCredentials()}};
-    probes_.emplace(plain, std::vector<grpc::Service*>{}, probe_connections_,
-                    listening(4096, 16, 32 << 20, 0s));
-    health_.attach(probes_->grpc().GetHealthCheckService());
-    log::info("health", "health at " + plain[0].address.text(), {{"address", plain[0].address.text()}});
-  }
-
   const ServerOptions options_;
-  std::vector<Listener> listeners_;
+  std::vector<Listener>
+      listeners_;  // first, so that a bad address or TLS file need not wait for the self-test
   Health health_;
-  std::atomic<const Engine*> started_ = nullptr;
+  std::atomic<const Engine*> started_engine_ = nullptr;  // Workers report their self-tests before it is set.
   std::shared_ptr<Metrics> metrics_ = std::make_shared<Metrics>([this] { return state(); });
-  std::optional<MemoryBudget> lasting_budget_;  // A worker may let go of a charge as late as its own end.
+  // The engine gives the budget's size, but a worker may let go of a charge as late as its own end.
+  std::optional<MemoryBudget> budget_storage_;
   Engine engine_;
   KeyStore keys_{options_.keys, engine_};
   FileWatcher watcher_{keys_, options_.tls};
-  MemoryBudget& budget_ = lasting_budget_.emplace(memory_for_calls(engine_.info()));
-  Connections connections_{most_connections(options_)};
-  Connections probe_connections_{kMostProbeConnections};
+  const ServerLimits limits_{options_, engine_.info()};
+  MemoryBudget& budget_ = budget_storage_.emplace(limits_.call_memory);
+  Connections connections_{limits_.connections};
+  Connections probe_connections_{ProbePort::kMaxConnections};
   Callers callers_;
   Dispatcher dispatcher_{engine_, keys_, budget_, connections_, *metrics_};
-  Streams streams_{dispatcher_, std::min(4 * engine_.info().batch_items, engine_.info().max_queue),
-                   options_.max_connection_age};
+  Streams streams_{dispatcher_, limits_.stream_window, options_.max_connection_age};
   Handlers handlers_{{engine_, keys_, callers_, dispatcher_, streams_}};
-  std::optional<prometheus::Exposer> exposer_;
-  MemoryGuard guard_{{&connections_, &probe_connections_}, 2 * budget_.limit()};
+  std::optional<MetricsPort> metrics_port_;
+  MemoryGuard guard_{{&connections_, &probe_connections_}, limits_.heap_growth};
   std::optional<ListeningServer> server_;
-  std::optional<ListeningServer> probes_;
+  std::optional<ProbePort> probe_port_;
 };
 
-Server::Server(ServerOptions options) {
-  require_threads_for_grpc();
-  impl_ = std::make_unique<Impl>(std::move(options));
-}
+Server::Server(ServerOptions options) : impl_(std::make_unique<Impl>(std::move(options))) {}
 
 Server::~Server() = default;
 
