@@ -5,28 +5,29 @@
 
 #include "cli/commands.h"
 #include "cli/io.h"
+#include "cli/line_values.h"
 #include "cli/pipeline.h"
 
 namespace warpside::cli {
 namespace {
 
 // Adds the line's item to the request, or throws BadLine and leaves the request as it was.
-void add_item(Fields fields, Request& request) {
+void add_item(LineParser parser, Request& request) {
   if (request.operation == Operation::kDecompress) {
-    const SecretBytes compressed = fields.hex("the compressed basis");
-    fields.finish();
+    const SecretBytes compressed = parser.hex("the compressed basis");
+    parser.finish();
     request.curves.emplace_back(compressed.begin(), compressed.end());
     return;
   }
   const bool walks = request.operation != Operation::kCompress;
-  const SecretBytes basis = !walks || fields.skip('-') ? SecretBytes() : fields.hex("the basis");
-  SecretBytes scalar = fields.number("the scalar");
+  const SecretBytes basis = !walks || parser.skip('-') ? SecretBytes() : parser.hex("the basis");
+  SecretBytes scalar = read_number(parser, "the scalar");
   SecretBytes points;
-  while (walks && !fields.at_end()) {
-    const SecretBytes more = fields.hex("a point");
+  while (walks && !parser.at_end()) {
+    const SecretBytes more = parser.hex("a point");
     points.insert(points.end(), more.begin(), more.end());
   }
-  fields.finish();
+  parser.finish();
   request.secrets.push_back(std::move(scalar));
   if (!walks) return;
   request.curves.emplace_back(basis.begin(), basis.end());

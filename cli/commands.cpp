@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "cli/io.h"
+#include "cli/line_values.h"
 #include "cli/pipeline.h"
 #include "service/client.h"
 
@@ -21,30 +22,30 @@ Request common_request(const JobOptions& options) {
                   .held_key = options.held_key};
   if (options.private_key_file) request.secrets.push_back(read_key_file(*options.private_key_file));
   if (options.peer) {
-    Fields fields(*options.peer);
-    const SecretBytes peer = fields.hex("the value of --peer");
+    LineParser parser(*options.peer);
+    const SecretBytes peer = parser.hex("the value of --peer");
     request.curves.emplace_back(peer.begin(), peer.end());
-    if (!fields.at_end()) throw std::runtime_error("--peer takes one key");
+    if (!parser.at_end()) throw std::runtime_error("--peer takes one key");
   }
   return request;
 }
 
 // Adds the line's item to the request, or throws BadLine and leaves the request as it was.
-void add_item(const JobOptions& options, const SetInfo& set, Fields fields, Request& request) {
+void add_item(const JobOptions& options, const SetInfo& set, LineParser parser, Request& request) {
   std::optional<SecretBytes> secret;
   std::optional<SecretBytes> curve;
   if (options.operation == Operation::kPublicKey) {
-    secret = fields.hex("the private key");
+    secret = parser.hex("the private key");
   } else if (options.operation == Operation::kValidate) {
-    curve = fields.hex("the public key");
+    curve = parser.hex("the public key");
   } else if (options.operation == Operation::kDerive) {
-    if (!options.private_key_file && options.held_key.empty()) secret = fields.hex("the private key");
-    if (!options.peer) curve = fields.hex("the peer's key");
+    if (!options.private_key_file && options.held_key.empty()) secret = parser.hex("the private key");
+    if (!options.peer) curve = parser.hex("the peer's key");
   } else {
-    secret = fields.exponents();
-    curve = fields.at_end() ? SecretBytes(set.public_key_bytes) : fields.hex("the curve");
+    secret = read_exponents(parser);
+    curve = parser.at_end() ? SecretBytes(set.public_key_bytes) : parser.hex("the curve");
   }
-  fields.finish();
+  parser.finish();
   if (secret) request.secrets.push_back(std::move(*secret));
   if (curve) request.curves.emplace_back(curve->begin(), curve->end());
 }
@@ -113,7 +114,8 @@ bool evaluate_lines(const JobOptions& options) {
   const auto columns =
       options.operation == Operation::kValidate ? Pipeline::Columns{} : Pipeline::Columns{&Result::curve};
   return Pipeline(connection, progress, columns, empty.held_public_key)
-      .run_lines(common, [&](Fields fields, Request& request) { add_item(options, set, fields, request); });
+      .run_lines(common,
+                 [&](LineParser parser, Request& request) { add_item(options, set, parser, request); });
 }
 
 }  // namespace warpside::cli

@@ -8,6 +8,7 @@
 
 #include "cli/commands.h"
 #include "cli/io.h"
+#include "cli/line_values.h"
 
 namespace warpside::cli {
 namespace {
@@ -46,19 +47,19 @@ SecretBytes parse_decimal(std::string_view word, size_t size) {
   return {bytes, bytes + size};
 }
 
-SecretText convert_line(const ConvertOptions& options, const SetInfo& set, Fields fields) {
+SecretText convert_line(const ConvertOptions& options, const SetInfo& set, LineParser parser) {
   SecretText text;
   if (options.curves && options.to_hex) {
     append_hex(text,
-               checked(curve_from_integer(set.name, parse_decimal(fields.word("A"), set.public_key_bytes))));
+               checked(curve_from_integer(set.name, parse_decimal(parser.word("A"), set.public_key_bytes))));
   } else if (options.curves) {
-    append_decimal(text, checked(curve_to_integer(set.name, fields.hex("the curve"))));
+    append_decimal(text, checked(curve_to_integer(set.name, parser.hex("the curve"))));
   } else if (options.to_hex) {
-    append_hex(text, checked(private_key_from_exponents(set.name, fields.exponents())));
+    append_hex(text, checked(private_key_from_exponents(set.name, read_exponents(parser))));
   } else {
-    append_exponents(text, checked(private_key_to_exponents(set.name, fields.hex("the private key"))));
+    append_exponents(text, checked(private_key_to_exponents(set.name, parser.hex("the private key"))));
   }
-  fields.finish();
+  parser.finish();
   return text;
 }
 
@@ -72,7 +73,7 @@ bool convert_lines(const ConvertOptions& options) {
     SecretText text;
     while (const auto line = reader.next()) {
       try {
-        const SecretText converted = convert_line(options, set, line->fields());
+        const SecretText converted = convert_line(options, set, line->parser());
         append(text, view_of(converted));
       } catch (const BadLine& error) {
         append(text, "error: ");

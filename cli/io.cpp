@@ -25,12 +25,12 @@ constexpr size_t kBufferSize = 1 << 20;
 
 }  // namespace
 
-Fields LineReader::Line::fields() const {
+LineParser LineReader::Line::parser() const {
   if (text_.size() > kLongestLine)
     throw BadLine("the line is longer than " + std::to_string(kLongestLine) + " bytes");
-  if (Fields(text_).rest().find('\r') != std::string_view::npos)
+  if (LineParser(text_).rest().find('\r') != std::string_view::npos)
     throw BadLine("the line has a carriage return between its values");
-  return Fields(text_);
+  return LineParser(text_);
 }
 
 LineReader::LineReader(int descriptor, std::string name)
@@ -74,7 +74,7 @@ std::optional<LineReader::Line> LineReader::next() {
     std::string_view text(rest.begin(), line_end);
     begin_ += text.size() + 1;
     if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-    if (text.size() > kLongestLine || !Fields(text).at_end()) return Line(text);
+    if (text.size() > kLongestLine || !LineParser(text).at_end()) return Line(text);
   }
 }
 
@@ -88,10 +88,10 @@ SecretBytes read_key_file(const std::string& path) {
   try {
     while (reader.fill()) {
       while (const auto line = reader.next()) {
-        Fields fields = line->fields();
+        LineParser parser = line->parser();
         const bool is_first = key.empty();
-        key = fields.hex("the private key");
-        if (!is_first || !fields.at_end())
+        key = parser.hex("the private key");
+        if (!is_first || !parser.at_end())
           throw BadLine("the file must hold one private key and nothing else");
       }
     }

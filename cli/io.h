@@ -19,7 +19,7 @@ class LineReader {
    public:
     explicit Line(std::string_view text) : text_(text) {}
     // Throws BadLine if the line was too long to keep, or may be two.
-    [[nodiscard]] Fields fields() const;
+    [[nodiscard]] LineParser parser() const;
 
    private:
     std::string_view text_;

@@ -63,7 +63,7 @@ bool Pipeline::finish() {
   return all_succeeded_;
 }
 
-bool Pipeline::run_lines(const Request& common, const std::function<void(Fields, Request&)>& add_item) {
+bool Pipeline::run_lines(const Request& common, const std::function<void(LineParser, Request&)>& add_item) {
   LineReader reader(STDIN_FILENO, "standard input");
   Chunk chunk{common, {}};
   const auto send = [&] { push(std::exchange(chunk, {common, {}})); };
@@ -72,7 +72,7 @@ bool Pipeline::run_lines(const Request& common, const std::function<void(Fields,
     while (const auto line = reader.next()) {
       std::string& complaint = chunk.complaints.emplace_back();
       try {
-        add_item(line->fields(), chunk.request);
+        add_item(line->parser(), chunk.request);
       } catch (const BadLine& error) {
         complaint = error.what();
       }

@@ -41,7 +41,7 @@ class Pipeline {
 
   // Does both for every line of standard input. add_item(line, request) adds the line's item to a copy
   // of `common`, or throws BadLine and leaves it as it was.
-  bool run_lines(const Request& common, const std::function<void(Fields, Request&)>& add_item);
+  bool run_lines(const Request& common, const std::function<void(LineParser, Request&)>& add_item);
 
  private:
   struct InFlight {

@@ -37,7 +37,7 @@ std::string tidy(std::string text) {
     const size_t equals = line.find('=');
     if (equals == std::string::npos) continue;
     const std::string value =
-        std::string(Fields(line.substr(equals + 1, line.find('#', equals) - equals - 1)).rest());
+        std::string(LineParser(line.substr(equals + 1, line.find('#', equals) - equals - 1)).rest());
     if (value.starts_with('[') && value.find("]:") != std::string::npos &&
         value.find("]:") == value.find_first_not_of("0123456789abcdefABCDEF:.", 1))
       line.replace(equals + 1, std::string::npos, '"' + value + '"');

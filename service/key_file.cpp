@@ -9,7 +9,7 @@
 namespace warpside {
 namespace {
 
-bool is_blank(Fields fields) { return fields.at_end() || fields.skip('#'); }
+bool is_blank(LineParser parser) { return parser.at_end() || parser.skip('#'); }
 
 // Calls visit(the line with its end, its values) for each line.
 template <class Visit>
@@ -20,7 +20,7 @@ void for_each_line(std::string_view text, Visit visit) {
     text.remove_prefix(line.size());
     const bool is_marked = number == 1 && line.starts_with(kByteOrderMark);
     try {
-      visit(line, Fields(line.substr(is_marked ? kByteOrderMark.size() : 0)));
+      visit(line, LineParser(line.substr(is_marked ? kByteOrderMark.size() : 0)));
     } catch (const std::runtime_error& error) {
       throw std::runtime_error("line " + std::to_string(number) + ": " + error.what());
     }
@@ -35,10 +35,10 @@ std::vector<std::string> read_identities(std::string_view text) {
   const bool is_common_name = lower_case(text.substr(0, 3)) == "cn:";
   for (size_t i = 1; i < text.size(); i++) {
     if (text[0] == '"') {
-      if (text[i] == '"' && is_blank(Fields(text.substr(i + 1))))
+      if (text[i] == '"' && is_blank(LineParser(text.substr(i + 1))))
         return {parse_identity(text.substr(1, i - 1))};
     } else if (text[i] == '#' && is_space_at(i - 1) && (!is_common_name || is_space_at(i + 1))) {
-      std::vector<std::string> identities{parse_identity(Fields(text.substr(0, i)).rest())};
+      std::vector<std::string> identities{parse_identity(LineParser(text.substr(0, i)).rest())};
       if (is_common_name) identities.push_back(normal_identity(std::string(text)));
       return identities;
     }
@@ -53,23 +53,23 @@ std::string allow_line(const std::string& identity) {
   throw std::runtime_error("a key file cannot hold a name that has a quotation mark before a #");
 }
 
-void read_header(Fields& fields) {
-  if (!fields.keyword("warpside-key")) {
+void read_header(LineParser& parser) {
+  if (!parser.keyword("warpside-key")) {
     throw BadLine("a key file starts with `warpside-key 1`; `warpside import-key` makes one from a bare key");
   }
-  if (!fields.keyword("1")) throw BadLine("this release reads only version 1 of key files");
+  if (!parser.keyword("1")) throw BadLine("this release reads only version 1 of key files");
 }
 
-void read_entry(Fields& fields, KeyFile& file) {
-  if (fields.keyword("allow")) {
-    for (std::string& identity : read_identities(fields.rest())) file.allowed.push_back(std::move(identity));
-  } else if (fields.keyword("set")) {
+void read_entry(LineParser& parser, KeyFile& file) {
+  if (parser.keyword("allow")) {
+    for (std::string& identity : read_identities(parser.rest())) file.allowed.push_back(std::move(identity));
+  } else if (parser.keyword("set")) {
     if (!file.set.empty()) throw BadLine("the set is given twice");
-    file.set = lower_case(fields.word("the set"));
-  } else if (fields.keyword("private")) {
+    file.set = lower_case(parser.word("the set"));
+  } else if (parser.keyword("private")) {
     if (!file.private_key.empty()) throw BadLine("the private key is given twice");
-    file.private_key = fields.hex("the private key", file.private_key.get_allocator());
-  } else if (fields.keyword("hashed-only")) {
+    file.private_key = parser.hex("the private key", file.private_key.get_allocator());
+  } else if (parser.keyword("hashed-only")) {
     if (!file.allowed.empty())
       throw BadLine(
           "hashed-only must stand before every allow line, or a file that is cut short could lose it");
@@ -84,12 +84,13 @@ void read_entry(Fields& fields, KeyFile& file) {
 KeyFile KeyFile::parse(std::string_view text, WipingAllocator<uint8_t> memory) {
   KeyFile file{"", SecretBytes(memory)};
   bool has_header = false;
-  for_each_line(text, [&](std::string_view line, Fields fields) {
-    if (is_blank(fields)) return;
-    file.ends_within_identity = Fields(fields).keyword("allow") && line.back() != '\n' && line.back() != '\r';
-    has_header ? read_entry(fields, file) : read_header(fields);
+  for_each_line(text, [&](std::string_view line, LineParser parser) {
+    if (is_blank(parser)) return;
+    file.ends_within_identity =
+        LineParser(parser).keyword("allow") && line.back() != '\n' && line.back() != '\r';
+    has_header ? read_entry(parser, file) : read_header(parser);
     has_header = true;
-    if (!is_blank(fields)) fields.finish();
+    if (!is_blank(parser)) parser.finish();
   });
   if (!has_header) throw std::runtime_error("the file is empty");
   if (file.set.empty()) throw std::runtime_error("the file has no `set` line");
@@ -122,9 +123,9 @@ SecretText with_allowed(std::string_view text, const std::vector<std::string>& i
 SecretText without_allowed(std::string_view text, const std::vector<std::string>& identities) {
   const std::set<std::string> revoked(identities.begin(), identities.end());
   SecretText edited;
-  for_each_line(text, [&](std::string_view line, Fields fields) {
+  for_each_line(text, [&](std::string_view line, LineParser parser) {
     const auto is_revoked = [&](const std::string& identity) { return revoked.contains(identity); };
-    if (!fields.keyword("allow") || std::ranges::none_of(read_identities(fields.rest()), is_revoked))
+    if (!parser.keyword("allow") || std::ranges::none_of(read_identities(parser.rest()), is_revoked))
       append(edited, line);
   });
   return edited;

@@ -1,4 +1,5 @@
-// The text forms of keys, curves and vectors. A complaint never quotes its input, which may be secret.
+// The words and hex values of key files, on which the command's lines build too. An error never quotes its
+// input, which may be secret.
 #pragma once
 
 #include <span>
@@ -20,9 +21,9 @@ struct BadLine : std::runtime_error {
 };
 
 // Reads the values of one line from left to right. Each call throws BadLine.
-class Fields {
+class LineParser {
  public:
-  explicit Fields(std::string_view line) : rest_(line) {}
+  explicit LineParser(std::string_view line) : rest_(line) {}
 
   [[nodiscard]] bool at_end();
   // Each takes what it is given, if that comes next. A keyword may be in either case.
@@ -34,13 +35,10 @@ class Fields {
   std::string_view word(std::string_view what);
   // In either case. Decoding takes constant time.
   SecretBytes hex(std::string_view what, WipingAllocator<uint8_t> memory = {});
-  // 0x and hex digits, as a little-endian number. Only the count of its digits affects the time.
-  SecretBytes number(std::string_view what);
-  // Integers from -127 to 127 between commas, perhaps in square brackets. Only the length of their text and
-  // their count affect the time.
-  SecretBytes exponents();
   // Requires that nothing is left.
   void finish();
+
+  [[nodiscard]] std::string_view unread() const { return rest_; }
 
  private:
   std::string_view rest_;
@@ -52,6 +50,5 @@ std::string lower_case(std::string_view text);
 
 void append(SecretText& text, std::string_view more);
 void append_hex(SecretText& text, std::span<const uint8_t> bytes);
-void append_exponents(SecretText& text, std::span<const uint8_t> exponents);
 
 }  // namespace warpside

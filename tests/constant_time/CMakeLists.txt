@@ -4,9 +4,9 @@ endif()
 
 add_executable(constant_time main.cpp)
 if(WARPSIDE_SERVICE)
-  target_link_libraries(constant_time PRIVATE warpside_service)
+  target_link_libraries(constant_time PRIVATE warpside_line_values)
 else()
-  target_sources(constant_time PRIVATE ../../service/exponent_text.cpp)
+  target_sources(constant_time PRIVATE ../../cli/exponent_text.cpp)
 endif()
 target_link_libraries(constant_time PRIVATE warpside_rigs)
 

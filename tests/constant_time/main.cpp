@@ -13,6 +13,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "cli/exponent_text.h"
 #include "host/chains/chain_task.h"
 #include "host/chains/fields.h"
 #include "host/actions/keys.h"
@@ -22,7 +23,6 @@
 #include "kernels/common/ct.h"
 #include "params/embedded.h"
 #include "params/chain_fields.h"
-#include "service/exponent_text.h"
 #include "tests/support/direct.h"
 #include "tests/support/rig.h"
 #include "tests/toy.h"
@@ -168,7 +168,7 @@ void check_conversions(const SetData& set) {
 void check_exponent_text() {
   std::string text = "5,-127, +30 ,0";
   mark(text.data(), text.size(), true);
-  require(published(scan_exponents(text).values) == Bytes{5, 129, 30, 0}, "exponents are misread");
+  require(published(cli::scan_exponents(text).values) == Bytes{5, 129, 30, 0}, "exponents are misread");
 }
 
 // Scalars and points are secret, and a basis is public.

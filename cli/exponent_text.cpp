@@ -1,4 +1,4 @@
-#include "service/exponent_text.h"
+#include "cli/exponent_text.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -6,7 +6,7 @@
 #include "kernels/common/ct.h"
 #include "params/plan.h"
 
-namespace warpside {
+namespace warpside::cli {
 namespace {
 
 using Mask = ct::Mask<uint32_t>;
@@ -74,4 +74,4 @@ ScannedExponents scan_exponents(std::string_view text) {
   return scanned;
 }
 
-}  // namespace warpside
+}  // namespace warpside::cli

@@ -1,5 +1,5 @@
 // Decimal exponents, against a regular expression and the C library.
-#include "service/text.h"
+#include "cli/line_values.h"
 
 #include <gtest/gtest.h>
 
@@ -14,9 +14,9 @@ namespace {
 // The exponents of a whole line, or nothing.
 std::optional<SecretBytes> parsed(const std::string& line) {
   try {
-    Fields fields(line);
-    SecretBytes exponents = fields.exponents();
-    fields.finish();
+    LineParser parser(line);
+    SecretBytes exponents = cli::read_exponents(parser);
+    parser.finish();
     return exponents;
   } catch (const BadLine&) {
     return std::nullopt;
@@ -53,9 +53,9 @@ TEST(ExponentText, EqualsItsGrammar) {
 }
 
 TEST(ExponentText, LeavesTheCurveThatFollows) {
-  Fields fields("1, -2  0a0b");
-  EXPECT_EQ(fields.exponents(), (SecretBytes{1, 254}));
-  EXPECT_EQ(fields.hex("the curve"), (SecretBytes{10, 11}));
+  LineParser parser("1, -2  0a0b");
+  EXPECT_EQ(cli::read_exponents(parser), (SecretBytes{1, 254}));
+  EXPECT_EQ(parser.hex("the curve"), (SecretBytes{10, 11}));
 }
 
 }  // namespace

@@ -8,7 +8,7 @@
 
 #include "warpside/bytes.h"
 
-namespace warpside {
+namespace warpside::cli {
 
 struct ScannedExponents {
   SecretBytes values;    // one signed byte for each
@@ -19,4 +19,4 @@ struct ScannedExponents {
 // Reads up to a closing bracket, or to anything but a comma that follows an exponent after a space.
 ScannedExponents scan_exponents(std::string_view text);
 
-}  // namespace warpside
+}  // namespace warpside::cli

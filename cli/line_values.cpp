@@ -1,0 +1,50 @@
+#include "cli/line_values.h"
+
+#include <sodium.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <string>
+#include <utility>
+
+#include "cli/exponent_text.h"
+
+namespace warpside::cli {
+
+SecretBytes read_number(LineParser& line, std::string_view what) {
+  const std::string_view text = line.word(what);
+  SecretText digits(text.size() % 2, '0');
+  append(digits, text.substr(std::min<size_t>(2, text.size())));
+  SecretBytes bytes(digits.size() / 2);
+  if (text.size() < 3 || lower_case(text.substr(0, 2)) != "0x" ||
+      sodium_hex2bin(bytes.data(), bytes.size(), digits.data(), digits.size(), nullptr, nullptr, nullptr) !=
+          0) {
+    throw BadLine(std::string(what) + " must be 0x and then hex digits");
+  }
+  std::ranges::reverse(bytes);
+  return bytes;
+}
+
+SecretBytes read_exponents(LineParser& line) {
+  const bool bracketed = line.skip('[');
+  ScannedExponents scanned = scan_exponents(line.unread());
+  line = LineParser(line.unread().substr(scanned.length));
+  if (scanned.first_bad > 0) {
+    throw BadLine("exponent " + std::to_string(scanned.first_bad) +
+                  " is not an integer from -127 to 127; exponents are separated by commas");
+  }
+  if (bracketed && !line.skip(']')) throw BadLine("the exponents lack their closing bracket");
+  return std::move(scanned.values);
+}
+
+void append_exponents(SecretText& text, std::span<const uint8_t> exponents) {
+  std::array<char, 4> digits{};
+  for (const uint8_t& exponent : exponents) {
+    if (&exponent != exponents.data()) append(text, ",");
+    const char* end = std::to_chars(digits.begin(), digits.end(), static_cast<int8_t>(exponent)).ptr;
+    append(text, {digits.data(), end});
+  }
+}
+
+}  // namespace warpside::cli
