@@ -8,8 +8,8 @@ add_library(warpside_line_values STATIC exponent_text.cpp line_values.cpp)
 target_link_libraries(warpside_line_values PUBLIC warpside_service PRIVATE PkgConfig::sodium)
 
 add_executable(warpside_cli
-  bench.cpp chains.cpp commands.cpp connection.cpp convert.cpp failure.cpp io.cpp keys.cpp load/load.cpp load/mix.cpp
-  load/report.cpp main.cpp options.cpp pipeline.cpp progress.cpp serve.cpp serve_options.cpp workload.cpp)
+  bench.cpp bench_jobs.cpp chains.cpp commands.cpp convert.cpp failure.cpp io.cpp keys.cpp load/load.cpp load/mix.cpp
+  load/report.cpp main.cpp options.cpp pipeline.cpp progress.cpp serve.cpp serve_options.cpp session.cpp)
 set_target_properties(warpside_cli PROPERTIES OUTPUT_NAME warpside)
 target_compile_definitions(warpside_cli PRIVATE WARPSIDE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(warpside_cli PRIVATE

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "cli/bench_jobs.h"
 #include "cli/commands.h"
 #include "cli/io.h"
-#include "cli/workload.h"
 #include "warpside/operations.h"
 
 namespace warpside::cli {
@@ -15,12 +15,12 @@ bool bench(const JobOptions& job, const BenchOptions& options) {
   Target target = job.target;
   target.engine.defer_gpus = false;
   target.engine.on_notice = [](std::string_view notice) { fmt::print(stderr, "{}\n", notice); };
-  Connection connection(target);
-  const Workload workload(connection, job, options.jobs, options.same_key);
+  Session session(target);
+  const CheckedJobs checked_jobs(session, job, options.jobs, options.same_key);
   // A plan is shaped, and a GPU woken, by the first job.
-  run_jobs(connection, slice(workload.jobs(), 0, 1), "warming up");
-  Run run = run_jobs(connection, workload.jobs(), "timing", options.call_size, options.concurrency);
-  const std::string checked = workload.check(run.results);
+  run_jobs(session, slice(checked_jobs.jobs(), 0, 1), "warming up");
+  Run run = run_jobs(session, checked_jobs.jobs(), "timing", options.call_size, options.concurrency);
+  const std::string checked = checked_jobs.check(run.results);
 
   std::sort(run.latencies.begin(), run.latencies.end());
   const double median_ms = 1000 * run.latencies[run.latencies.size() / 2];
@@ -29,7 +29,7 @@ bool bench(const JobOptions& job, const BenchOptions& options) {
   const std::string interface = job.target.server.empty() ? "in process" : "through gRPC";
   nlohmann::ordered_json report{{"set", job.set},
                                 {"operation", options.operation_name},
-                                {"backend", connection.info().backend},
+                                {"backend", session.info().backend},
                                 {"interface", interface},
                                 {"jobs", options.jobs},
                                 {"calls", run.latencies.size()},
@@ -41,11 +41,11 @@ bool bench(const JobOptions& job, const BenchOptions& options) {
   std::string prose = fmt::format(
       "{} {} on {}, {}\n  {} jobs in {:.3f} s: {:.1f} a second\n  {} calls: {:.1f} ms at the median, {:.1f} "
       "ms at worst\n  {}\n",
-      job.set, options.operation_name, connection.info().backend, interface, options.jobs, run.seconds, rate,
+      job.set, options.operation_name, session.info().backend, interface, options.jobs, run.seconds, rate,
       run.latencies.size(), median_ms, worst_ms, checked);
 
   if (options.count_operations) {
-    const OperationCounts counts = count_operations(workload.jobs(), job.target.engine);
+    const OperationCounts counts = count_operations(checked_jobs.jobs(), job.target.engine);
     report["multiplications"] = counts.multiplications;
     report["squarings"] = counts.squarings;
     report["reductions"] = counts.reductions;

@@ -37,13 +37,13 @@ void add_item(LineParser parser, Request& request) {
 }  // namespace
 
 bool evaluate_chain_lines(const JobOptions& job, const ChainOptions& options) {
-  Connection connection(job.target);
+  Session session(job.target);
   const Request common{.set = job.set,
                        .operation = job.operation,
                        .degree = options.degree,
                        .split_prime = options.split_prime};
   // An empty call finds what is wrong with the options before any line is read.
-  require(connection.run(common).status);
+  require(session.run(common).status);
   if (job.operation == Operation::kChain || job.operation == Operation::kDual) make_output_private();
 
   Pipeline::Columns columns{&Result::points};
@@ -51,7 +51,7 @@ bool evaluate_chain_lines(const JobOptions& job, const ChainOptions& options) {
   if (job.operation == Operation::kChain) columns.insert(columns.begin(), &Result::j_invariant);
   if (options.codomain) columns.insert(columns.begin(), &Result::curve);
   Progress progress(job.set, 0);
-  return Pipeline(connection, progress, columns).run_lines(common, add_item);
+  return Pipeline(session, progress, columns).run_lines(common, add_item);
 }
 
 bool print_fields(const Target& target, bool with_bases) {

@@ -20,7 +20,7 @@ Request common_request(const JobOptions& options) {
                   .bounds = options.bounds,
                   .shake256 = options.shake256,
                   .held_key = options.held_key};
-  if (options.private_key_file) request.secrets.push_back(read_key_file(*options.private_key_file));
+  if (options.private_key_file) request.secrets.push_back(read_private_key_file(*options.private_key_file));
   if (options.peer) {
     LineParser parser(*options.peer);
     const SecretBytes peer = parser.hex("the value of --peer");
@@ -85,11 +85,11 @@ bool print_sets(const Target& target) {
 }
 
 bool generate_keys(const JobOptions& options) {
-  Connection connection(options.target);
-  Request request{.set = named_set(connection.sets, options.set).name, .operation = Operation::kGenerate};
+  Session session(options.target);
+  Request request{.set = named_set(session.sets, options.set).name, .operation = Operation::kGenerate};
   make_output_private();
   Progress progress("keygen", options.count);
-  Pipeline pipeline(connection, progress, {&Result::private_key, &Result::curve});
+  Pipeline pipeline(session, progress, {&Result::private_key, &Result::curve});
   for (size_t done = 0; done < options.count; done += request.count) {
     request.count = std::min(pipeline.chunk_size(), options.count - done);
     pipeline.push({request, std::vector<std::string>(request.count)});
@@ -98,22 +98,22 @@ bool generate_keys(const JobOptions& options) {
 }
 
 bool evaluate_lines(const JobOptions& options) {
-  Connection connection(options.target);
-  const SetInfo& set = named_set(connection.sets, options.set);
+  Session session(options.target);
+  const SetInfo& set = named_set(session.sets, options.set);
   const Request common = common_request(options);
   // An empty call finds what is wrong with the options before any line is read.
-  const Response empty = connection.run({.set = set.name,
-                                         .operation = common.operation,
-                                         .bounds = common.bounds,
-                                         .shake256 = common.shake256,
-                                         .held_key = common.held_key});
+  const Response empty = session.run({.set = set.name,
+                                      .operation = common.operation,
+                                      .bounds = common.bounds,
+                                      .shake256 = common.shake256,
+                                      .held_key = common.held_key});
   require(empty.status);
   if (options.operation == Operation::kDerive || options.operation == Operation::kAct) make_output_private();
 
   Progress progress(set.name, 0);
   const auto columns =
       options.operation == Operation::kValidate ? Pipeline::Columns{} : Pipeline::Columns{&Result::curve};
-  return Pipeline(connection, progress, columns, empty.held_public_key)
+  return Pipeline(session, progress, columns, empty.held_public_key)
       .run_lines(common,
                  [&](LineParser parser, Request& request) { add_item(options, set, parser, request); });
 }

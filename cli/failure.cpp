@@ -23,7 +23,7 @@ namespace {
 constexpr size_t kShortestHidden = 65;
 
 // Many threads may fail at once, and the first speaks for all.
-[[noreturn]] void give_up(const char* message) {
+[[noreturn]] void exit_with_message(const char* message) {
   static std::atomic_flag has_begun;
   while (has_begun.test_and_set()) pause();
   if (!log::fatal(message)) {
@@ -59,9 +59,9 @@ void exit_when_resources_run_out() {
   // thread.
   if (rlimit addresses{}; getrlimit(RLIMIT_AS, &addresses) == 0 && addresses.rlim_cur != RLIM_INFINITY)
     mallopt(M_ARENA_MAX, 1);  // NOLINT(concurrency-mt-unsafe): no thread has started.
-  std::set_new_handler([] { give_up("out of memory"); });
+  std::set_new_handler([] { exit_with_message("out of memory"); });
   std::signal(SIGABRT, [](int /*signal*/) {
-    give_up("a library has aborted, most likely for want of memory or of threads");
+    exit_with_message("a library has aborted, most likely for want of memory or of threads");
   });
 }
 

@@ -79,7 +79,7 @@ std::optional<LineReader::Line> LineReader::next() {
 }
 
 // It may be a pipe, so that the key need not touch a disk.
-SecretBytes read_key_file(const std::string& path) {
+SecretBytes read_private_key_file(const std::string& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC),
                         "cannot open the file of --private-key-file, which takes a path and not a key");
   require_private(file.get(), path);

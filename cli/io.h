@@ -25,7 +25,7 @@ class LineReader {
     std::string_view text_;
   };
 
-  // `name` is for complaints.
+  // `name` is for errors.
   LineReader(int descriptor, std::string name);
 
   // Waits for more input, and first wipes the earlier lines. Returns false once there is no more.
@@ -45,7 +45,7 @@ class LineReader {
 };
 
 // The one hex value in a file that is not open to every user. Throws std::runtime_error.
-SecretBytes read_key_file(const std::string& path);
+SecretBytes read_private_key_file(const std::string& path);
 
 // For a command that prints secrets: if standard output is a file, closes it to others. Throws
 // std::system_error.

@@ -16,8 +16,8 @@
 namespace warpside::cli {
 namespace {
 
-Result only_result(Connection& connection, const Request& request) {
-  Response response = connection.run(request);
+Result only_result(Session& session, const Request& request) {
+  Response response = session.run(request);
   require(response.status);
   require(response.results[0].status);
   return std::move(response.results[0]);
@@ -73,19 +73,18 @@ SecretBytes decode(const SecretText& input, const std::string& format) {
 }  // namespace
 
 bool generate_key_file(const JobOptions& job, const KeyFileOptions& options) {
-  Connection connection(job.target);
+  Session session(job.target);
   const Result pair = only_result(
-      connection,
-      {.set = named_set(connection.sets, job.set).name, .operation = Operation::kGenerate, .count = 1});
+      session, {.set = named_set(session.sets, job.set).name, .operation = Operation::kGenerate, .count = 1});
   return save(job, options, pair.private_key, pair.curve);
 }
 
 bool import_key(const JobOptions& job, const KeyFileOptions& options) {
-  Connection connection(job.target);
-  const std::string& set = named_set(connection.sets, job.set).name;
+  Session session(job.target);
+  const std::string& set = named_set(session.sets, job.set).name;
   const SecretBytes key = decode(read_all(STDIN_FILENO, "standard input", 4096), options.format);
   const Result found =
-      only_result(connection, {.set = set, .operation = Operation::kPublicKey, .secrets = {key}});
+      only_result(session, {.set = set, .operation = Operation::kPublicKey, .secrets = {key}});
   return save(job, options, key, found.curve);
 }
 

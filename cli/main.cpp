@@ -58,9 +58,9 @@ class CommandLine {
     try {
       app_.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
-      std::ostringstream complaint;
-      const int status = app_.exit(error, std::cout, complaint);
-      std::cerr << without_keys(complaint.str());
+      std::ostringstream message;
+      const int status = app_.exit(error, std::cout, message);
+      std::cerr << without_keys(message.str());
       return status == 0 ? 0 : kCouldNotRun;
     }
     if (!app_.got_subcommand("bench"))

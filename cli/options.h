@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/connection.h"
+#include "cli/session.h"
 #include "service/server.h"
 
 namespace warpside::cli {

@@ -27,8 +27,8 @@ void append_result(SecretText& text, const Pipeline::Columns& columns, const Res
 
 }  // namespace
 
-Pipeline::Pipeline(Connection& connection, Progress& progress, Columns columns, Bytes held_public_key)
-    : connection_(connection),
+Pipeline::Pipeline(Session& session, Progress& progress, Columns columns, Bytes held_public_key)
+    : session_(session),
       progress_(progress),
       columns_(std::move(columns)),
       held_public_key_(std::move(held_public_key)),
@@ -37,22 +37,22 @@ Pipeline::Pipeline(Connection& connection, Progress& progress, Columns columns, 
 Pipeline::~Pipeline() { stop_printer(); }
 
 size_t Pipeline::chunk_size() const {
-  const EngineInfo& info = connection_.info();
+  const EngineInfo& info = session_.info();
   return std::min({info.batch_items, info.max_queue, size_t{1024}});
 }
 
 size_t Pipeline::window() const {
-  const EngineInfo& info = connection_.info();
+  const EngineInfo& info = session_.info();
   return std::min(4 * info.batch_items, info.max_queue);
 }
 
 void Pipeline::push(Chunk chunk) {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return failure_ || lines_in_flight_ + chunk.complaints.size() <= window(); });
+  changed_.wait(lock, [&] { return failure_ || lines_in_flight_ + chunk.errors.size() <= window(); });
   if (failure_) std::rethrow_exception(failure_);
-  lines_in_flight_ += chunk.complaints.size();
-  const bool has_items = std::ranges::find(chunk.complaints, "") != chunk.complaints.end();
-  auto response = has_items ? connection_.evaluator->run_async(chunk.request) : std::future<Response>();
+  lines_in_flight_ += chunk.errors.size();
+  const bool has_items = std::ranges::find(chunk.errors, "") != chunk.errors.end();
+  auto response = has_items ? session_.evaluator->run_async(chunk.request) : std::future<Response>();
   in_flight_.push_back({std::move(chunk), std::move(response)});
   changed_.notify_all();
 }
@@ -70,16 +70,16 @@ bool Pipeline::run_lines(const Request& common, const std::function<void(LinePar
   while (reader.fill()) {
     const size_t most = chunk_size();
     while (const auto line = reader.next()) {
-      std::string& complaint = chunk.complaints.emplace_back();
+      std::string& message = chunk.errors.emplace_back();
       try {
         add_item(line->parser(), chunk.request);
       } catch (const BadLine& error) {
-        complaint = error.what();
+        message = error.what();
       }
-      if (chunk.complaints.size() >= most) send();
+      if (chunk.errors.size() >= most) send();
     }
     // The writer may be waiting for these answers before it writes more.
-    if (!chunk.complaints.empty()) send();
+    if (!chunk.errors.empty()) send();
   }
   return finish();
 }
@@ -109,29 +109,28 @@ void Pipeline::print_in_order() {
     }
     lock.lock();
     failure_ = failure;
-    lines_in_flight_ -= call.chunk.complaints.size();
+    lines_in_flight_ -= call.chunk.errors.size();
     changed_.notify_all();
   }
 }
 
 void Pipeline::print(InFlight& call) {
   Response response;
-  if (call.response.valid())
-    response = connection_.retry_while_refused(call.chunk.request, call.response.get());
+  if (call.response.valid()) response = session_.retry_while_refused(call.chunk.request, call.response.get());
   if (response.status.ok() && response.held_public_key != held_public_key_)
     response.status = {Code::kKeyRefused, "the held key has been rotated since the command started"};
 
   SecretText text;
   size_t item = 0;
-  for (const std::string& complaint : call.chunk.complaints) {
-    Result result{complaint.empty() ? response.status : Status{Code::kBadRequest, complaint}};
+  for (const std::string& message : call.chunk.errors) {
+    Result result{message.empty() ? response.status : Status{Code::kBadRequest, message}};
     if (result.status.ok()) result = std::move(response.results[item++]);
     all_succeeded_ = all_succeeded_ && result.status.ok();
     append_result(text, columns_, result);
   }
   write_output(text);
   // Results on the terminal show the progress themselves.
-  if (isatty(STDOUT_FILENO) == 0) progress_.advance(call.chunk.complaints.size());
+  if (isatty(STDOUT_FILENO) == 0) progress_.advance(call.chunk.errors.size());
 }
 
 }  // namespace warpside::cli

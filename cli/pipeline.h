@@ -10,25 +10,25 @@
 #include <thread>
 #include <vector>
 
-#include "cli/connection.h"
 #include "cli/progress.h"
+#include "cli/session.h"
 #include "service/text.h"
 
 namespace warpside::cli {
 
-// Consecutive lines of output. Those without a complaint are the items of the request.
+// Consecutive lines of output. Those without an error are the items of the request.
 struct Chunk {
   Request request;
-  std::vector<std::string> complaints;
+  std::vector<std::string> errors;  // one for each line
 };
 
 class Pipeline {
  public:
-  // The parts of a result to print, as far as it has them. Without any, it is a verdict.
+  // The parts of a result to print, as far as it has them. Without any, it prints valid or invalid.
   using Columns = std::vector<SecretBytes Result::*>;
 
   // Lines that a held key answers fail once its public key is no longer the one given.
-  Pipeline(Connection& connection, Progress& progress, Columns columns, Bytes held_public_key = {});
+  Pipeline(Session& session, Progress& progress, Columns columns, Bytes held_public_key = {});
   ~Pipeline();
 
   // The lines that a chunk should have at most.
@@ -46,7 +46,7 @@ class Pipeline {
  private:
   struct InFlight {
     Chunk chunk;
-    std::future<Response> response;  // none if every line has a complaint
+    std::future<Response> response;  // none if every line has an error
   };
 
   [[nodiscard]] size_t window() const;
@@ -54,7 +54,7 @@ class Pipeline {
   void print(InFlight& call);
   void stop_printer();
 
-  Connection& connection_;
+  Session& session_;
   Progress& progress_;
   const Columns columns_;
   const Bytes held_public_key_;

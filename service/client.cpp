@@ -23,28 +23,28 @@ namespace {
 using Stub = v1::Warpside::Stub;
 using ChainStub = v1::Chains::Stub;
 
-struct Call {
-  virtual ~Call() = default;
+struct PendingCall {
+  virtual ~PendingCall() = default;
   virtual void answer() = 0;
 
-  void withdraw() {
-    is_withdrawn = true;
+  void cancel() {
+    is_cancelled_here = true;
     context.TryCancel();
   }
 
   grpc::ClientContext context;
   grpc::Status status;
-  std::atomic<bool> is_withdrawn = false;
+  std::atomic<bool> is_cancelled_here = false;
   std::array<std::optional<std::stop_callback<std::function<void()>>>, 2> on_stop;
 };
 
 template <class M>
-struct CallOf final : Call {
+struct PendingCallOf final : PendingCall {
   void answer() override {
     Response response = wire::take_response<M>(out);
     response.status = wire::from_grpc(status);
     // gRPC cancels a call that reaches a server just as it stops (grpc/grpc#41785).
-    if (response.status.code == Code::kCancelled && !is_withdrawn)
+    if (response.status.code == Code::kCancelled && !is_cancelled_here)
       response.status = {Code::kUnavailable, "the server is stopping"};
     if (status.ok() && response.results.size() != items) {
       response = {{Code::kUnavailable, "the server answered with the wrong number of results"}};
@@ -65,7 +65,7 @@ struct Client::Impl {
   ~Impl() {
     closing.request_stop();
     completions.Shutdown();
-    listener.join();
+    completion_thread.join();
   }
 
   // Calls a method of whichever stub has it.
@@ -84,24 +84,24 @@ struct Client::Impl {
       done({{Code::kTooLarge, "the call is larger than 9 MiB"}});
       return;
     }
-    auto* call = new CallOf<M>;  // The completion thread deletes it.
+    auto* call = new PendingCallOf<M>;  // The completion thread deletes it.
     call->items = request.items();
     call->done = std::move(done);
     if (request.deadline != std::chrono::steady_clock::time_point::max()) {
       call->context.set_deadline(std::chrono::system_clock::now() +
                                  (request.deadline - std::chrono::steady_clock::now()));
     }
-    call->on_stop[0].emplace(request.stop, [call] { call->withdraw(); });
-    call->on_stop[1].emplace(closing.get_token(), [call] { call->withdraw(); });
+    call->on_stop[0].emplace(request.stop, [call] { call->cancel(); });
+    call->on_stop[1].emplace(closing.get_token(), [call] { call->cancel(); });
     // The reader lives in the call's arena, so its owner must let go before the call can end.
     auto* reader = invoke(M::kCall, &call->context, in, &completions).release();
     wire::wipe_message(in);
-    reader->Finish(&call->out, &call->status, static_cast<Call*>(call));
+    reader->Finish(&call->out, &call->status, static_cast<PendingCall*>(call));
   }
 
   template <class Service, class In, class Out>
-  Out ask(grpc::Status (Service::*method)(grpc::ClientContext*, const In&, Out*),
-          const std::string& complaint) const {
+  Out list(grpc::Status (Service::*method)(grpc::ClientContext*, const In&, Out*),
+           const std::string& message) const {
     const auto deadline = std::chrono::system_clock::now() + std::chrono::seconds(30);
     Out out;
     grpc::Status status = grpc::Status::CANCELLED;
@@ -111,20 +111,20 @@ struct Client::Impl {
       context.set_deadline(deadline);
       status = invoke(method, &context, In(), &out);
     }
-    if (!status.ok()) throw std::runtime_error(complaint + ": " + status.error_message());
+    if (!status.ok()) throw std::runtime_error(message + ": " + status.error_message());
     return out;
   }
 
-  void listen() {
+  void deliver_answers() {
     void* tag = nullptr;
     for (bool ok = false; completions.Next(&tag, &ok);)
-      std::unique_ptr<Call>(static_cast<Call*>(tag))->answer();
+      std::unique_ptr<PendingCall>(static_cast<PendingCall*>(tag))->answer();
   }
 
   std::tuple<std::unique_ptr<Stub>, std::unique_ptr<ChainStub>> stubs;
   std::stop_source closing;
   grpc::CompletionQueue completions;
-  std::thread listener{[this] { listen(); }};
+  std::thread completion_thread{[this] { deliver_answers(); }};
 };
 
 Client::Client(const std::string& address, const TlsOptions& tls, const std::string& server_name) {
@@ -155,8 +155,8 @@ Client::Client(const std::string& address, const TlsOptions& tls, const std::str
   impl_->stubs = {v1::Warpside::NewStub(channel), v1::Chains::NewStub(channel)};
 
   auto listing =
-      impl_->ask(&Stub::ListSets, "no server answers at " + address +
-                                      (tls.is_set() ? " with these certificates" : " without TLS"));
+      impl_->list(&Stub::ListSets, "no server answers at " + address +
+                                       (tls.is_set() ? " with these certificates" : " without TLS"));
   wire::map_engine(wire::FromMessage(), listing, info_);
   for (auto& set : *listing.mutable_sets()) wire::map_set(wire::FromMessage(), set, sets_.emplace_back());
 }
@@ -164,14 +164,14 @@ Client::Client(const std::string& address, const TlsOptions& tls, const std::str
 Client::~Client() = default;
 
 std::vector<HeldKeyInfo> Client::held_keys() const {
-  auto listing = impl_->ask(&Stub::ListKeys, "cannot list the server's keys");
+  auto listing = impl_->list(&Stub::ListKeys, "cannot list the server's keys");
   std::vector<HeldKeyInfo> keys;
   for (auto& key : *listing.mutable_keys()) wire::map_held_key(wire::FromMessage(), key, keys.emplace_back());
   return keys;
 }
 
 std::vector<FieldInfo> Client::fields() const {
-  auto listing = impl_->ask(&ChainStub::ListFields, "cannot list the server's fields");
+  auto listing = impl_->list(&ChainStub::ListFields, "cannot list the server's fields");
   std::vector<FieldInfo> fields;
   for (auto& field : *listing.mutable_fields())
     wire::map_field(wire::FromMessage(), field, fields.emplace_back());

@@ -76,7 +76,7 @@ void disconnect(int socket, ino_t inode) {
 
 }  // namespace
 
-void Connections::forget_peer(Place connection) {
+void Connections::forget_peer(Iterator connection) {
   if (const auto found = by_peer_.find(connection->peer);
       found != by_peer_.end() && found->second == connection)
     by_peer_.erase(found);
@@ -93,38 +93,40 @@ void Connections::forget_closed() {
   }
 }
 
-void Connections::end(Place connection) {
+void Connections::end(Iterator connection) {
   disconnect(connection->socket, connection->inode);
   forget_peer(connection);
   closing_.splice(closing_.end(), open_, connection);
 }
 
-bool Connections::is_ready() {
+bool Connections::can_admit() {
   const std::lock_guard lock(mutex_);
-  if (closing_.size() >= kMostClosing) forget_closed();
-  return closing_.size() < kMostClosing;
+  if (closing_.size() >= kMaxClosing) forget_closed();
+  return closing_.size() < kMaxClosing;
 }
 
-Connections::Place Connections::first_to_give_way() {
-  const auto silent = std::ranges::find(open_, false, &Connection::has_called);
-  const size_t all_silent = std::ranges::count(open_, false, &Connection::has_called);
-  if (all_silent >= std::min(kSmallestFlood, limit_)) return silent;
-  if (all_silent > 0 && std::chrono::steady_clock::now() - silent->opened > kTimeForFirstCall) return silent;
+Connections::Iterator Connections::choose_to_evict() {
+  const auto oldest_without_calls = std::ranges::find(open_, false, &Connection::has_called);
+  const size_t without_calls = std::ranges::count(open_, false, &Connection::has_called);
+  if (without_calls >= std::min(kSmallestFlood, limit_)) return oldest_without_calls;
+  if (without_calls > 0 &&
+      std::chrono::steady_clock::now() - oldest_without_calls->opened > kTimeForFirstCall)
+    return oldest_without_calls;
 
   std::unordered_map<std::string_view, size_t> counts;
   for (const Connection& connection : open_) counts[connection.client] += connection.client.empty() ? 0 : 1;
-  const auto most = std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
-  if (most->second <= std::max<size_t>(1, limit_ / 8)) return open_.end();
-  return std::ranges::find(open_, most->first, &Connection::client);
+  const auto busiest = std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
+  if (busiest->second <= std::max<size_t>(1, limit_ / 8)) return open_.end();
+  return std::ranges::find(open_, busiest->first, &Connection::client);
 }
 
-// Only those whom its file admits can connect to a Unix socket, so they never give way.
+// Only those whom its file admits can connect to a Unix socket, so they are never evicted.
 bool Connections::admit(int socket) {
   const std::string peer = peer_of(socket);
   const std::lock_guard lock(mutex_);
   if (open_.size() >= limit_) forget_closed();
   if (open_.size() >= limit_) {
-    const auto oldest = first_to_give_way();
+    const auto oldest = choose_to_evict();
     if (oldest == open_.end()) return false;
     end(oldest);
   }

@@ -20,16 +20,16 @@ namespace warpside {
 class Connections {
  public:
   // Beyond the limit, so many more may be on their way out.
-  static constexpr size_t kMostClosing = 16;
+  static constexpr size_t kMaxClosing = 16;
 
   explicit Connections(size_t limit) : limit_(limit) {}
 
   // Whether it may be asked to admit another now. If not, it soon may.
-  [[nodiscard]] bool is_ready();
+  [[nodiscard]] bool can_admit();
 
-  // At the limit, the oldest TCP connection that has made no call gives way, if it has had a second or is one
-  // of a flood: anyone can open those, with no certificate. Or else the oldest of a client that has more than
-  // an eighth of all. Returns false if there is neither, and the caller must then close the socket.
+  // At the limit, the oldest TCP connection that has made no call is evicted, if it has had a second or is
+  // one of a flood: anyone can open those, with no certificate. Or else the oldest of a client that has more
+  // than an eighth of all. Returns false if there is neither, and the caller must then close the socket.
   [[nodiscard]] bool admit(int socket);
 
   // A message of this size has arrived whole, and its memory is counted or free.
@@ -55,19 +55,19 @@ class Connections {
     std::string client{};
     uint64_t accounted_bytes = 0;
   };
-  using Place = std::list<Connection>::iterator;
+  using Iterator = std::list<Connection>::iterator;
 
   void forget_closed();
-  void forget_peer(Place connection);
-  void end(Place connection);
+  void forget_peer(Iterator connection);
+  void end(Iterator connection);
   template <class Predicate>
   std::vector<std::string> end_if(Predicate is_chosen);
-  Place first_to_give_way();
+  Iterator choose_to_evict();
 
   const size_t limit_;
   std::mutex mutex_;
   std::list<Connection> open_;  // oldest first
-  std::unordered_map<std::string, Place> by_peer_;
+  std::unordered_map<std::string, Iterator> by_peer_;
   std::list<Connection> closing_;
 };
 

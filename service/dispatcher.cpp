@@ -30,26 +30,26 @@ SecretBytes locked_copy(const SecretBytes& key) {
 
 }  // namespace
 
-wire::Survey Dispatcher::receive(const Caller& caller, grpc::ByteBuffer& bytes,
-                                 google::protobuf::Message& message, size_t overhead, Charge& charge) {
-  wire::Survey survey;
-  Status& status = survey.status;
+wire::MessageScan Dispatcher::receive(const Caller& caller, grpc::ByteBuffer& bytes,
+                                      google::protobuf::Message& message, size_t overhead, Charge& charge) {
+  wire::MessageScan scan;
+  Status& status = scan.status;
   const size_t length = bytes.Length();
   // A handshake checks this too, but a connection or a resumed session can outlast the certificate.
   if (caller.expiry < std::chrono::system_clock::now()) {
     status = {Code::kCertificateExpired, "the client's certificate has expired"};
     refusals_.record(caller, "", status.message);
   }
-  if (status.ok()) survey = wire::survey(*message.GetDescriptor(), bytes);
-  if (status.ok()) status = charge.add(overhead + survey.memory);
+  if (status.ok()) scan = wire::scan_message(*message.GetDescriptor(), bytes);
+  if (status.ok()) status = charge.add(overhead + scan.memory);
   if (status.ok()) {
     status = wire::parse(bytes, message);
-    survey.is_malformed = !status.ok();
+    scan.is_malformed = !status.ok();
   }
   bytes.Clear();
   if (status.ok()) connections_.note_message(caller, length);
   metrics_.record_refusal(status.code);
-  return survey;
+  return scan;
 }
 
 Status Dispatcher::find_key(const std::string& name, const Caller& caller,
@@ -67,7 +67,7 @@ Status Dispatcher::find_key(const std::string& name, const Caller& caller,
   return {Code::kKeyRefused, "the server holds no such key, or it is closed to this caller"};
 }
 
-Status Dispatcher::lend_key(Request& request, const Caller& caller, Bytes& public_key) {
+Status Dispatcher::insert_held_key(Request& request, const Caller& caller, Bytes& public_key) {
   if (request.held_key.empty()) return {};
   if (Status status = request.check_form(); !status.ok()) return status;
   std::shared_ptr<const HeldKey> key;
@@ -91,7 +91,7 @@ Status Dispatcher::lend_key(Request& request, const Caller& caller, Bytes& publi
 void Dispatcher::submit(Request request, const Caller& caller, Charge& charge, Evaluator::Callback done) {
   Bytes public_key;
   Status admitted = charge.add(memory_of_results(request));
-  if (admitted.ok()) admitted = lend_key(request, caller, public_key);
+  if (admitted.ok()) admitted = insert_held_key(request, caller, public_key);
   unanswered_++;
   auto answer = [this, operation = request.operation, start = std::chrono::steady_clock::now(),
                  public_key = std::move(public_key), done = std::move(done)](Response response) {

@@ -30,8 +30,8 @@ class Dispatcher {
 
   // Parses the bytes into the message and charges for both, unless it refuses the call. `overhead` is what
   // the call costs without them. Either way it frees the bytes.
-  wire::Survey receive(const Caller& caller, grpc::ByteBuffer& bytes, google::protobuf::Message& message,
-                       size_t overhead, Charge& charge);
+  wire::MessageScan receive(const Caller& caller, grpc::ByteBuffer& bytes, google::protobuf::Message& message,
+                            size_t overhead, Charge& charge);
 
   // For a message that `receive` has refused, once the refusal has been sent.
   void note_refusal_sent(const Caller& caller, size_t bytes) { connections_.note_message(caller, bytes); }
@@ -46,7 +46,7 @@ class Dispatcher {
   [[nodiscard]] bool is_computing() const { return unanswered_ > 0; }
 
  private:
-  Status lend_key(Request& request, const Caller& caller, Bytes& public_key);
+  Status insert_held_key(Request& request, const Caller& caller, Bytes& public_key);
 
   Engine& engine_;
   const KeyStore& keys_;

@@ -18,24 +18,24 @@ constexpr std::chrono::milliseconds kWhileLoading{10};
 
 FileWatcher::FileWatcher(KeyStore& keys, TlsOptions tls) : keys_(keys), tls_(std::move(tls)) {
   read_files();
-  while (complaints().empty() && keys_.load_new_keys()) std::this_thread::sleep_for(kWhileLoading);
-  if (const auto found = complaints(); !found.empty()) throw std::runtime_error(found.front());
+  while (errors().empty() && keys_.load_new_keys()) std::this_thread::sleep_for(kWhileLoading);
+  if (const auto found = errors(); !found.empty()) throw std::runtime_error(found.front());
   thread_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
 }
 
 void FileWatcher::read_files() {
   keys_.read_folder();
-  tls_complaint_.clear();
+  tls_error_.clear();
   try {
     if (tls_.is_set()) certificate_expiry_ = check_tls_files(tls_);
   } catch (const std::runtime_error& error) {
-    tls_complaint_ = error.what();
+    tls_error_ = error.what();
   }
 }
 
-std::vector<std::string> FileWatcher::complaints() const {
-  std::vector<std::string> all = keys_.complaints();
-  if (!tls_complaint_.empty()) all.push_back(tls_complaint_);
+std::vector<std::string> FileWatcher::errors() const {
+  std::vector<std::string> all = keys_.errors();
+  if (!tls_error_.empty()) all.push_back(tls_error_);
   return all;
 }
 
@@ -49,9 +49,9 @@ void FileWatcher::watch(const std::stop_token& stop) {
       read_files();
     }
     next = keys_.load_new_keys() ? Clock::now() + kWhileLoading : next_reading;
-    const std::vector<std::string> found = complaints();
-    for (const std::string& complaint : found) {
-      if (!known.contains(complaint)) log::error("bad_file", complaint);
+    const std::vector<std::string> found = errors();
+    for (const std::string& message : found) {
+      if (!known.contains(message)) log::error("bad_file", message);
     }
     known = {found.begin(), found.end()};
     bad_files_ = found.size();

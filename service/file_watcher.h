@@ -27,12 +27,12 @@ class FileWatcher {
 
  private:
   void read_files();
-  [[nodiscard]] std::vector<std::string> complaints() const;
+  [[nodiscard]] std::vector<std::string> errors() const;
   void watch(const std::stop_token& stop);
 
   KeyStore& keys_;
   const TlsOptions tls_;
-  std::string tls_complaint_;
+  std::string tls_error_;
   std::atomic<size_t> bad_files_ = 0;
   std::atomic<std::chrono::system_clock::time_point> certificate_expiry_{};
   std::jthread thread_;

@@ -11,7 +11,7 @@
 
 namespace warpside {
 
-// To the end of the input, which may have `limit` bytes at most. `name` is for complaints.
+// To the end of the input, which may have `limit` bytes at most. `name` is for errors.
 SecretText read_all(int descriptor, const std::string& name, size_t limit, WipingAllocator<char> memory = {});
 void write_all(int descriptor, const std::string& name, std::string_view text);
 

@@ -20,7 +20,7 @@ void Health::set_devices(const std::vector<DeviceState>& devices) {
   const std::lock_guard lock(mutex_);
   is_live_ =
       is_live_ && std::ranges::any_of(devices, [](const DeviceState& device) { return device.working > 0; });
-  all_work_ = all_work_ && std::ranges::all_of(devices, &DeviceState::is_whole);
+  all_devices_work_ = all_devices_work_ && std::ranges::all_of(devices, &DeviceState::is_whole);
   publish();
 }
 
@@ -46,7 +46,7 @@ void Health::publish() const {
     for (const char* name : {"", "warpside.v1.Warpside", "warpside.v1.Chains"})
       service->SetServingStatus(name, is_live_ && !is_stopping_);
     service->SetServingStatus("live", is_live_);
-    service->SetServingStatus("devices", all_work_);
+    service->SetServingStatus("devices", all_devices_work_);
   }
 }
 

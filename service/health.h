@@ -31,7 +31,7 @@ class Health {
   mutable std::mutex mutex_;
   std::vector<grpc::HealthCheckServiceInterface*> services_;
   bool is_live_ = true;
-  bool all_work_ = true;
+  bool all_devices_work_ = true;
   bool is_stopping_ = false;
 };
 

@@ -105,7 +105,7 @@ void KeyStore::suspend(const std::string& name) {
 }
 
 // A file is gone if it, its folder or the target of its link is.
-void KeyStore::withdraw_missing() {
+void KeyStore::remove_missing() {
   for (const Keys held = keys_; const auto& [name, key] : held) {
     std::error_code error;
     if (std::filesystem::exists(path_of(name), error) || error) continue;
@@ -119,7 +119,7 @@ void KeyStore::withdraw_missing() {
 
 void KeyStore::read_folder() {
   if (folder_.empty()) return;
-  withdraw_missing();
+  remove_missing();
   unreadable_.clear();
   new_files_.clear();
   std::vector<std::string> present;
@@ -146,29 +146,29 @@ void KeyStore::read_folder() {
   }
 
   std::erase_if(unloadable_, [&](const auto& entry) { return !new_files_.contains(entry.first); });
-  to_ask_.clear();
-  for (const auto& [name, file] : new_files_) to_ask_.insert(name);
-  for (const Loading& call : loading_) {
+  to_load_.clear();
+  for (const auto& [name, file] : new_files_) to_load_.insert(name);
+  for (const PendingKeys& call : pending_) {
     for (const auto& [name, file] : call.files) {
-      if (to_ask_.contains(name) && is_same_key(file, new_files_.at(name))) to_ask_.erase(name);
+      if (to_load_.contains(name) && is_same_key(file, new_files_.at(name))) to_load_.erase(name);
     }
   }
 }
 
 // One call for each set, and in all no more keys than the engine's queue holds.
-void KeyStore::ask_for_public_keys() {
+void KeyStore::request_public_keys() {
   size_t room = std::min(engine_.info().max_queue, kMaxItemsPerCall);
-  for (const Loading& call : loading_) room -= std::min(room, call.files.size());
-  std::map<std::string, std::pair<Request, Loading>> by_set;
-  for (; room > 0 && !to_ask_.empty(); room--) {
-    const std::string name = std::move(to_ask_.extract(to_ask_.begin()).value());
+  for (const PendingKeys& call : pending_) room -= std::min(room, call.files.size());
+  std::map<std::string, std::pair<Request, PendingKeys>> by_set;
+  for (; room > 0 && !to_load_.empty(); room--) {
+    const std::string name = std::move(to_load_.extract(to_load_.begin()).value());
     try {
       KeyFile file = new_files_.at(name);
       auto& [request, call] = by_set[file.set];
       request.secrets.push_back(file.private_key);
       call.files.emplace(name, std::move(file));
     } catch (const std::runtime_error& error) {
-      finish(name, new_files_.at(name), {{Code::kBadRequest, error.what()}});
+      finish_loading(name, new_files_.at(name), {{Code::kBadRequest, error.what()}});
     }
   }
   for (auto& [set, entry] : by_set) {
@@ -178,18 +178,18 @@ void KeyStore::ask_for_public_keys() {
     request.stop = closing_.get_token();
     request.client = "keys";
     call.response = engine_.run_async(std::move(request));
-    loading_.push_back(std::move(call));
+    pending_.push_back(std::move(call));
   }
 }
 
 // The file may have changed meanwhile, and its last reading counts.
-void KeyStore::finish(const std::string& name, const KeyFile& asked, const Result& result) {
+void KeyStore::finish_loading(const std::string& name, const KeyFile& asked, const Result& result) {
   const auto file = new_files_.find(name);
   if (file == new_files_.end() || !is_same_key(file->second, asked)) return;
   if (result.status.ok()) {
     hold({std::move(file->second), name, {result.curve.begin(), result.curve.end()}});
     new_files_.erase(file);
-    to_ask_.erase(name);
+    to_load_.erase(name);
     unloadable_.erase(name);
     return;
   }
@@ -198,21 +198,21 @@ void KeyStore::finish(const std::string& name, const KeyFile& asked, const Resul
 }
 
 bool KeyStore::load_new_keys() {
-  loading_.remove_if([&](Loading& call) {
+  pending_.remove_if([&](PendingKeys& call) {
     if (call.response.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
     const Response response = call.response.get();
     for (size_t i = 0; const auto& [name, file] : call.files)
-      finish(name, file, response.status.ok() ? response.results[i++] : Result{response.status});
+      finish_loading(name, file, response.status.ok() ? response.results[i++] : Result{response.status});
     return true;
   });
-  ask_for_public_keys();
-  return !loading_.empty();
+  request_public_keys();
+  return !pending_.empty();
 }
 
-std::vector<std::string> KeyStore::complaints() const {
-  std::vector<std::string> complaints = unreadable_;
-  for (const auto& [name, complaint] : unloadable_) complaints.push_back(complaint);
-  return complaints;
+std::vector<std::string> KeyStore::errors() const {
+  std::vector<std::string> errors = unreadable_;
+  for (const auto& [name, message] : unloadable_) errors.push_back(message);
+  return errors;
 }
 
 std::shared_ptr<const HeldKey> KeyStore::find(const std::string& name) const {

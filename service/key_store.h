@@ -37,7 +37,7 @@ class KeyStore {
   // Holds the new keys whose public keys are ready, and asks for the others. Returns whether any are to come.
   bool load_new_keys();
   // What is wrong with the folder.
-  [[nodiscard]] std::vector<std::string> complaints() const;
+  [[nodiscard]] std::vector<std::string> errors() const;
 
   // Null if there is no such key.
   [[nodiscard]] std::shared_ptr<const HeldKey> find(const std::string& name) const;
@@ -49,7 +49,7 @@ class KeyStore {
   using Keys = std::map<std::string, std::shared_ptr<const HeldKey>>;
 
   // One call for the public keys of some files, as they were then.
-  struct Loading {
+  struct PendingKeys {
     std::map<std::string, KeyFile> files;
     std::future<Response> response;
   };
@@ -58,21 +58,21 @@ class KeyStore {
   std::string path_of(const std::string& name) const;
   KeyFile read(const std::string& name) const;
   bool update(const std::string& name, const KeyFile& file);
-  void ask_for_public_keys();
-  void finish(const std::string& name, const KeyFile& asked, const Result& result);
+  void request_public_keys();
+  void finish_loading(const std::string& name, const KeyFile& asked, const Result& result);
   void hold(HeldKey key);
   void suspend(const std::string& name);
-  void withdraw_missing();
+  void remove_missing();
 
   const std::string folder_;
   Engine& engine_;
   std::stop_source closing_;
 
-  std::vector<std::string> unreadable_;            // complaints of the last reading
+  std::vector<std::string> unreadable_;            // errors of the last reading
   std::map<std::string, KeyFile> new_files_;       // of the last reading, whose keys are not held
   std::map<std::string, std::string> unloadable_;  // why the engine gave no public key for some of those
-  std::set<std::string> to_ask_;
-  std::list<Loading> loading_;
+  std::set<std::string> to_load_;
+  std::list<PendingKeys> pending_;
 
   mutable std::mutex mutex_;  // for changing `keys_`, and for reading it on other threads
   Keys keys_;

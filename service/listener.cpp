@@ -16,7 +16,7 @@ namespace {
 using namespace std::chrono_literals;
 
 // Each stream of the reflection service takes one.
-constexpr int kMostBlockingThreads = 8;
+constexpr int kMaxBlockingThreads = 8;
 
 void configure(grpc::ServerBuilder& builder, const ListeningOptions& options) {
   builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, 10'000);
@@ -34,7 +34,7 @@ void configure(grpc::ServerBuilder& builder, const ListeningOptions& options) {
   for (const auto algorithm : {GRPC_COMPRESS_DEFLATE, GRPC_COMPRESS_GZIP})
     builder.SetCompressionAlgorithmSupportStatus(algorithm, false);
   builder.SetResourceQuota(
-      grpc::ResourceQuota().Resize(options.transport_bytes).SetMaxThreads(kMostBlockingThreads));
+      grpc::ResourceQuota().Resize(options.transport_bytes).SetMaxThreads(kMaxBlockingThreads));
 }
 
 // As gRPC does on sockets of its own.
@@ -48,7 +48,7 @@ void configure_tcp(int socket) {
 
 }  // namespace
 
-ListeningServer::ListeningServer(std::vector<Listener>& listeners,
+ListeningServer::ListeningServer(std::vector<Endpoint>& endpoints,
                                  const std::vector<grpc::Service*>& services, Connections& connections,
                                  ListeningOptions options)
     : connections_(connections), options_(std::move(options)) {
@@ -57,8 +57,8 @@ ListeningServer::ListeningServer(std::vector<Listener>& listeners,
   grpc::ServerBuilder builder;
   configure(builder, options_);
   for (grpc::Service* service : services) builder.RegisterService(service);
-  ports_.reserve(listeners.size());
-  for (auto& [address, credentials] : listeners) {
+  ports_.reserve(endpoints.size());
+  for (auto& [address, credentials] : endpoints) {
     ports_.push_back(
         {ListeningSocket::open(address),
          builder.experimental().AddExternalConnectionAcceptor(
@@ -97,7 +97,7 @@ void ListeningServer::accept_connections(const std::stop_token& stop) {
 // Whatever is short, the connection waits in the kernel's queue meanwhile.
 void ListeningServer::accept_one(const ListeningSocket& socket,
                                  grpc::experimental::ExternalConnectionAcceptor& acceptor) {
-  if (!connections_.is_ready()) return std::this_thread::sleep_for(1ms);
+  if (!connections_.can_admit()) return std::this_thread::sleep_for(1ms);
   grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters accepted;
   accepted.listener_fd = socket.get();
   accepted.fd = accept4(socket.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK);

@@ -18,7 +18,7 @@
 
 namespace warpside {
 
-struct Listener {
+struct Endpoint {
   Address address;
   std::shared_ptr<grpc::ServerCredentials> credentials;
 };
@@ -36,7 +36,7 @@ struct ListeningOptions {
 class ListeningServer {
  public:
   // Fills in the ports that were bound. Throws std::runtime_error.
-  ListeningServer(std::vector<Listener>& listeners, const std::vector<grpc::Service*>& services,
+  ListeningServer(std::vector<Endpoint>& endpoints, const std::vector<grpc::Service*>& services,
                   Connections& connections, ListeningOptions options);
 
   [[nodiscard]] grpc::Server& grpc() const { return *server_; }

@@ -17,7 +17,7 @@ namespace {
 using namespace std::chrono_literals;
 
 // Near the limit, it looks at the heap once a second, and whenever the process has grown by this.
-constexpr size_t kGrowthBetweenLooks = 32 << 20;
+constexpr size_t kGrowthBetweenChecks = 32 << 20;
 // What gRPC may take to free the memory of connections that have ended.
 constexpr auto kTimeToFree = 10s;
 
@@ -47,10 +47,10 @@ MemoryGuard::MemoryGuard(std::vector<Connections*> servers, size_t growth)
       ceiling_(limit_ + growth / 2),
       thread_([this](const std::stop_token& stop) { watch(stop); }) {}
 
-size_t MemoryGuard::end_connections(Way way) const {
+size_t MemoryGuard::end_connections(EndConnections end) const {
   size_t ended = 0;
   for (Connections* connections : servers_) {
-    for (const std::string& peer : (connections->*way)()) {
+    for (const std::string& peer : (connections->*end)()) {
       log::error("connection_ended", "connections hold too much memory, and this may be one of them",
                  {{"peer", peer}});
       ended++;
@@ -61,12 +61,12 @@ size_t MemoryGuard::end_connections(Way way) const {
 
 void MemoryGuard::watch(const std::stop_token& stop) {
   using Clock = std::chrono::steady_clock;
-  Clock::time_point next_look;
+  Clock::time_point next_check;
   Clock::time_point freed_by;
   size_t last_resident = 0;
   while (sleep_until(Clock::now() + 25ms, stop)) {
     const size_t resident = resident_bytes();
-    if (resident < limit_ || (Clock::now() < next_look && resident < last_resident + kGrowthBetweenLooks))
+    if (resident < limit_ || (Clock::now() < next_check && resident < last_resident + kGrowthBetweenChecks))
       continue;
     const size_t heap = heap_in_use();
     size_t ended = 0;
@@ -77,12 +77,12 @@ void MemoryGuard::watch(const std::stop_token& stop) {
     } else {
       ended = end_connections(&Connections::end_costliest) +
               end_connections(&Connections::end_those_without_calls);
-      for (const Way way : {&Connections::end_unix_sockets, &Connections::end_all}) {
-        if (ended == 0 && Clock::now() > freed_by) ended = end_connections(way);
+      for (const EndConnections end : {&Connections::end_unix_sockets, &Connections::end_all}) {
+        if (ended == 0 && Clock::now() > freed_by) ended = end_connections(end);
       }
     }
     if (ended > 0) freed_by = Clock::now() + kTimeToFree;
-    next_look = Clock::now() + 1s;
+    next_check = Clock::now() + 1s;
     last_resident = resident_bytes();
   }
 }

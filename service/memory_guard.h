@@ -18,10 +18,10 @@ class MemoryGuard {
   MemoryGuard(std::vector<Connections*> servers, size_t growth);
 
  private:
-  using Way = std::vector<std::string> (Connections::*)();
+  using EndConnections = std::vector<std::string> (Connections::*)();
 
   void watch(const std::stop_token& stop);
-  size_t end_connections(Way way) const;
+  size_t end_connections(EndConnections end) const;
 
   const std::vector<Connections*> servers_;
   const size_t limit_;

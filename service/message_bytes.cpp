@@ -13,7 +13,7 @@ namespace {
 namespace protobuf = google::protobuf;
 
 // Two lists of the longest, and room for the bounds and the single values.
-constexpr size_t kMostEntries = 2 * kMaxItemsPerCall + 4096;
+constexpr size_t kMaxEntries = 2 * kMaxItemsPerCall + 4096;
 // A string or a vector, with the least that an allocation takes.
 constexpr size_t kBytesPerEntry = 80;
 
@@ -55,14 +55,14 @@ bool count_entries(const protobuf::Descriptor& type, protobuf::io::CodedInputStr
 
 }  // namespace
 
-Survey survey(const protobuf::Descriptor& type, grpc::ByteBuffer& bytes) {
+MessageScan scan_message(const protobuf::Descriptor& type, grpc::ByteBuffer& bytes) {
   grpc::ProtoBufferReader reader(&bytes);
   protobuf::io::CodedInputStream input(&reader);
   static_cast<void>(input.PushLimit(static_cast<int>(bytes.Length())));
-  Survey found;
+  MessageScan found;
   size_t entries = 0;
   if (!count_entries(type, input, entries, found.id)) return {malformed(type), true};
-  if (entries > kMostEntries)
+  if (entries > kMaxEntries)
     found.status = {Code::kTooLarge,
                     "a call may have " + std::to_string(kMaxItemsPerCall) + " items at most"};
   found.memory = 2 * (bytes.Length() + entries * kBytesPerEntry);

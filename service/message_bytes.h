@@ -13,14 +13,14 @@
 namespace warpside::wire {
 
 // What can be learnt of a message without any memory.
-struct Survey {
+struct MessageScan {
   Status status;  // not ok if it is malformed, or has more entries than any valid call
   bool is_malformed = false;
   size_t memory = 0;  // that it takes once parsed, and again as a Request
   uint64_t id = 0;    // its first field, if that is a number
 };
 
-Survey survey(const google::protobuf::Descriptor& type, grpc::ByteBuffer& bytes);
+MessageScan scan_message(const google::protobuf::Descriptor& type, grpc::ByteBuffer& bytes);
 
 // Frees the bytes. If they are malformed, it wipes what it has read of them.
 Status parse(grpc::ByteBuffer& bytes, google::protobuf::Message& message);

@@ -12,15 +12,15 @@ namespace warpside {
 
 ProbePort::ProbePort(const Address& address, Connections& connections, Health& health,
                      std::function<void(const Address&)> on_failure)
-    : listeners_{{address, grpc::InsecureServerCredentials()}},
-      server_(listeners_, {}, connections,
+    : endpoints_{{address, grpc::InsecureServerCredentials()}},
+      server_(endpoints_, {}, connections,
               {.max_message_bytes = 4096,
                .max_calls = 16,
                .transport_bytes = 32 << 20,
                .max_age = std::chrono::seconds(0),
                .on_failure = std::move(on_failure)}) {
   health.attach(server_.grpc().GetHealthCheckService());
-  const std::string bound = listeners_.front().address.text();
+  const std::string bound = endpoints_.front().address.text();
   log::info("health", "health at " + bound, {{"address", bound}});
 }
 

@@ -22,7 +22,7 @@ class ProbePort {
   ~ProbePort();
 
  private:
-  std::vector<Listener> listeners_;
+  std::vector<Endpoint> endpoints_;
   ListeningServer server_;
 };
 

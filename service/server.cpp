@@ -22,15 +22,15 @@
 namespace warpside {
 namespace {
 
-std::vector<Listener> listeners_of(const ServerOptions& options) {
+std::vector<Endpoint> endpoints_of(const ServerOptions& options) {
   require_threads_for_grpc();  // Making credentials starts gRPC.
-  std::vector<Listener> listeners;
+  std::vector<Endpoint> endpoints;
   for (const std::string& text : options.listen) {
     const Address address = Address::parse(text);
-    listeners.push_back({address, server_credentials(address, options.tls)});
+    endpoints.push_back({address, server_credentials(address, options.tls)});
   }
-  if (listeners.empty()) throw std::runtime_error("there is no address to listen on");
-  return listeners;
+  if (endpoints.empty()) throw std::runtime_error("there is no address to listen on");
+  return endpoints;
 }
 
 }  // namespace
@@ -39,7 +39,7 @@ class Server::Impl {
  public:
   explicit Impl(ServerOptions options)
       : options_(std::move(options)),
-        listeners_(listeners_of(options_)),
+        endpoints_(endpoints_of(options_)),
         engine_(engine_options_for_serving(options_.engine), options_.find_gpus) {
     started_engine_ = &engine_;
     health_.set_devices(engine_.devices());
@@ -48,7 +48,7 @@ class Server::Impl {
     if (!options_.metrics_listen.empty())
       metrics_port_.emplace(Address::parse(options_.metrics_listen), metrics_);
     const auto on_failure = [this](const Address& where) { report_unreachable(where); };
-    server_.emplace(listeners_, handlers_.services(), connections_,
+    server_.emplace(endpoints_, handlers_.services(), connections_,
                     ListeningOptions{.max_message_bytes = wire::kMaxMessageBytes,
                                      .max_calls = limits_.calls_per_connection,
                                      .transport_bytes = limits_.transport_memory,
@@ -57,7 +57,7 @@ class Server::Impl {
     if (!options_.health_listen.empty())
       probe_port_.emplace(Address::parse(options_.health_listen), probe_connections_, health_, on_failure);
     health_.attach(server_->grpc().GetHealthCheckService());
-    address = listeners_.front().address.text();
+    address = endpoints_.front().address.text();
     if (metrics_port_) metrics_address = metrics_port_->address();
     log_addresses();
   }
@@ -97,9 +97,9 @@ class Server::Impl {
   }
 
   void log_addresses() const {
-    for (const Listener& listener : listeners_) {
-      const std::string text = listener.address.text();
-      const bool has_tls = options_.tls.is_set() && !listener.address.is_unix();
+    for (const Endpoint& endpoint : endpoints_) {
+      const std::string text = endpoint.address.text();
+      const bool has_tls = options_.tls.is_set() && !endpoint.address.is_unix();
       log::info("listening", "listening on " + text + " with " + engine_.info().backend,
                 {{"address", text}, {"security", has_tls ? "mutual TLS" : "plaintext"}});
     }
@@ -118,8 +118,8 @@ class Server::Impl {
   }
 
   const ServerOptions options_;
-  std::vector<Listener>
-      listeners_;  // first, so that a bad address or TLS file need not wait for the self-test
+  std::vector<Endpoint>
+      endpoints_;  // first, so that a bad address or TLS file need not wait for the self-test
   Health health_;
   std::atomic<const Engine*> started_engine_ = nullptr;  // Workers report their self-tests before it is set.
   std::shared_ptr<Metrics> metrics_ = std::make_shared<Metrics>([this] { return state(); });

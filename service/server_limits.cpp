@@ -12,7 +12,7 @@ namespace warpside {
 namespace {
 
 // For key and TLS files, gRPC's own, the metrics port with its queue, and the probes.
-constexpr size_t kReservedDescriptors = 48 + ProbePort::kMaxConnections + 2 * Connections::kMostClosing;
+constexpr size_t kReservedDescriptors = 48 + ProbePort::kMaxConnections + 2 * Connections::kMaxClosing;
 
 // One client's half has room for a full queue.
 size_t memory_for_calls(const EngineInfo& engine) {

@@ -23,7 +23,7 @@ class Streams::Stream final : public Reactor, public std::enable_shared_from_thi
         deadline_(deadline),
         charge_(owner.dispatcher_.empty_charge(caller_)) {}
 
-  Open::iterator place;
+  Open::iterator entry;
 
   // It reads no more, and ends with this status once all that it has read is answered.
   void close(grpc::Status status) {
@@ -80,14 +80,14 @@ class Streams::Stream final : public Reactor, public std::enable_shared_from_thi
     const auto charge = std::make_shared<Dispatcher::Charge>(owner_.dispatcher_.empty_charge(caller_));
     v1::StreamRequest message;
     const size_t length = incoming_.Length();
-    const wire::Survey survey =
+    const wire::MessageScan scan =
         owner_.dispatcher_.receive(caller_, incoming_, message, kBytesPerMessage, *charge);
-    if (survey.is_malformed || survey.status.code == Code::kCertificateExpired)
-      return close(wire::to_grpc(survey.status));
+    if (scan.is_malformed || scan.status.code == Code::kCertificateExpired)
+      return close(wire::to_grpc(scan.status));
     const auto method = message.call_case();
     std::optional<Request> request = wire::take_stream_request(message);
     // A refusal takes memory too, so nothing more is read until it has been sent.
-    const size_t items = survey.status.ok()
+    const size_t items = scan.status.ok()
                              ? std::clamp<size_t>(request ? request->items() : 0, 1, kMaxItemsPerCall)
                              : owner_.window_;
     bool is_accepted = false;
@@ -98,15 +98,14 @@ class Streams::Stream final : public Reactor, public std::enable_shared_from_thi
     });
     if (!is_accepted) return;
 
-    auto answer = [self = shared_from_this(), id = survey.id, method, items,
-                   charge](const Response& response) {
+    auto answer = [self = shared_from_this(), id = scan.id, method, items, charge](const Response& response) {
       Answer done{wire::serialize(wire::stream_response(id, method, response)), items, charge};
       charge->set(kBytesPerMessage + done.bytes.Length());
       self->proceed([&] { self->answers_.push_back(std::move(done)); });
     };
-    if (!survey.status.ok()) {
+    if (!scan.status.ok()) {
       owner_.dispatcher_.note_refusal_sent(caller_, length);  // A stream holds only one at a time.
-      return answer({survey.status});
+      return answer({scan.status});
     }
     if (!request) return answer({{Code::kBadRequest, "the message holds no call that this server knows"}});
     request->deadline = deadline_;
@@ -129,7 +128,7 @@ class Streams::Stream final : public Reactor, public std::enable_shared_from_thi
     stop_.request_stop();
   }
 
-  void OnDone() override { owner_.forget(place); }
+  void OnDone() override { owner_.forget(entry); }
 
   Streams& owner_;
   const Caller caller_;
@@ -161,9 +160,9 @@ Streams::Reactor* Streams::open(Caller caller, std::chrono::steady_clock::time_p
   const std::string name = caller.name;
   const auto stream = std::make_shared<Stream>(*this, std::move(caller), deadline);
   std::unique_lock lock(mutex_);
-  stream->place = open_.emplace(name, stream);
+  stream->entry = open_.emplace(name, stream);
   const bool drains = drains_;
-  const bool is_too_many = open_.count(name) > kMostForEachCaller;
+  const bool is_too_many = open_.count(name) > kMaxPerCaller;
   lock.unlock();
   if (drains) stream->close(stopping());
   if (is_too_many) stream->close({grpc::RESOURCE_EXHAUSTED, "a caller may have 64 streams open"});
@@ -179,9 +178,9 @@ void Streams::drain() {
   for (const auto& [name, stream] : open) stream->close(stopping());
 }
 
-void Streams::forget(Open::iterator place) {
+void Streams::forget(Open::iterator entry) {
   const std::lock_guard lock(mutex_);
-  open_.erase(place);
+  open_.erase(entry);
 }
 
 size_t Streams::size() const {

@@ -17,7 +17,7 @@ namespace warpside {
 class Streams {
  public:
   using Reactor = grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>;
-  static constexpr size_t kMostForEachCaller = 64;
+  static constexpr size_t kMaxPerCaller = 64;
 
   // A stream is not read while it has `window` items whose answers have not been sent. It takes no call
   // after `max_age`, unless that is zero: its caller's authority may have been removed.
@@ -35,7 +35,7 @@ class Streams {
   class Stream;
   using Open = std::multimap<std::string, std::shared_ptr<Stream>>;  // by caller
 
-  void forget(Open::iterator place);
+  void forget(Open::iterator entry);
 
   Dispatcher& dispatcher_;
   const size_t window_;

@@ -31,7 +31,7 @@ class LineParser {
   bool keyword(std::string_view expected);
   // All that is left, without the spaces around it.
   std::string_view rest();
-  // The next run of characters that are not spaces. `what` names it in a complaint.
+  // The next run of characters that are not spaces. `what` names it in an error.
   std::string_view word(std::string_view what);
   // In either case. Decoding takes constant time.
   SecretBytes hex(std::string_view what, WipingAllocator<uint8_t> memory = {});

@@ -25,10 +25,10 @@ class Stage {
       : server_(server),
         mix_(mix),
         options_(options),
-        report_{.is_open = !options.rates.empty(), .level = level, .call_size = options.call_size} {}
+        report_{.is_open_loop = !options.rates.empty(), .level = level, .call_size = options.call_size} {}
 
   StageReport run() {
-    report_.is_open ? send_on_schedule() : send_as_answered();
+    report_.is_open_loop ? send_on_schedule() : send_as_answered();
     std::unique_lock lock(mutex_);
     answered_.wait(lock, [&] { return in_flight_ == 0; });
     report_.seconds = std::chrono::duration<double>(last_right_ - start_).count();
@@ -58,8 +58,8 @@ class Stage {
   }
 
   void send(Clock::time_point due) {
-    const Mix::Draw draw = mix_.draw(random_);
-    Request request = mix_.request(draw);
+    const Mix::Choice choice = mix_.choose(random_);
+    Request request = mix_.request(choice);
     if (options_.timeout.count() > 0) request.deadline = due + options_.timeout;
     {
       const std::lock_guard lock(mutex_);
@@ -68,14 +68,15 @@ class Stage {
     }
     const Clock::time_point deadline = request.deadline;
     server_.submit(std::move(request),
-                   [=, this](const Response& response) { record(draw, due, deadline, response); });
+                   [=, this](const Response& response) { record(choice, due, deadline, response); });
   }
 
-  void record(Mix::Draw draw, Clock::time_point due, Clock::time_point deadline, const Response& response) {
+  void record(Mix::Choice choice, Clock::time_point due, Clock::time_point deadline,
+              const Response& response) {
     const Clock::time_point now = Clock::now();
     const Code code = response.status.code;
     const std::lock_guard lock(mutex_);
-    if (code == Code::kOk && !mix_.is_right(draw, response)) {
+    if (code == Code::kOk && !mix_.is_right(choice, response)) {
       report_.wrong++;
     } else if (code == Code::kDeadlineExceeded || now > deadline) {
       report_.late++;

@@ -9,7 +9,7 @@
 namespace warpside::cli {
 namespace {
 
-constexpr size_t kQuestions = 16;
+constexpr size_t kKnownItems = 16;
 constexpr size_t kCheckedKeyPairs = 64;
 constexpr int kBound = 5;
 
@@ -50,59 +50,59 @@ Mix::Entry Mix::prepare(const SetInfo& set, Operation operation, const Bytes& he
     require(response.status);
     return std::move(response.results);
   };
-  const auto pairs = compute({.set = set.name, .operation = Operation::kGenerate, .count = kQuestions});
-  Request& questions = entry.questions;
-  if (operation == Operation::kAct) questions.bounds = {kBound};
+  const auto pairs = compute({.set = set.name, .operation = Operation::kGenerate, .count = kKnownItems});
+  Request& inputs = entry.inputs;
+  if (operation == Operation::kAct) inputs.bounds = {kBound};
   std::mt19937_64 random;
-  for (size_t i = 0; i < kQuestions; i++) {
+  for (size_t i = 0; i < kKnownItems; i++) {
     SecretBytes secret = pairs[i].private_key;
     if (operation == Operation::kAct || operation == Operation::kActPublicVartime) {
       secret.resize(set.primes);
       for (uint8_t& exponent : secret) exponent = random() % (2 * kBound + 1) - kBound;
     }
     const SecretBytes& curve = pairs[held_public_key.empty() ? i ^ 1 : i].curve;
-    if (operation != Operation::kValidate) questions.secrets.push_back(secret);
-    if (operation != Operation::kPublicKey) questions.curves.emplace_back(curve.begin(), curve.end());
+    if (operation != Operation::kValidate) inputs.secrets.push_back(secret);
+    if (operation != Operation::kPublicKey) inputs.curves.emplace_back(curve.begin(), curve.end());
   }
   // A server that took every key for valid must not pass.
-  if (operation == Operation::kValidate) questions.curves[0][0] ^= 1;
+  if (operation == Operation::kValidate) inputs.curves[0][0] ^= 1;
 
-  Request locally = questions;
+  Request locally = inputs;
   if (!held_public_key.empty()) {  // This process plays the held key's peers.
     locally.curves = {held_public_key};
-    questions.secrets.clear();
-    questions.held_key = held_key_;
+    inputs.secrets.clear();
+    inputs.held_key = held_key_;
   }
-  entry.answers = compute(locally);
+  entry.expected = compute(locally);
   return entry;
 }
 
-Mix::Draw Mix::draw(std::mt19937_64& random) { return {weights_(random), random() % kQuestions}; }
+Mix::Choice Mix::choose(std::mt19937_64& random) { return {weights_(random), random() % kKnownItems}; }
 
-Request Mix::request(Draw draw) const {
-  const Request& all = entries_[draw.entry].questions;
+Request Mix::request(Choice choice) const {
+  const Request& all = entries_[choice.entry].inputs;
   Request request{.set = all.set,
                   .operation = all.operation,
                   .count = call_size_,
                   .bounds = all.bounds,
                   .held_key = all.held_key};
-  for (size_t i = draw.first; i < draw.first + call_size_; i++) {
-    if (!all.secrets.empty()) request.secrets.push_back(all.secrets[i % kQuestions]);
-    if (!all.curves.empty()) request.curves.push_back(all.curves[i % kQuestions]);
+  for (size_t i = choice.first; i < choice.first + call_size_; i++) {
+    if (!all.secrets.empty()) request.secrets.push_back(all.secrets[i % kKnownItems]);
+    if (!all.curves.empty()) request.curves.push_back(all.curves[i % kKnownItems]);
   }
   return request;
 }
 
-bool Mix::is_right(Draw draw, const Response& response) {
-  Entry& entry = entries_[draw.entry];
-  size_t question = draw.first;
+bool Mix::is_right(Choice choice, const Response& response) {
+  Entry& entry = entries_[choice.entry];
+  size_t item = choice.first;
   return std::ranges::all_of(response.results, [&](const Result& result) {
-    if (entry.answers.empty()) {
+    if (entry.expected.empty()) {
       const std::lock_guard lock(mutex_);
       if (entry.key_pairs.size() < kCheckedKeyPairs) entry.key_pairs.push_back(result);
       return result.status.ok();
     }
-    const Result& answer = entry.answers[question++ % kQuestions];
+    const Result& answer = entry.expected[item++ % kKnownItems];
     return result.status.code == answer.status.code && result.curve == answer.curve;
   });
 }
@@ -110,7 +110,7 @@ bool Mix::is_right(Draw draw, const Response& response) {
 size_t Mix::wrong_key_pairs() {
   size_t wrong = 0;
   for (Entry& entry : entries_) {
-    Request request{.set = entry.questions.set, .operation = Operation::kPublicKey};
+    Request request{.set = entry.inputs.set, .operation = Operation::kPublicKey};
     for (const Result& pair : entry.key_pairs) request.secrets.push_back(pair.private_key);
     const Response response = local_.run(request);
     for (size_t i = 0; i < response.results.size(); i++)

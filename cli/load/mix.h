@@ -1,4 +1,4 @@
-// The calls of a load test, drawn from a few questions whose answers this process has computed.
+// The calls of a load test, drawn from a few inputs whose results this process has computed.
 #pragma once
 
 #include <mutex>
@@ -16,22 +16,22 @@ class Mix {
   // Throws std::runtime_error.
   Mix(const LoadOptions& options, const Client& server);
 
-  // Identifies a call: its items are the entry's questions from `first` on, round and round.
-  struct Draw {
+  // Identifies a call: its items are the entry's inputs from `first` on, round and round.
+  struct Choice {
     size_t entry;
     size_t first;
   };
-  Draw draw(std::mt19937_64& random);
-  [[nodiscard]] Request request(Draw draw) const;
+  Choice choose(std::mt19937_64& random);
+  [[nodiscard]] Request request(Choice choice) const;
 
   // Thread safe. A fresh key pair has no known answer, so the first few are kept for wrong_key_pairs.
-  bool is_right(Draw draw, const Response& response);
+  bool is_right(Choice choice, const Response& response);
   size_t wrong_key_pairs();
 
  private:
   struct Entry {
-    Request questions;
-    std::vector<Result> answers{};
+    Request inputs;
+    std::vector<Result> expected{};
     std::vector<Result> key_pairs{};
   };
 

@@ -52,16 +52,17 @@ std::string as_text(const StageReport& stage) {
   const Latencies& right = stage.right;
   return fmt::format(
       "{:>15} {:>9.1f} {:>8} {:>8.1f} {:>8.1f} {:>8.1f} {:>8.1f} {:>8} {:>10.1f} {:>6} {:>6} {:>5}\n{}",
-      std::to_string(stage.level) + (stage.is_open ? " calls/s" : " in flight"), stage.items_per_second(),
-      right.count(), right.percentile(0.5), right.percentile(0.9), right.percentile(0.99),
-      right.percentile(1), stage.refused.count(), stage.refused.percentile(0.99), stage.late, stage.failed,
-      stage.wrong, stage.failed > 0 ? "  the first failure: " + stage.first_failure + "\n" : "");
+      std::to_string(stage.level) + (stage.is_open_loop ? " calls/s" : " in flight"),
+      stage.items_per_second(), right.count(), right.percentile(0.5), right.percentile(0.9),
+      right.percentile(0.99), right.percentile(1), stage.refused.count(), stage.refused.percentile(0.99),
+      stage.late, stage.failed, stage.wrong,
+      stage.failed > 0 ? "  the first failure: " + stage.first_failure + "\n" : "");
 }
 
 std::string as_json(std::span<const StageReport> stages) {
   auto list = nlohmann::ordered_json::array();
   for (const StageReport& stage : stages) {
-    list.push_back({{stage.is_open ? "calls_per_second" : "concurrency", stage.level},
+    list.push_back({{stage.is_open_loop ? "calls_per_second" : "concurrency", stage.level},
                     {"call_size", stage.call_size},
                     {"seconds", stage.seconds},
                     {"items_per_second", stage.items_per_second()},

@@ -23,7 +23,7 @@ class Latencies {
 };
 
 struct StageReport {
-  bool is_open = false;
+  bool is_open_loop = false;
   size_t level = 0;  // calls a second, or calls in flight
   size_t call_size = 0;
   double seconds = 0;  // until the last right answer, or the stage's length if that is more

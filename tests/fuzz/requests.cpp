@@ -39,9 +39,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   v1::StreamRequest message;
   const grpc::Slice slice(data, size);
   grpc::ByteBuffer bytes(&slice, 1);
-  const wire::Survey survey = wire::survey(*v1::StreamRequest::descriptor(), bytes);
-  if (!survey.status.ok() || !wire::parse(bytes, message).ok()) return 0;
-  if (survey.id != message.id()) std::abort();
+  const wire::MessageScan scan = wire::scan_message(*v1::StreamRequest::descriptor(), bytes);
+  if (!scan.status.ok() || !wire::parse(bytes, message).ok()) return 0;
+  if (scan.id != message.id()) std::abort();
   const std::optional<Request> request = wire::take_stream_request(message);
   if (!request) return 0;
 

@@ -1,4 +1,4 @@
-#include "cli/connection.h"
+#include "cli/session.h"
 
 #include <algorithm>
 #include <stdexcept>
@@ -11,7 +11,7 @@ std::unique_ptr<Client> connect(const Target& target) {
   return std::make_unique<Client>(target.server, target.tls, target.server_name);
 }
 
-Connection::Connection(const Target& target) {
+Session::Session(const Target& target) {
   if (target.server.empty()) {
     auto engine = std::make_unique<Engine>(target.engine);
     info = [&own = *engine]() -> const EngineInfo& { return own.info(); };
@@ -26,7 +26,7 @@ Connection::Connection(const Target& target) {
   }
 }
 
-bool Connection::is_worth_retrying(Code code) {
+bool Session::is_worth_retrying(Code code) {
   if (code != Code::kUnavailable) {
     unavailable_since_.reset();
     return code == Code::kQueueFull;
@@ -37,7 +37,7 @@ bool Connection::is_worth_retrying(Code code) {
   return now - *unavailable_since_ < patience_;
 }
 
-Response Connection::retry_while_refused(const Request& request, Response first_response) {
+Response Session::retry_while_refused(const Request& request, Response first_response) {
   // After a long silence, a failure starts a new outage.
   if (std::chrono::steady_clock::now() - last_unavailable_ > patience_) unavailable_since_.reset();
   Response response = std::move(first_response);

@@ -25,10 +25,11 @@ struct Target {
 // To the target's server. Throws std::runtime_error.
 std::unique_ptr<Client> connect(const Target& target);
 
-class Connection {
+// The target's evaluator: an engine in this process, or a client of its server.
+class Session {
  public:
   // Throws std::runtime_error.
-  explicit Connection(const Target& target);
+  explicit Session(const Target& target);
 
   // These send a request again while the server is busy, and within the target's patience while it is
   // gone. They are for one thread at a time.

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/commands.h"
-#include "cli/connection.h"
+#include "cli/session.h"
 
 namespace warpside::cli {
 
@@ -24,14 +24,14 @@ struct Run {
 
 // Keeps `concurrency` calls of `call_size` items in flight until all are answered. Zeros mean a batch
 // for every worker in a call, and four in flight. Throws std::runtime_error if any item fails.
-Run run_jobs(Connection& connection, const Jobs& jobs, const std::string& label, size_t call_size = 0,
+Run run_jobs(Session& session, const Jobs& jobs, const std::string& label, size_t call_size = 0,
              size_t concurrency = 0);
 
-class Workload {
+class CheckedJobs {
  public:
   // Generates the keys that `count` jobs need. Two jobs of `derive` are the two sides of one exchange,
   // unless all have the same key.
-  Workload(Connection& connection, const JobOptions& options, size_t count, bool same_key);
+  CheckedJobs(Session& session, const JobOptions& options, size_t count, bool same_key);
 
   [[nodiscard]] const Jobs& jobs() const { return jobs_; }
 
@@ -39,7 +39,7 @@ class Workload {
   std::string check(const std::vector<Result>& results) const;
 
  private:
-  Connection& connection_;
+  Session& session_;
   Jobs jobs_;
   bool same_key_;
   std::vector<Result> pairs_;

@@ -1,4 +1,4 @@
-#include "cli/workload.h"
+#include "cli/bench_jobs.h"
 
 #include <algorithm>
 #include <cmath>
@@ -47,10 +47,10 @@ Request slice(const Jobs& jobs, size_t first, size_t count) {
           .bounds = jobs.bounds};
 }
 
-Run run_jobs(Connection& connection, const Jobs& jobs, const std::string& label, size_t call_size,
+Run run_jobs(Session& session, const Jobs& jobs, const std::string& label, size_t call_size,
              size_t concurrency) {
   const size_t total = jobs.items();
-  const EngineInfo& info = connection.info();
+  const EngineInfo& info = session.info();
   if (call_size == 0) call_size = std::min({info.batch_items, info.max_queue, kMaxItemsPerCall});
   if (concurrency == 0)
     concurrency = std::max<size_t>(1, std::min(4 * info.batch_items, info.max_queue) / call_size);
@@ -61,7 +61,7 @@ Run run_jobs(Connection& connection, const Jobs& jobs, const std::string& label,
   std::condition_variable answered;
   size_t in_flight = 0;
   Status failure;
-  const auto take_one_of = [&](size_t slots) {
+  const auto wait_for_slot = [&](size_t slots) {
     std::unique_lock lock(mutex);
     answered.wait(lock, [&] { return in_flight < slots; });
     in_flight++;
@@ -69,7 +69,7 @@ Run run_jobs(Connection& connection, const Jobs& jobs, const std::string& label,
 
   const auto start = Clock::now();
   for (size_t first = 0; first < total; first += call_size) {
-    take_one_of(concurrency);
+    wait_for_slot(concurrency);
     const auto record = [&, first, sent = Clock::now()](Response response) {
       const std::lock_guard lock(mutex);
       run.latencies.push_back(seconds_since(sent));
@@ -79,24 +79,24 @@ Run run_jobs(Connection& connection, const Jobs& jobs, const std::string& label,
       in_flight--;
       answered.notify_one();
     };
-    connection.evaluator->submit(slice(jobs, first, std::min(call_size, total - first)), record);
+    session.evaluator->submit(slice(jobs, first, std::min(call_size, total - first)), record);
   }
-  take_one_of(1);  // Waits for the last answers.
+  wait_for_slot(1);  // Waits for the last answers.
   run.seconds = seconds_since(start);
   require(failure);
   for (const Result& result : run.results) require(result.status);
   return run;
 }
 
-Workload::Workload(Connection& connection, const JobOptions& options, size_t count, bool same_key)
-    : connection_(connection),
+CheckedJobs::CheckedJobs(Session& session, const JobOptions& options, size_t count, bool same_key)
+    : session_(session),
       jobs_{.set = options.set, .operation = options.operation, .count = count, .bounds = options.bounds},
       same_key_(same_key) {
   const Operation operation = options.operation;
-  const size_t primes = named_set(connection.sets, options.set).primes;
+  const size_t primes = named_set(session.sets, options.set).primes;
   if (operation == Operation::kGenerate) return;
   const Jobs keygen{.set = options.set, .operation = Operation::kGenerate, .count = count + count % 2};
-  pairs_ = run_jobs(connection, keygen, "preparing keys").results;
+  pairs_ = run_jobs(session, keygen, "preparing keys").results;
 
   std::mt19937_64 random(std::random_device{}());
   for (size_t i = 0; i < count; i++) {
@@ -111,7 +111,7 @@ Workload::Workload(Connection& connection, const JobOptions& options, size_t cou
   }
 }
 
-std::string Workload::check(const std::vector<Result>& results) const {
+std::string CheckedJobs::check(const std::vector<Result>& results) const {
   const size_t count = results.size();
   const auto agree = [&](const std::vector<Result>& found, const std::vector<Result>& expected, size_t flip) {
     for (size_t i = 0; i < count && (i ^ flip) < expected.size(); i++) {
@@ -131,14 +131,13 @@ std::string Workload::check(const std::vector<Result>& results) const {
         peers.secrets.push_back(pairs_[i ^ 1].private_key);
         peers.curves.push_back(as_public(pairs_[0].curve));
       }
-      agree(results, same_key_ ? run_jobs(connection_, peers, "checking").results : results,
-            same_key_ ? 0 : 1);
+      agree(results, same_key_ ? run_jobs(session_, peers, "checking").results : results, same_key_ ? 0 : 1);
       return "both sides of all " + std::to_string(same_key_ ? count : count / 2) + " exchanges agree";
     }
     case Operation::kGenerate: {
       Jobs again{.set = jobs_.set, .operation = Operation::kPublicKey};
       for (const Result& pair : results) again.secrets.push_back(pair.private_key);
-      agree(run_jobs(connection_, again, "checking").results, results, 0);
+      agree(run_jobs(session_, again, "checking").results, results, 0);
       return "every private key gives its public key";
     }
     default: {
@@ -146,7 +145,7 @@ std::string Workload::check(const std::vector<Result>& results) const {
       for (SecretBytes& vector : back.secrets)
         std::transform(vector.begin(), vector.end(), vector.begin(), std::negate());
       for (const Result& image : results) back.curves.push_back(as_public(image.curve));
-      agree(run_jobs(connection_, back, "checking").results, pairs_, 1);
+      agree(run_jobs(session_, back, "checking").results, pairs_, 1);
       return "every inverse vector leads back to the first curve";
     }
   }
