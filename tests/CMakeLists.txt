@@ -56,7 +56,8 @@ target_link_libraries(device_tests PUBLIC
   warpside_rigs GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::gmpxx PkgConfig::sodium)
 add_executable(warpside_tests
   support/simulation.cpp host/cpu_slices_test.cpp host/engine_test.cpp host/finding_gpus_test.cpp host/keys_test.cpp
-  host/queue_test.cpp host/scheduler_test.cpp host/wiping_test.cpp ${for_cpus})
+  host/queue_test.cpp host/scheduler_test.cpp host/typed_calls_test.cpp host/wiping_test.cpp ${for_cpus})
+set_property(SOURCE host/typed_calls_test.cpp PROPERTY COMPILE_DEFINITIONS WARPSIDE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_link_libraries(warpside_tests PRIVATE device_tests)
 if(WARPSIDE_CUDA)
   target_sources(device_tests PRIVATE
@@ -70,7 +71,7 @@ if(WARPSIDE_CUDA)
   endif()
 endif()
 if(WARPSIDE_SERVICE)
-  target_sources(warpside_tests PRIVATE cli/line_values_test.cpp service/server_test.cpp)
+  target_sources(warpside_tests PRIVATE cli/line_values_test.cpp service/server_test.cpp service/wire_test.cpp)
   target_link_libraries(warpside_tests PRIVATE warpside_line_values warpside_service warpside_proto)
 endif()
 

@@ -3,13 +3,13 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <atomic>
 #include <future>
 #include <latch>
 
 #include "service/address.h"
 #include "service/client.h"
-#include "service/wire.h"
 #include "tests/support/vectors.h"
 
 namespace warpside::testing {
@@ -24,41 +24,47 @@ ServerOptions on_free_ports(EngineOptions engine = {}) {
   return {{"127.0.0.1:0"}, "", std::move(engine)};
 }
 
-std::future<Response> submit(Evaluator& evaluator, Request request) {
-  auto promise = std::make_shared<std::promise<Response>>();
-  evaluator.submit(std::move(request),
-                   [promise](Response response) { promise->set_value(std::move(response)); });
-  return promise->get_future();
-}
-
 Request validation(size_t count) { return {.set = kSet, .curves = std::vector(count, Bytes(64))}; }
 
 TEST(ServerTest, EveryMethodGivesTheKnownAnswers) {
   const Server server(on_free_ports());
   Client client(server.address());
   EXPECT_EQ(client.sets().size(), 1U);
-  EXPECT_EQ(client.run({.set = "csidh-512"}).status.code, Code::kUnknownSet);
+  EXPECT_THROW(client.generate("csidh-512", 1), CallError);
   const Case known = cases(kSet, "exchanges")[0];
-  const auto curve_of = [&](Request request) {
-    request.set = kSet;
-    return client.run(request).results.at(0).curve;
-  };
-  const std::vector<SecretBytes> key{known.private_key};
-  EXPECT_EQ(curve_of({.set = "", .operation = Operation::kPublicKey, .secrets = key}), known.public_key);
-  EXPECT_EQ(curve_of({.set = "", .operation = Operation::kDerive, .secrets = key, .curves = {known.peer}}),
-            known.shared);
-  EXPECT_EQ(
-      curve_of(
-          {.set = "", .operation = Operation::kActPublicVartime, .secrets = key, .curves = {known.peer}}),
-      known.shared);
+  EXPECT_EQ(client.public_keys(kSet, {known.private_key}).at(0).public_key, as_public(known.public_key));
+  EXPECT_TRUE(client.validate(kSet, {known.peer}).at(0).ok());
+  EXPECT_EQ(client.derive(kSet, {known.private_key}, {known.peer}).at(0).secret, known.shared);
+  EXPECT_EQ(client.derive_shake256(kSet, {known.private_key}, {known.peer}).at(0).secret,
+            Engine().derive_shake256(kSet, {known.private_key}, {known.peer}).at(0).secret);
+  EXPECT_EQ(client.act_public_vartime(kSet, {known.private_key}, {known.peer}).at(0).curve, known.shared);
   const Case one_step = cases(kSet, "exchanges")[5];
-  EXPECT_EQ(
-      curve_of({.set = "", .operation = Operation::kAct, .secrets = {one_step.private_key}, .bounds = {1}}),
-      one_step.public_key);
-  const Result pair = client.run({.set = kSet, .operation = Operation::kGenerate, .count = 1}).results.at(0);
-  EXPECT_EQ(pair.curve.size(), 64U);
-  EXPECT_EQ(curve_of({.set = "", .operation = Operation::kPublicKey, .secrets = {pair.private_key}}),
-            pair.curve);
+  EXPECT_EQ(client.act(kSet, {one_step.private_key}, {}, {1}).at(0).curve, one_step.public_key);
+  const KeyPair pair = client.generate(kSet, 1).at(0);
+  EXPECT_EQ(pair.public_key.size(), 64U);
+  EXPECT_EQ(client.public_keys(kSet, {pair.private_key}).at(0).public_key, pair.public_key);
+}
+
+// The typed calls' own test holds an engine's chains against known answers.
+TEST(ServerTest, ChainsEqualThoseOfAnEngine) {
+  const Server server({{"127.0.0.1:0"}, "", {.sets = {"p434"}}});
+  Client client(server.address());
+  const FieldInfo field = client.fields().at(0);
+  const auto results_of = [&](Evaluator& evaluator) {
+    ChainInput input{
+        .field = field.name, .degree = field.even_degree, .scalars = {{42}}, .points = {field.odd_basis}};
+    const ChainImage image = evaluator.chain(input).at(0);
+    input.points = {image.points};
+    const SecretBytes compressed = evaluator.compress(field.name, field.even_degree, {{42}}).at(0).bytes;
+    return std::vector{
+        image.coefficient, image.j_invariant,
+        image.points,      evaluator.dual(input).at(0).points,
+        compressed,        evaluator.decompress(field.name, field.even_degree, {compressed}).at(0).basis};
+  };
+  Engine engine;
+  const std::vector<SecretBytes> remote = results_of(client);
+  EXPECT_EQ(remote, results_of(engine));
+  for (const SecretBytes& value : remote) EXPECT_FALSE(value.empty());
 }
 
 TEST(ServerTest, StatusesCrossTheWire) {
@@ -100,7 +106,7 @@ TEST(ServerTest, CallsShareABatch) {
                                      .on_batch = [&](const BatchReport& /*batch*/) { batches++; }}));
   Client client(server.address());
   std::vector<std::future<Response>> responses(8);
-  for (auto& response : responses) response = submit(client, validation(1));
+  for (auto& response : responses) response = client.run_async(validation(1));
   for (auto& response : responses) EXPECT_TRUE(response.get().results.at(0).status.ok());
   EXPECT_EQ(batches, 1U);
 }
@@ -123,7 +129,7 @@ TEST(ServerTest, AFullQueueRefusesUntilCallsAreWithdrawn) {
   std::stop_source stop;
   Request request = validation(3);
   request.stop = stop.get_token();
-  std::array responses{submit(client, request), submit(client, request)};
+  std::array responses{client.run_async(request), client.run_async(request)};
   size_t refused = 0;
   while (responses[refused].wait_for(1ms) != std::future_status::ready) refused ^= 1;
   EXPECT_EQ(responses[refused].get().status.code, Code::kQueueFull);
@@ -147,7 +153,7 @@ TEST(ServerTest, StoppingFinishesAcceptedCalls) {
                        std::call_once(once, [&] { running.count_down(); });
                      }}));
   Client client(server->address());
-  auto response = submit(client, validation(64));
+  auto response = client.run_async(validation(64));
   running.wait();
   server.reset();
   EXPECT_EQ(response.get().results.size(), 64U);
@@ -175,19 +181,6 @@ TEST(AddressTest, OnlyLoopbackAndSocketsAreLocal) {
         "127.0.0.1:1,0.0.0.0:2", "unix:", "unix:a?b", "[nonsense]:1"}) {
     EXPECT_THROW(Address::parse(text), std::runtime_error) << text;
   }
-}
-
-TEST(WireTest, MessagesAreWipedOnceRead) {
-  v1::DeriveSharedSecretsRequest request;
-  request.add_private_keys(std::string(40, 'k'));
-  EXPECT_EQ(wire::take_request(Operation::kDerive, request).secrets,
-            std::vector<SecretBytes>(1, SecretBytes(40, 'k')));
-  EXPECT_EQ(request.private_keys(0), std::string(40, '\0'));
-
-  v1::GenerateKeyPairsResponse response;
-  response.add_results()->set_private_key(std::string(40, 'k'));
-  EXPECT_FALSE(wire::take_response(response).results.at(0).status.ok()) << "a missing status is no success";
-  EXPECT_EQ(response.results(0).private_key(), std::string(40, '\0'));
 }
 
 }  // namespace
