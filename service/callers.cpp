@@ -11,7 +11,7 @@
 namespace warpside {
 namespace {
 
-constexpr size_t kMostRememberedCertificates = 1024;
+constexpr size_t kMaxRememberedCertificates = 1024;
 
 // gRPC keeps one authentication context for each connection. Its address tells the connections of a
 // Unix socket apart, which their peers' names do not.
@@ -27,7 +27,7 @@ std::string number_of_connection(grpc::ServerContextBase& context) {
 std::chrono::system_clock::time_point Callers::expiry_of(const std::string& certificate) {
   const std::lock_guard lock(mutex_);
   if (const auto known = expiries_.find(certificate); known != expiries_.end()) return known->second;
-  if (expiries_.size() == kMostRememberedCertificates) expiries_.clear();
+  if (expiries_.size() == kMaxRememberedCertificates) expiries_.clear();
   return expiries_[certificate] = expiry_of_certificate(certificate);
 }
 

@@ -24,7 +24,7 @@ namespace {
 using namespace std::chrono_literals;
 
 // Enough for the lines of some thousands of keys, which come at once.
-constexpr size_t kMostQueuedBytes = 4 << 20;
+constexpr size_t kMaxQueuedBytes = 4 << 20;
 constexpr size_t kLongestCapturedLine = 4096;
 
 std::atomic<int> output = STDERR_FILENO;
@@ -83,7 +83,7 @@ class Writer {
 
   void push(std::string line) {
     const std::lock_guard lock(mutex_);
-    if (queued_bytes + line.size() > kMostQueuedBytes) {
+    if (queued_bytes + line.size() > kMaxQueuedBytes) {
       dropped++;
       return;
     }

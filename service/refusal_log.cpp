@@ -8,8 +8,8 @@ namespace warpside {
 namespace {
 
 constexpr std::chrono::seconds kPeriod{10};
-constexpr size_t kMostLines = 100;
-constexpr size_t kMostLinesOfCaller = 5;
+constexpr size_t kMaxLines = 100;
+constexpr size_t kMaxLinesOfCaller = 5;
 constexpr size_t kLongestIdentities = 1024;
 
 }  // namespace
@@ -27,7 +27,7 @@ void RefusalLog::record(const Caller& caller, std::string_view key, std::string_
     logged_.clear();
     lines_ = 0;
   }
-  if (lines_ == kMostLines || logged_[identities].size() == kMostLinesOfCaller ||
+  if (lines_ == kMaxLines || logged_[identities].size() == kMaxLinesOfCaller ||
       !logged_[identities].insert(refusal).second) {
     unlogged_++;
     return;
