@@ -140,7 +140,8 @@ std::string CheckedJobs::check(const std::vector<Result>& results) const {
       agree(run_jobs(session_, again, "checking").results, results, 0);
       return "every private key gives its public key";
     }
-    default: {
+    case Operation::kAct:
+    case Operation::kActPublicVartime: {
       Jobs back{.set = jobs_.set, .operation = Operation::kActPublicVartime, .secrets = jobs_.secrets};
       for (SecretBytes& vector : back.secrets)
         std::transform(vector.begin(), vector.end(), vector.begin(), std::negate());
@@ -148,7 +149,13 @@ std::string CheckedJobs::check(const std::vector<Result>& results) const {
       agree(run_jobs(session_, back, "checking").results, pairs_, 1);
       return "every inverse vector leads back to the first curve";
     }
+    case Operation::kChain:
+    case Operation::kDual:
+    case Operation::kCompress:
+    case Operation::kDecompress:
+      break;
   }
+  throw std::logic_error("there is no benchmark of chains");
 }
 
 }  // namespace warpside::cli

@@ -16,13 +16,6 @@
 namespace warpside::cli {
 namespace {
 
-Result only_result(Session& session, const Request& request) {
-  Response response = session.run(request);
-  require(response.status);
-  require(response.results[0].status);
-  return std::move(response.results[0]);
-}
-
 std::vector<std::string> identities_of(const KeyFileOptions& options) {
   std::vector<std::string> identities(options.allowed.size());
   std::ranges::transform(options.allowed, identities.begin(), parse_identity);
@@ -38,7 +31,7 @@ KeyFile parse_key_file(const std::string& path, std::string_view text) {
 }
 
 bool save(const JobOptions& job, const KeyFileOptions& options, const SecretBytes& private_key,
-          const SecretBytes& public_key) {
+          std::span<const uint8_t> public_key) {
   const KeyFile file{job.set, private_key, identities_of(options), options.is_hashed_only};
   create_secret_file(options.path, file.text());
   SecretText text;
@@ -74,8 +67,11 @@ SecretBytes decode(const SecretText& input, const std::string& format) {
 
 bool generate_key_file(const JobOptions& job, const KeyFileOptions& options) {
   Session session(job.target);
-  const Result pair = only_result(
-      session, {.set = named_set(session.sets, job.set).name, .operation = Operation::kGenerate, .count = 1});
+  const Response response = session.run(
+      {.set = named_set(session.sets, job.set).name, .operation = Operation::kGenerate, .count = 1});
+  require(response.status);
+  const Result& pair = response.results[0];
+  require(pair.status);
   return save(job, options, pair.private_key, pair.curve);
 }
 
@@ -83,9 +79,9 @@ bool import_key(const JobOptions& job, const KeyFileOptions& options) {
   Session session(job.target);
   const std::string& set = named_set(session.sets, job.set).name;
   const SecretBytes key = decode(read_all(STDIN_FILENO, "standard input", 4096), options.format);
-  const Result found =
-      only_result(session, {.set = set, .operation = Operation::kPublicKey, .secrets = {key}});
-  return save(job, options, key, found.curve);
+  const PublicKey found = session.evaluator->public_keys(set, {key})[0];
+  require(found.status);
+  return save(job, options, key, found.public_key);
 }
 
 bool allow(const KeyFileOptions& options) {

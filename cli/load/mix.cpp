@@ -45,12 +45,7 @@ Mix::Mix(const LoadOptions& options, const Client& server)
 Mix::Entry Mix::prepare(const SetInfo& set, Operation operation, const Bytes& held_public_key) {
   Entry entry{{.set = set.name, .operation = operation}};
   if (operation == Operation::kGenerate) return entry;
-  const auto compute = [&](const Request& request) {
-    Response response = local_.run(request);
-    require(response.status);
-    return std::move(response.results);
-  };
-  const auto pairs = compute({.set = set.name, .operation = Operation::kGenerate, .count = kKnownItems});
+  const std::vector<KeyPair> pairs = local_.generate(set.name, kKnownItems);
   Request& inputs = entry.inputs;
   if (operation == Operation::kAct) inputs.bounds = {kBound};
   std::mt19937_64 random;
@@ -60,9 +55,9 @@ Mix::Entry Mix::prepare(const SetInfo& set, Operation operation, const Bytes& he
       secret.resize(set.primes);
       for (uint8_t& exponent : secret) exponent = random() % (2 * kBound + 1) - kBound;
     }
-    const SecretBytes& curve = pairs[held_public_key.empty() ? i ^ 1 : i].curve;
+    const Bytes& curve = pairs[held_public_key.empty() ? i ^ 1 : i].public_key;
     if (operation != Operation::kValidate) inputs.secrets.push_back(secret);
-    if (operation != Operation::kPublicKey) inputs.curves.emplace_back(curve.begin(), curve.end());
+    if (operation != Operation::kPublicKey) inputs.curves.push_back(curve);
   }
   // A server that took every key for valid must not pass.
   if (operation == Operation::kValidate) inputs.curves[0][0] ^= 1;
@@ -73,7 +68,9 @@ Mix::Entry Mix::prepare(const SetInfo& set, Operation operation, const Bytes& he
     inputs.secrets.clear();
     inputs.held_key = held_key_;
   }
-  entry.expected = compute(locally);
+  Response response = local_.run(std::move(locally));
+  require(response.status);
+  entry.expected = std::move(response.results);
   return entry;
 }
 
