@@ -5,28 +5,29 @@
 
 #include "cli/commands.h"
 #include "cli/io.h"
+#include "cli/line_values.h"
 #include "cli/pipeline.h"
 
 namespace warpside::cli {
 namespace {
 
 // Adds the line's item to the request, or throws BadLine and leaves the request as it was.
-void add_item(Fields fields, Request& request) {
+void add_item(LineParser parser, Request& request) {
   if (request.operation == Operation::kDecompress) {
-    const SecretBytes compressed = fields.hex("the compressed basis");
-    fields.finish();
+    const SecretBytes compressed = parser.hex("the compressed basis");
+    parser.finish();
     request.curves.emplace_back(compressed.begin(), compressed.end());
     return;
   }
   const bool walks = request.operation != Operation::kCompress;
-  const SecretBytes basis = !walks || fields.skip('-') ? SecretBytes() : fields.hex("the basis");
-  SecretBytes scalar = fields.number("the scalar");
+  const SecretBytes basis = !walks || parser.skip('-') ? SecretBytes() : parser.hex("the basis");
+  SecretBytes scalar = read_number(parser, "the scalar");
   SecretBytes points;
-  while (walks && !fields.at_end()) {
-    const SecretBytes more = fields.hex("a point");
+  while (walks && !parser.at_end()) {
+    const SecretBytes more = parser.hex("a point");
     points.insert(points.end(), more.begin(), more.end());
   }
-  fields.finish();
+  parser.finish();
   request.secrets.push_back(std::move(scalar));
   if (!walks) return;
   request.curves.emplace_back(basis.begin(), basis.end());
@@ -36,13 +37,13 @@ void add_item(Fields fields, Request& request) {
 }  // namespace
 
 bool evaluate_chain_lines(const JobOptions& job, const ChainOptions& options) {
-  Connection connection(job.target);
+  Session session(job.target);
   const Request common{.set = job.set,
                        .operation = job.operation,
                        .degree = options.degree,
                        .split_prime = options.split_prime};
   // An empty call finds what is wrong with the options before any line is read.
-  require(connection.run(common).status);
+  require(session.run(common).status);
   if (job.operation == Operation::kChain || job.operation == Operation::kDual) make_output_private();
 
   Pipeline::Columns columns{&Result::points};
@@ -50,7 +51,7 @@ bool evaluate_chain_lines(const JobOptions& job, const ChainOptions& options) {
   if (job.operation == Operation::kChain) columns.insert(columns.begin(), &Result::j_invariant);
   if (options.codomain) columns.insert(columns.begin(), &Result::curve);
   Progress progress(job.set, 0);
-  return Pipeline(connection, progress, columns).run_lines(common, add_item);
+  return Pipeline(session, progress, columns).run_lines(common, add_item);
 }
 
 bool print_fields(const Target& target, bool with_bases) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "cli/io.h"
+#include "cli/line_values.h"
 #include "cli/pipeline.h"
 #include "service/client.h"
 
@@ -19,32 +20,32 @@ Request common_request(const JobOptions& options) {
                   .bounds = options.bounds,
                   .shake256 = options.shake256,
                   .held_key = options.held_key};
-  if (options.private_key_file) request.secrets.push_back(read_key_file(*options.private_key_file));
+  if (options.private_key_file) request.secrets.push_back(read_private_key_file(*options.private_key_file));
   if (options.peer) {
-    Fields fields(*options.peer);
-    const SecretBytes peer = fields.hex("the value of --peer");
+    LineParser parser(*options.peer);
+    const SecretBytes peer = parser.hex("the value of --peer");
     request.curves.emplace_back(peer.begin(), peer.end());
-    if (!fields.at_end()) throw std::runtime_error("--peer takes one key");
+    if (!parser.at_end()) throw std::runtime_error("--peer takes one key");
   }
   return request;
 }
 
 // Adds the line's item to the request, or throws BadLine and leaves the request as it was.
-void add_item(const JobOptions& options, const SetInfo& set, Fields fields, Request& request) {
+void add_item(const JobOptions& options, const SetInfo& set, LineParser parser, Request& request) {
   std::optional<SecretBytes> secret;
   std::optional<SecretBytes> curve;
   if (options.operation == Operation::kPublicKey) {
-    secret = fields.hex("the private key");
+    secret = parser.hex("the private key");
   } else if (options.operation == Operation::kValidate) {
-    curve = fields.hex("the public key");
+    curve = parser.hex("the public key");
   } else if (options.operation == Operation::kDerive) {
-    if (!options.private_key_file && options.held_key.empty()) secret = fields.hex("the private key");
-    if (!options.peer) curve = fields.hex("the peer's key");
+    if (!options.private_key_file && options.held_key.empty()) secret = parser.hex("the private key");
+    if (!options.peer) curve = parser.hex("the peer's key");
   } else {
-    secret = fields.exponents();
-    curve = fields.at_end() ? SecretBytes(set.public_key_bytes) : fields.hex("the curve");
+    secret = read_exponents(parser);
+    curve = parser.at_end() ? SecretBytes(set.public_key_bytes) : parser.hex("the curve");
   }
-  fields.finish();
+  parser.finish();
   if (secret) request.secrets.push_back(std::move(*secret));
   if (curve) request.curves.emplace_back(curve->begin(), curve->end());
 }
@@ -84,11 +85,11 @@ bool print_sets(const Target& target) {
 }
 
 bool generate_keys(const JobOptions& options) {
-  Connection connection(options.target);
-  Request request{.set = named_set(connection.sets, options.set).name, .operation = Operation::kGenerate};
+  Session session(options.target);
+  Request request{.set = named_set(session.sets, options.set).name, .operation = Operation::kGenerate};
   make_output_private();
   Progress progress("keygen", options.count);
-  Pipeline pipeline(connection, progress, {&Result::private_key, &Result::curve});
+  Pipeline pipeline(session, progress, {&Result::private_key, &Result::curve});
   for (size_t done = 0; done < options.count; done += request.count) {
     request.count = std::min(pipeline.chunk_size(), options.count - done);
     pipeline.push({request, std::vector<std::string>(request.count)});
@@ -97,23 +98,24 @@ bool generate_keys(const JobOptions& options) {
 }
 
 bool evaluate_lines(const JobOptions& options) {
-  Connection connection(options.target);
-  const SetInfo& set = named_set(connection.sets, options.set);
+  Session session(options.target);
+  const SetInfo& set = named_set(session.sets, options.set);
   const Request common = common_request(options);
   // An empty call finds what is wrong with the options before any line is read.
-  const Response empty = connection.run({.set = set.name,
-                                         .operation = common.operation,
-                                         .bounds = common.bounds,
-                                         .shake256 = common.shake256,
-                                         .held_key = common.held_key});
+  const Response empty = session.run({.set = set.name,
+                                      .operation = common.operation,
+                                      .bounds = common.bounds,
+                                      .shake256 = common.shake256,
+                                      .held_key = common.held_key});
   require(empty.status);
   if (options.operation == Operation::kDerive || options.operation == Operation::kAct) make_output_private();
 
   Progress progress(set.name, 0);
   const auto columns =
       options.operation == Operation::kValidate ? Pipeline::Columns{} : Pipeline::Columns{&Result::curve};
-  return Pipeline(connection, progress, columns, empty.held_public_key)
-      .run_lines(common, [&](Fields fields, Request& request) { add_item(options, set, fields, request); });
+  return Pipeline(session, progress, columns, empty.held_public_key)
+      .run_lines(common,
+                 [&](LineParser parser, Request& request) { add_item(options, set, parser, request); });
 }
 
 }  // namespace warpside::cli

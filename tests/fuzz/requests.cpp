@@ -9,16 +9,15 @@
 #include "params/embedded.h"
 #include "service/message_bytes.h"
 #include "service/wire.h"
-#include "warpside/v1/chains.pb.h"
 
 namespace warpside {
 namespace {
 
-template <class Message>
-void start_chains(Operation operation, const uint8_t* data, size_t size) {
-  Message message;
+template <class Method>
+void start_chains(const uint8_t* data, size_t size) {
+  typename Method::In message;
   if (!message.ParseFromArray(data, static_cast<int>(size))) return;
-  const Request request = wire::take_request(operation, message);
+  const Request request = wire::take_request<Method>(message);
   if (!Chains(kChainFields).check(request).ok()) return;
   const ChainTask task(kChainFields, request);
   for (size_t i = 0; i < std::min<size_t>(request.items(), 4); i++) {
@@ -34,16 +33,16 @@ void start_chains(Operation operation, const uint8_t* data, size_t size) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace warpside;
   static google::protobuf::LogSilencer quiet;
-  start_chains<v1::ChainRequest>(Operation::kChain, data, size);
-  start_chains<v1::DualRequest>(Operation::kDual, data, size);
-  start_chains<v1::CompressRequest>(Operation::kCompress, data, size);
-  start_chains<v1::DecompressRequest>(Operation::kDecompress, data, size);
+  start_chains<wire::Chain>(data, size);
+  start_chains<wire::Dual>(data, size);
+  start_chains<wire::Compress>(data, size);
+  start_chains<wire::Decompress>(data, size);
   v1::StreamRequest message;
   const grpc::Slice slice(data, size);
   grpc::ByteBuffer bytes(&slice, 1);
-  const wire::Survey survey = wire::survey(*v1::StreamRequest::descriptor(), bytes);
-  if (!survey.status.ok() || !wire::parse(bytes, message).ok()) return 0;
-  if (survey.id != message.id()) std::abort();
+  const wire::MessageScan scan = wire::scan_message(*v1::StreamRequest::descriptor(), bytes);
+  if (!scan.status.ok() || !wire::parse(bytes, message).ok()) return 0;
+  if (scan.id != message.id()) std::abort();
   const std::optional<Request> request = wire::take_stream_request(message);
   if (!request) return 0;
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "warpside/engine_options.h"
-#include "warpside/request.h"
+#include "warpside/evaluator.h"
 #include "warpside/sets.h"
 
 namespace warpside {
