@@ -2,8 +2,8 @@ find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
 add_library(warpside
   checked_options.cpp engine.cpp evaluator.cpp operations.cpp request.cpp
-  actions/action_task.cpp actions/convert.cpp actions/keys.cpp actions/samples.cpp actions/sampling.cpp
-  actions/sets.cpp actions/shake.cpp actions/shapes.cpp actions/workload.cpp
+  actions/action_task.cpp actions/convert.cpp actions/curves.cpp actions/keys.cpp actions/samples.cpp actions/sampling.cpp
+  actions/sets.cpp actions/shake.cpp actions/shapes.cpp actions/stream_keys.cpp actions/workload.cpp
   chains/chain_task.cpp chains/compressed.cpp chains/encoding.cpp chains/fields.cpp chains/integer.cpp
   chains/workload.cpp
   devices/find_devices.cpp devices/cpu/backend.cpp devices/cpu/cpu_device.cpp devices/cpu/cpu_group.cpp

@@ -22,6 +22,12 @@ Request request_for(Operation operation, std::string_view set, ByteList secrets,
           .curves = as_curves(std::move(curves))};
 }
 
+Request action_request(Operation operation, std::string_view set, VectorList exponents, ByteList curves) {
+  Request request = request_for(operation, set, std::move(exponents.bytes), std::move(curves));
+  request.wide_exponents = exponents.is_wide;
+  return request;
+}
+
 Request request_for(Operation operation, ChainInput input) {
   Request request = request_for(operation, input.field, std::move(input.scalars), std::move(input.bases));
   request.degree = std::move(input.degree);
@@ -77,6 +83,13 @@ ByteList::ByteList(const std::vector<Bytes>& entries) {
   for (const Bytes& entry : entries) push_back(entry);
 }
 
+VectorList::VectorList(const std::vector<ExponentVector>& vectors) : is_wide(true) {
+  for (const ExponentVector& vector : vectors) {
+    const auto* first = reinterpret_cast<const uint8_t*>(vector.data());
+    bytes.push_back(SecretBytes(first, first + sizeof(int16_t) * vector.size(), vector.get_allocator()));
+  }
+}
+
 std::vector<KeyPair> Evaluator::generate(std::string_view set, size_t count, const CallOptions& options) {
   return call(*this, {.set = std::string(set), .operation = Operation::kGenerate, .count = count}, options,
               to_key_pair);
@@ -106,17 +119,22 @@ std::vector<SharedSecret> Evaluator::derive_shake256(std::string_view set, ByteL
   return call(*this, std::move(request), options, to_shared_secret);
 }
 
-std::vector<ActedCurve> Evaluator::act(std::string_view set, ByteList exponents, ByteList curves,
+std::vector<ActedCurve> Evaluator::act(std::string_view set, VectorList exponents, ByteList curves,
                                        std::vector<uint32_t> bounds, const CallOptions& options) {
-  Request request = request_for(Operation::kAct, set, std::move(exponents), std::move(curves));
+  Request request = action_request(Operation::kAct, set, std::move(exponents), std::move(curves));
   request.bounds = std::move(bounds);
   return call(*this, std::move(request), options, to_acted_curve);
 }
 
-std::vector<ActedCurve> Evaluator::act_public_vartime(std::string_view set, ByteList exponents,
+std::vector<ActedCurve> Evaluator::act_public_vartime(std::string_view set, VectorList exponents,
                                                       ByteList curves, const CallOptions& options) {
-  Request request = request_for(Operation::kActPublicVartime, set, std::move(exponents), std::move(curves));
+  Request request =
+      action_request(Operation::kActPublicVartime, set, std::move(exponents), std::move(curves));
   return call(*this, std::move(request), options, to_acted_curve);
+}
+
+std::vector<ActedCurve> Evaluator::twist(std::string_view set, ByteList curves, const CallOptions& options) {
+  return call(*this, request_for(Operation::kTwist, set, {}, std::move(curves)), options, to_acted_curve);
 }
 
 std::vector<ChainImage> Evaluator::chain(ChainInput input, const CallOptions& options) {

@@ -4,8 +4,6 @@
 #include <string>
 #include <utility>
 
-#include "params/plan.h"
-
 namespace warpside {
 namespace {
 
@@ -19,6 +17,8 @@ Status check_lists(Operation operation, size_t secrets, size_t curves) {
       return curves == 0 ? Status{} : bad_request("deriving public keys takes no curves");
     case Operation::kValidate:
       return secrets == 0 ? Status{} : bad_request("validation takes no private keys");
+    case Operation::kTwist:
+      return secrets == 0 ? Status{} : bad_request("twisting takes no private keys");
     default:
       if (secrets == curves || std::min(secrets, curves) == 1) return {};
       if (curves == 0 && operation != Operation::kDerive) return {};
@@ -59,6 +59,8 @@ Status Request::check_form() const {
   if (bytes_of(*this) / kMaxBytesPerItem > items())
     return {Code::kTooLarge,
             "a call's values may have " + std::to_string(kMaxBytesPerItem) + " bytes for each item"};
+  if (wide_exponents && operation != Operation::kAct && operation != Operation::kActPublicVartime)
+    return bad_request("only raw actions take wide exponents");
   if (is_about_chains(operation)) return check_chains(*this);
   if (!degree.empty() || !points.empty() || split_prime)
     return bad_request("only chains take a degree or points");
@@ -69,8 +71,8 @@ Status Request::check_form() const {
   if (bounds.empty() == (operation == Operation::kAct)) {
     return bad_request("a constant-time raw action needs bounds, and no other operation takes them");
   }
-  if (std::any_of(bounds.begin(), bounds.end(), [](uint32_t bound) { return bound > kMaxBound; })) {
-    return bad_request("a bound may be 127 at most");
+  if (std::any_of(bounds.begin(), bounds.end(), [](uint32_t bound) { return bound > kMaxExponent; })) {
+    return bad_request("a bound may be " + std::to_string(kMaxExponent) + " at most");
   }
   if (!held_key.empty() && (operation != Operation::kDerive || !secrets.empty()))
     return bad_request("a held key serves only to derive secrets, and in place of private keys");
@@ -80,7 +82,8 @@ Status Request::check_form() const {
 size_t Request::items() const {
   if (is_about_chains(operation)) return std::max({secrets.size(), curves.size(), points.size()});
   if (operation == Operation::kGenerate) return count;
-  if (operation == Operation::kValidate || !held_key.empty()) return curves.size();
+  if (operation == Operation::kValidate || operation == Operation::kTwist || !held_key.empty())
+    return curves.size();
   const bool repeats_secret = secrets.size() == 1 && (operation == Operation::kDerive || !curves.empty());
   return repeats_secret ? curves.size() : secrets.size();
 }

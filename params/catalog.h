@@ -16,6 +16,7 @@ struct FieldData {
   // Little-endian 32-bit words, as many as an encoded curve has.
   std::span<const uint32_t> modulus;
   std::span<const uint32_t> encoded_one;
+  std::span<const uint32_t> encoded_radix;  // the square of that, modulo p
   // For the self-test, from tools/known_answer.py: a curve, and its image under the vector (1, 0, ..., 0,
   // -1).
   std::span<const uint32_t> known_curve;
@@ -31,12 +32,19 @@ enum class KeyFormat : uint8_t {
   kInt8,  // one signed exponent to a byte
 };
 
+// Both are little-endian.
+enum class CurveFormat : uint8_t {
+  kMontgomery,  // A * 2^(8 * bytes) mod p
+  kPlain,       // A
+};
+
 struct SetData {
   std::string_view name;
   std::string_view compatible_with;
   std::string_view security;
   double log2_keys;
   KeyFormat format;
+  CurveFormat curve_format;
   const FieldData* field;
   const Plan* plan;
 };

@@ -36,9 +36,9 @@ class ActionService final
           v1::Warpside::WithRawCallbackMethod_DerivePublicKeys,
           v1::Warpside::WithRawCallbackMethod_ValidatePublicKeys,
           v1::Warpside::WithRawCallbackMethod_DeriveSharedSecrets, v1::Warpside::WithRawCallbackMethod_Act,
-          v1::Warpside::WithRawCallbackMethod_ActPublicVartime, v1::Warpside::WithRawCallbackMethod_Stream,
-          v1::Warpside::WithRawCallbackMethod_ListSets, v1::Warpside::WithRawCallbackMethod_ListKeys,
-          v1::Warpside::WithRawCallbackMethod_GetPublicKey> {
+          v1::Warpside::WithRawCallbackMethod_ActPublicVartime, v1::Warpside::WithRawCallbackMethod_Twist,
+          v1::Warpside::WithRawCallbackMethod_Stream, v1::Warpside::WithRawCallbackMethod_ListSets,
+          v1::Warpside::WithRawCallbackMethod_ListKeys, v1::Warpside::WithRawCallbackMethod_GetPublicKey> {
  public:
   using RawService::RawService;
 
@@ -60,6 +60,9 @@ class ActionService final
   }
   Reactor* ActPublicVartime(Context* context, const Buffer* in, Buffer* out) override {
     return start(context, in, out).evaluate<wire::ActPublicVartime>();
+  }
+  Reactor* Twist(Context* context, const Buffer* in, Buffer* out) override {
+    return start(context, in, out).evaluate<wire::Twist>();
   }
 
   Streams::Reactor* Stream(Context* context) override {

@@ -108,6 +108,7 @@ struct Act : Method<Operation::kAct, v1::ActRequest, v1::ActResponse> {
     copy(in.mutable_exponents(), request.secrets);
     copy(in.mutable_curves(), request.curves);
     copy(in.mutable_bounds(), request.bounds);
+    copy(in, &In::wide_exponents, &In::set_wide_exponents, request.wide_exponents);
   }
   static void map_result(auto copy, auto& item, auto& result) { copy(item.mutable_curve(), result.curve); }
 };
@@ -122,6 +123,20 @@ struct ActPublicVartime
   static void map_request(auto copy, In& in, auto& request) {
     copy(in.mutable_set(), request.set);
     copy(in.mutable_exponents(), request.secrets);
+    copy(in.mutable_curves(), request.curves);
+    copy(in, &In::wide_exponents, &In::set_wide_exponents, request.wide_exponents);
+  }
+  static void map_result(auto copy, auto& item, auto& result) { copy(item.mutable_curve(), result.curve); }
+};
+
+struct Twist : Method<Operation::kTwist, v1::TwistRequest, v1::TwistResponse> {
+  static constexpr std::string_view kName = "Twist";
+  static constexpr auto kCall = &v1::Warpside::Stub::AsyncTwist;
+  static constexpr auto kStreamIn = &v1::StreamRequest::mutable_twist;
+  static constexpr auto kStreamOut = &v1::StreamResponse::mutable_twist;
+
+  static void map_request(auto copy, In& in, auto& request) {
+    copy(in.mutable_set(), request.set);
     copy(in.mutable_curves(), request.curves);
   }
   static void map_result(auto copy, auto& item, auto& result) { copy(item.mutable_curve(), result.curve); }
@@ -196,6 +211,8 @@ void with_method(Operation operation, auto visit) {
       return visit(Act{});
     case Operation::kActPublicVartime:
       return visit(ActPublicVartime{});
+    case Operation::kTwist:
+      return visit(Twist{});
     case Operation::kChain:
       return visit(Chain{});
     case Operation::kDual:
@@ -222,6 +239,8 @@ void with_method(v1::StreamRequest::CallCase call, auto visit) {
       return visit(Act{});
     case v1::StreamRequest::kActPublicVartime:
       return visit(ActPublicVartime{});
+    case v1::StreamRequest::kTwist:
+      return visit(Twist{});
     case v1::StreamRequest::CALL_NOT_SET:
       return;
   }
@@ -245,6 +264,11 @@ void map_set(auto copy, v1::ListSetsResponse::Set& message, auto& set) {
   copy(message, &Message::log2_keys, &Message::set_log2_keys, set.log2_keys);
   copy(message.mutable_compatible_with(), set.compatible_with);
   copy(message.mutable_security(), set.security);
+  copy(message, &Message::has_plain_curves, &Message::set_has_plain_curves, set.has_plain_curves);
+  copy(message.mutable_p(), set.p);
+  copy(message.mutable_odd_primes(), set.odd_primes);
+  copy(message.mutable_group_sizes(), set.group_sizes);
+  copy(message.mutable_group_bounds(), set.group_bounds);
 }
 
 void map_engine(auto copy, v1::ListSetsResponse& message, auto& engine) {

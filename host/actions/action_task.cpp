@@ -8,7 +8,7 @@
 #include <string>
 #include <utility>
 
-#include "host/actions/keys.h"
+#include "host/actions/curves.h"
 #include "host/actions/sampling.h"
 #include "host/actions/sets.h"
 #include "host/actions/shake.h"
@@ -20,6 +20,10 @@ static_assert(std::endian::native == std::endian::little, "curves are copied to 
 
 bool is_raw_action(Operation operation) {
   return operation == Operation::kAct || operation == Operation::kActPublicVartime;
+}
+
+bool only_validates(Operation operation) {
+  return operation == Operation::kValidate || operation == Operation::kTwist;
 }
 
 Status draw_seed(const RandomSource& random, Seed& seed) {
@@ -51,11 +55,13 @@ double cost_of_step(const FieldData& field) {
 
 // No step fails more often than one of degree l = the smallest prime. A debt of m survives n tries
 // only if some n - m + 1 of them all fail, which has probability at most C(n, m - 1) / l^(n - m + 1).
-int round_cap(const Plan& plan, std::span<const uint8_t> bounds) {
+int round_cap(const Plan& plan, const Bounds& bounds) {
   if (plan.is_derandomized()) return 1;
-  const int m = std::max<int>(1, *std::max_element(bounds.begin(), bounds.end()));
+  const int largest = std::max<int>(1, std::ranges::max(bounds));
+  const int passes = (largest + kMaxBound - 1) / kMaxBound;
+  const int m = std::min(largest, kMaxBound);
   const double l = plan.primes[0].degree;
-  const double allowed = std::ldexp(1.0, -128) / plan.group_count;
+  const double allowed = std::ldexp(1.0, -128) / plan.group_count / passes;
   int n = m;
   for (double chance = m / l; chance >= allowed; n++) chance *= (n + 1) / (l * (n - m + 2));
   return plan.round_count - 1 + n;
@@ -71,6 +77,7 @@ ActionTask::ActionTask(const Catalog& catalog, Request request)
   if (request_.operation == Operation::kAct) {
     for (size_t i = 0; i < bounds_.size(); i++) bounds_[i] = request_.bounds[i % request_.bounds.size()];
   }
+  if (request_.operation == Operation::kActPublicVartime) std::ranges::fill(bounds_, kMaxExponent);
   round_cap_ = round_cap(*plan_, bounds_);
   const bool validates = !request_.curves.empty() && !shares_curve();
   cost_of_item_ = cost_of(std::max(average_steps(), validates ? 0.0 : 1.0), validates);
@@ -78,7 +85,7 @@ ActionTask::ActionTask(const Catalog& catalog, Request request)
 
 // Validation is a routine of its own, since it is far shorter than an action.
 Kind ActionTask::kind() const {
-  return {set_->name, program_of<Actions>(*plan_), request_.operation == Operation::kValidate ? 1 : 0};
+  return {set_->name, program_of<Actions>(*plan_), only_validates(request_.operation) ? 1 : 0};
 }
 
 std::unique_ptr<Task> ActionTask::preceding_task() const {
@@ -93,13 +100,14 @@ std::unique_ptr<StartedJobs> ActionTask::start_items(size_t first, std::span<Res
 }
 
 double ActionTask::average_steps() const {
-  if (request_.operation == Operation::kValidate) return 0;
+  if (only_validates(request_.operation)) return 0;
   if (request_.operation != Operation::kActPublicVartime)
     return std::accumulate(bounds_.begin(), bounds_.end(), 0);
   double steps = 0;
-  for (const SecretBytes& vector : request_.secrets) {
-    if (vector.size() != bounds_.size()) continue;
-    for (const uint8_t exponent : vector) steps += std::abs(static_cast<int8_t>(exponent));
+  for (size_t item = 0; item < request_.secrets.size(); item++) {
+    const VectorBytes vector = vector_of(item);
+    if (vector.bytes.size() != vector.bytes_each() * bounds_.size()) continue;
+    for (int i = 0; i < plan_->prime_count; i++) steps += vector.magnitude(i);
   }
   return steps / static_cast<double>(std::max<size_t>(1, request_.secrets.size()));
 }
@@ -118,8 +126,7 @@ Status ActionTask::load(size_t item, const RandomSource& random, ActionJob& job,
   if (status.ok()) status = load_curve(item, job);
   if (status.ok()) status = seed_job(random, job);
   if (!status.ok()) return status;
-  job.total_debt = std::accumulate(job.debt.begin(), job.debt.end(), 0);
-  job.action_rounds_left = round_cap_;
+  if (!only_validates(request_.operation)) set_debts(item, job);
   job.search_rounds_left = plan_->search.max_rounds;
   const Stage once_valid = plan_->is_derandomized() ? Stage::kSearching : Stage::kActing;
   job.stage = request_.curves.empty() || verdict_ ? once_valid : Stage::kValidating;
@@ -128,8 +135,9 @@ Status ActionTask::load(size_t item, const RandomSource& random, ActionJob& job,
 
 Status ActionTask::load_secret(size_t item, const RandomSource& random, ActionJob& job,
                                Result& result) const {
-  if (request_.operation == Operation::kValidate) return {};
-  std::copy(bounds_.begin(), bounds_.end(), job.debt.begin());
+  if (only_validates(request_.operation)) return {};
+  if (is_raw_action(request_.operation))
+    return decode_vector(*plan_, bounds_, vector_of(item), 0, job.exponents);
   if (request_.operation == Operation::kGenerate) {
     // The job's own seed is drawn afresh afterwards, so its timing owes nothing to the key's.
     if (Status status = draw_seed(random, job.seed); !status.ok()) return status;
@@ -138,19 +146,39 @@ Status ActionTask::load_secret(size_t item, const RandomSource& random, ActionJo
     return {};
   }
   const SecretBytes& secret = request_.secrets[item % request_.secrets.size()];
-  if (!is_raw_action(request_.operation)) {
-    Status status = decode_private_key(*set_, secret, job.exponents);
-    if (status.ok() && request_.operation == Operation::kDerive && is_all_zero(secret))
-      return {Code::kZeroPrivateKey,
-              "the private key is all zeros, so the secret would be the peer's public key"};
-    return status;
-  }
-
-  Status status = decode_vector(*plan_, bounds_, secret, job.exponents);
-  if (request_.operation == Operation::kActPublicVartime) {
-    for (int i = 0; i < plan_->prime_count; i++) job.debt[i] = job.exponents[i] & ((1U << kSignBit) - 1);
-  }
+  Status status = decode_private_key(*set_, secret, job.exponents);
+  if (status.ok() && request_.operation == Operation::kDerive && is_all_zero(secret))
+    return {Code::kZeroPrivateKey,
+            "the private key is all zeros, so the secret would be the peer's public key"};
   return status;
+}
+
+VectorBytes ActionTask::vector_of(size_t item) const {
+  return {request_.secrets[item % request_.secrets.size()], request_.wide_exponents};
+}
+
+// For the job's pass. Only a public vector has a say in them.
+void ActionTask::set_debts(size_t item, ActionJob& job) const {
+  const bool is_public = request_.operation == Operation::kActPublicVartime;
+  const VectorBytes vector = is_public ? vector_of(item) : VectorBytes{};
+  const uint32_t before = job.pass * kMaxBound;
+  job.total_debt = 0;
+  job.later_debt = 0;
+  for (int g = 0; g < plan_->group_count; g++) {
+    const uint32_t steps = is_public ? vector.magnitude(g) : bounds_[g];
+    const uint32_t rest = steps - std::min(steps, before);
+    job.debt[g] = std::min<uint32_t>(rest, kMaxBound);
+    job.total_debt += job.debt[g];
+    job.later_debt += rest - job.debt[g];
+  }
+  job.action_rounds_left = round_cap_;
+}
+
+// The job goes on from its curve, and with its stream of randomness.
+void ActionTask::start_next_pass(size_t item, ActionJob& job) const {
+  decode_vector(*plan_, bounds_, vector_of(item), ++job.pass, job.exponents);
+  set_debts(item, job);
+  job.stage = Stage::kActing;
 }
 
 Status ActionTask::load_curve(size_t item, ActionJob& job) const {
@@ -165,6 +193,8 @@ Status ActionTask::load_curve(size_t item, ActionJob& job) const {
     return {Code::kBaseCurveAsPeer, "the peer's key is the base curve A = 0, so the secret would be public"};
   }
   std::memcpy(job.a.data(), curve.data(), curve.size());
+  change_format(field, set_->curve_format, CurveFormat::kMontgomery,
+                {reinterpret_cast<uint8_t*>(job.a.data()), curve.size()});
   return {};
 }
 
@@ -174,6 +204,8 @@ void ActionTask::finish(const ActionJob& job, Result& result) const {
   } else if (request_.operation != Operation::kValidate) {
     result.curve.resize(set_->field->bytes());
     std::memcpy(result.curve.data(), job.a.data(), result.curve.size());
+    change_format(*set_->field, CurveFormat::kMontgomery, set_->curve_format, result.curve);
+    if (request_.operation == Operation::kTwist) twist(*set_->field, result.curve);
     if (request_.shake256 && !shake256_in_place(result.curve))
       result = {{Code::kDeviceFailure, "SHAKE256 failed"}};
   }

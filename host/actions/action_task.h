@@ -5,13 +5,14 @@
 #include <optional>
 #include <span>
 
+#include "host/actions/keys.h"
 #include "host/actions/workload.h"
 #include "host/workload/jobs_of_task.h"
 
 namespace warpside {
 
-// Enough rounds to pay these debts, one for each group, but for a chance below 2^-128.
-int round_cap(const Plan& plan, std::span<const uint8_t> bounds);
+// Enough rounds for each pass to pay its part of these debts, but for a chance below 2^-128 in all.
+int round_cap(const Plan& plan, const Bounds& bounds);
 
 class ActionTask final : public Task {
  public:
@@ -32,9 +33,12 @@ class ActionTask final : public Task {
                                                          const RandomSource& random) const override;
 
   Status load(size_t item, const RandomSource& random, ActionJob& job, Result& result) const;
+  void resume(size_t item, ActionJob& job) const {
+    if (job.stage == Stage::kDone && job.later_debt > 0) start_next_pass(item, job);
+  }
   void finish(const ActionJob& job, Result& result) const;
   [[nodiscard]] double cost_left(const ActionJob& job) const {
-    return cost_of(job.total_debt, job.stage == Stage::kValidating);
+    return cost_of(job.total_debt + job.later_debt, job.stage == Stage::kValidating);
   }
 
  private:
@@ -45,13 +49,16 @@ class ActionTask final : public Task {
   [[nodiscard]] bool shares_curve() const { return request_.curves.size() == 1 && request_.items() > 1; }
   [[nodiscard]] double average_steps() const;
   Status load_secret(size_t item, const RandomSource& random, ActionJob& job, Result& result) const;
+  [[nodiscard]] VectorBytes vector_of(size_t item) const;
+  void set_debts(size_t item, ActionJob& job) const;
+  void start_next_pass(size_t item, ActionJob& job) const;
   Status seed_job(const RandomSource& random, ActionJob& job) const;
   Status load_curve(size_t item, ActionJob& job) const;
 
   Catalog catalog_;
   const SetData* set_;
   const Plan* plan_;
-  Bytes bounds_;  // one for each group of the plan
+  Bounds bounds_;
   int round_cap_;
   double cost_of_step_;
   double cost_of_item_;

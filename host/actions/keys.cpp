@@ -19,26 +19,30 @@ size_t encoded_size(const Plan& plan, KeyFormat format) {
 // How far up its byte exponent i lies.
 int shift_of(int i, int bits) { return 8 - bits - i * bits % 8; }
 
-Status check_length(std::string_view what, size_t size, size_t expected) {
-  if (size == expected) return {};
-  return {Code::kWrongLength, std::string(what) + " has " + std::to_string(size) + " bytes, and needs " +
-                                  std::to_string(expected)};
+struct Exponent {
+  uint32_t magnitude;
+  Mask negative;
+};
+
+// Of 4, 8 or 16 bits.
+Exponent exponent_at(std::span<const uint8_t> bytes, int i, int bits) {
+  const uint32_t value =
+      bits == 16 ? bytes[2 * i] | bytes[2 * i + 1] << 8 : bytes[i * bits / 8] >> shift_of(i, bits);
+  const Mask negative = ct::has_bit(value, bits - 1);
+  return {ct::select(negative, 0 - value, value) & ((1U << bits) - 1), negative};
 }
 
 // Returns whether the exponents are within their bounds, and suit the variant. Requires the right number of
 // bytes.
-bool decode(const Plan& plan, KeyFormat format, std::span<const uint8_t> bounds,
-            std::span<const uint8_t> bytes, Exponents& exponents) {
-  const int bits = exponent_bits(format);
+bool decode(const Plan& plan, const Bounds& bounds, std::span<const uint8_t> bytes, int bits, uint32_t pass,
+            Exponents& exponents) {
   Mask outside = Mask::none();
   for (int g = 0; g < plan.group_count; g++) {
     const Group& group = plan.groups[g];
     uint32_t norm = 0;
     for (int i = group.first; i < group.first + group.size; i++) {
-      const uint32_t value = bytes[i * bits / 8] >> shift_of(i, bits);
-      const Mask negative = ct::has_bit(value, bits - 1);
-      const uint32_t magnitude = ct::select(negative, 0 - value, value) & ((1U << bits) - 1);
-      exponents[i] = magnitude | negative.as_bit() << kSignBit;
+      const auto [magnitude, negative] = exponent_at(bytes, i, bits);
+      exponents[i] = part_in_pass(magnitude, pass) | negative.as_bit() << kSignBit;
       norm += magnitude;
       if (plan.variant == Variant::kPositive) outside = outside | negative;
     }
@@ -51,10 +55,26 @@ bool decode(const Plan& plan, KeyFormat format, std::span<const uint8_t> bounds,
 
 }  // namespace
 
+uint32_t VectorBytes::magnitude(int prime) const {
+  return exponent_at(bytes, prime, is_wide ? 16 : 8).magnitude;
+}
+
+uint32_t part_in_pass(uint32_t magnitude, uint32_t pass) {
+  const uint32_t before = pass * kMaxBound;
+  const uint32_t rest = ct::select(ct::less(magnitude, before), 0U, magnitude - before);
+  return ct::select<uint32_t>(ct::less<uint32_t>(rest, kMaxBound), rest, kMaxBound);
+}
+
+Status check_length(std::string_view what, size_t size, size_t expected) {
+  if (size == expected) return {};
+  return {Code::kWrongLength, std::string(what) + " has " + std::to_string(size) + " bytes, and needs " +
+                                  std::to_string(expected)};
+}
+
 size_t private_key_bytes(const SetData& set) { return encoded_size(*set.plan, set.format); }
 
-Bytes bounds_of(const Plan& plan) {
-  Bytes bounds(plan.group_count);
+Bounds bounds_of(const Plan& plan) {
+  Bounds bounds(plan.group_count);
   for (int g = 0; g < plan.group_count; g++) bounds[g] = plan.groups[g].bound;
   return bounds;
 }
@@ -62,17 +82,20 @@ Bytes bounds_of(const Plan& plan) {
 Status decode_private_key(const SetData& set, std::span<const uint8_t> key, Exponents& exponents) {
   if (Status status = check_length("the private key", key.size(), private_key_bytes(set)); !status.ok())
     return status;
-  if (decode(*set.plan, set.format, bounds_of(*set.plan), key, exponents)) return {};
+  if (decode(*set.plan, bounds_of(*set.plan), key, exponent_bits(set.format), 0, exponents)) return {};
   return {Code::kOutsideKeySpace, "the private key is outside the key space of " + std::string(set.name)};
 }
 
-Status decode_vector(const Plan& plan, std::span<const uint8_t> bounds, std::span<const uint8_t> vector,
+Status decode_vector(const Plan& plan, const Bounds& bounds, VectorBytes vector, uint32_t pass,
                      Exponents& exponents) {
-  if (vector.size() != static_cast<size_t>(plan.prime_count)) {
-    return {Code::kWrongLength, "the vector has " + std::to_string(vector.size()) + " exponents, and needs " +
+  if (vector.bytes.size() % vector.bytes_each() != 0)
+    return {Code::kWrongLength, "the vector has an odd number of bytes, and each wide exponent needs two"};
+  if (const size_t count = vector.bytes.size() / vector.bytes_each();
+      count != static_cast<size_t>(plan.prime_count)) {
+    return {Code::kWrongLength, "the vector has " + std::to_string(count) + " exponents, and needs " +
                                     std::to_string(plan.prime_count)};
   }
-  if (decode(plan, KeyFormat::kInt8, bounds, vector, exponents)) return {};
+  if (decode(plan, bounds, vector.bytes, vector.is_wide ? 16 : 8, pass, exponents)) return {};
   return {Code::kOutsideKeySpace, "an exponent is outside its allowed range"};
 }
 
@@ -93,17 +116,6 @@ bool is_all_zero(std::span<const uint8_t> bytes) {
   for (const uint8_t byte : bytes) bits |= byte;
   // An input that is zero is refused, and so its caller is told anyway.
   return ct::declassify(ct::is_zero(bits)).bits != 0;
-}
-
-Status check_encoding(const FieldData& field, std::span<const uint8_t> curve) {
-  if (Status status = check_length("the curve", curve.size(), field.bytes()); !status.ok()) return status;
-  uint32_t borrow = 0;
-  for (size_t i = 0; i < curve.size(); i++) {
-    borrow = (curve[i] - ((field.modulus[i / 4] >> (8 * (i % 4))) & 0xff) - borrow) >> 31;
-  }
-  // Every shared secret is canonical, so this tells nothing about one.
-  if (ct::declassify(ct::has_bit(borrow, 0)).bits != 0) return {};
-  return {Code::kNonCanonicalCurve, "the curve is not canonical: its value is not below p"};
 }
 
 }  // namespace warpside

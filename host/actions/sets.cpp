@@ -25,9 +25,24 @@ std::vector<SetInfo> list_sets() { return list_sets(kCatalog); }
 std::vector<SetInfo> list_sets(const Catalog& catalog) {
   std::vector<SetInfo> sets;
   for (const SetData& set : catalog.sets) {
-    sets.push_back({std::string(set.name), set.field->bits, static_cast<size_t>(set.plan->prime_count),
-                    private_key_bytes(set), set.field->bytes(), set.log2_keys,
-                    std::string(set.compatible_with), std::string(set.security)});
+    const Plan& plan = *set.plan;
+    const auto* p = reinterpret_cast<const uint8_t*>(set.field->modulus.data());
+    SetInfo& info = sets.emplace_back(SetInfo{.name = std::string(set.name),
+                                              .prime_bits = set.field->bits,
+                                              .primes = static_cast<size_t>(plan.prime_count),
+                                              .private_key_bytes = private_key_bytes(set),
+                                              .public_key_bytes = set.field->bytes(),
+                                              .log2_keys = set.log2_keys,
+                                              .compatible_with = std::string(set.compatible_with),
+                                              .security = std::string(set.security),
+                                              .has_plain_curves = set.curve_format == CurveFormat::kPlain,
+                                              .p = Bytes(p, p + set.field->bytes())});
+    for (const Prime& prime : std::span(plan.primes).first(plan.prime_count))
+      info.odd_primes.push_back(prime.degree);
+    for (const Group& group : std::span(plan.groups).first(plan.group_count)) {
+      info.group_sizes.push_back(group.size);
+      info.group_bounds.push_back(group.bound);
+    }
   }
   return sets;
 }

@@ -62,17 +62,20 @@ std::string_view Actions::field_name(const Program& program) const {
 
 void Actions::self_test(Device& device, const Program& program, size_t jobs) const {
   const FieldData& field = served_.fields[program.field];
+  // The known curves are in the kernels' format.
+  SetData set = *set_in(program.field);
+  set.curve_format = CurveFormat::kMontgomery;
   SecretBytes vector(field.plan->prime_count);
   vector.front() = 1;
   vector.back() = static_cast<uint8_t>(-1);
-  Request request{.set = std::string(set_in(program.field)->name),
+  Request request{.set = std::string(set.name),
                   .operation = Operation::kActPublicVartime,
                   .secrets = {vector},
                   .curves = std::vector(jobs, bytes_of<Bytes>(field.known_curve))};
   request.curves.push_back(bytes_of<Bytes>(field.encoded_one));  // A = 1
 
   const std::vector<Result> results =
-      run_task(device, ActionTask(served_, std::move(request)), system_random);
+      run_task(device, ActionTask({served_.fields, {&set, 1}}, std::move(request)), system_random);
   for (const Result& result : results) {
     if (result.status.code == Code::kRandomFailure) throw std::runtime_error(result.status.message);
   }

@@ -28,6 +28,7 @@ class ChainTask final : public Task {
                                                          const RandomSource& random) const override;
 
   Status load(size_t item, const RandomSource& random, ChainJob& job, Result& result) const;
+  static void resume(size_t /*item*/, ChainJob& /*job*/) {}
   void finish(const ChainJob& job, Result& result) const;
   [[nodiscard]] double cost_left(const ChainJob& job) const { return is_running(job) ? cost_ : 0; }
 

@@ -24,7 +24,7 @@ void Batch::add(const Assignment& assignment, const RandomSource& random) {
           part, Status{Code::kOverloaded, std::string("no memory for the call's jobs: ") + error.what()});
       continue;
     }
-    const StartedJobs::Left left = jobs->left();
+    const StartedJobs::Left left = jobs->after_round();
     parts_.push_back({part, std::move(jobs), left});
     measured.jobs += part.count;
   }
@@ -46,7 +46,7 @@ void Batch::collect(Time now, Device& device, Progress& progress) {
   load_ = {kind_, 0, 0};
   for (auto& refusal : std::exchange(refused_, {})) progress.refused.push_back(std::move(refusal));
   parts_.remove_if([&](StartedPart& started) {
-    const StartedJobs::Left left = started.jobs->left();
+    const StartedJobs::Left left = started.jobs->after_round();
     measured.cost += std::exchange(started.left, left).cost - left.cost;
 
     const Call& call = *started.part.call;

@@ -42,7 +42,7 @@ struct Kind {
 // They wipe themselves when they are destroyed.
 class StartedJobs {
  public:
-  // A job's progress is a number that never falls. In a batch, those that are ahead wait for the others,
+  // A job's progress is a number. In a batch, those that are ahead wait for the others,
   // since to go on in thin packs would cost more.
   static constexpr int kAnyProgress = INT_MAX;
 
@@ -54,7 +54,9 @@ class StartedJobs {
   };
 
   virtual ~StartedJobs() = default;
-  [[nodiscard]] virtual Left left() const = 0;
+  // Once they are started and after each round, this does the host's part of the work, which may start an
+  // ended job again.
+  virtual Left after_round() = 0;
   // Appends the running jobs that have come no further than this.
   virtual void add_running(int progress, std::vector<void*>& jobs) = 0;
   // Writes the results, once none is running.

@@ -53,7 +53,9 @@ std::vector<Result> run_task(Device& device, const T& task, const RandomSource& 
   using W = typename T::Traits;
   std::vector<Result> results(task.request().items());
   JobsOfTask<T> started(task, 0, results, random);
-  run_to_end<W>(device, parameters_of<W>(task.kind().program), started.jobs());
+  do {
+    run_to_end<W>(device, parameters_of<W>(task.kind().program), started.jobs());
+  } while (started.after_round().running > 0);
   started.finish();
   return results;
 }

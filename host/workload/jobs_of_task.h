@@ -2,6 +2,7 @@
 //
 //   Traits                              its workload
 //   load(item, random, job, result)     fills a zeroed job, or returns why not
+//   resume(item, job)                   after a round; it may give a job that has ended more to do
 //   finish(job, result)                 for a job that has ended
 //   cost_left(job)
 #pragma once
@@ -33,15 +34,17 @@ class JobsOfTask final : public StartedJobs {
   using Job = typename W::Job;
 
   JobsOfTask(const T& task, size_t first, std::span<Result> results, const RandomSource& random)
-      : task_(task), results_(results), jobs_(results.size(), memory_of(task.request())) {
+      : task_(task), first_(first), results_(results), jobs_(results.size(), memory_of(task.request())) {
     for (size_t i = 0; i < jobs_.size(); i++) start_job(task, first + i, random, jobs_[i], results[i]);
   }
 
   [[nodiscard]] std::span<Job> jobs() { return jobs_; }
 
-  [[nodiscard]] Left left() const override {
+  Left after_round() override {
     Left left;
-    for (const Job& job : jobs_) {
+    for (size_t i = 0; i < jobs_.size(); i++) {
+      Job& job = jobs_[i];
+      task_.resume(first_ + i, job);
       const double cost = task_.cost_left(job);
       left.cost += cost;
       if (!is_running(job)) continue;
@@ -71,6 +74,7 @@ class JobsOfTask final : public StartedJobs {
   }
 
   const T& task_;
+  size_t first_;
   std::span<Result> results_;
   SecretVector<Job> jobs_;
 };

@@ -46,6 +46,11 @@ struct alignas(16) ActionJob {
   uint8_t round;  // the next one of the plan
   Stage stage;
   uint32_t slot;  // 1 + its place in the memory of a device that keeps it, or else 0
+
+  // For the host alone. It applies exponents beyond kMaxBound in several passes, and starts the job again for
+  // each.
+  uint32_t later_debt;  // of the passes after this one
+  uint16_t pass;
 };
 
 // What the host needs to know of a running job.

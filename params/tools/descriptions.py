@@ -17,7 +17,7 @@ MAX_ROUNDS = 128  # kMaxRounds of plan.h
 MAX_STEPS = 4096  # kMaxSteps
 VARIANTS = ("signed", "positive", "dummy-free")
 SET_KEYS = {"field", "private_key", "variant", "derandomized", "group_sizes", "bounds", "log2_keys"}
-SET_KEYS |= {"compatible_with", "security"}
+SET_KEYS |= {"curves", "compatible_with", "security"}
 
 
 @dataclass(frozen=True)
@@ -84,6 +84,7 @@ class ParameterSet:
     has_bounds: bool  # if not, they are all zero, and for the planner to choose
     declared_log2_keys: float
     key_format: str
+    curve_format: str
     compatible_with: str
     security: str
 
@@ -147,10 +148,12 @@ def read_set(path: Path) -> ParameterSet:
             "bounds" in data,
             float(data["log2_keys"]),
             data.get("private_key", "int8"),
+            data.get("curves", "montgomery"),
             str(data.get("compatible_with", "any set's public keys on its prime")),
             str(data["security"]),
         )
         require(entry.key_format in ("int4", "int8"), '"private_key" must be "int4" or "int8"')
+        require(entry.curve_format in ("montgomery", "plain"), '"curves" must be "montgomery" or "plain"')
         require(
             entry.key_format == "int8" or len(field.primes) % 2 == 0,
             "int4 keys need an even number of primes",

@@ -104,6 +104,7 @@ def source(namespace: str, include: str, fields: list[Field], sets: Catalog) -> 
             field.bits,
             f"{type_name(field)}::kModulus",
             f"{type_name(field)}::kEncodedOne",
+            f"kRadix{i}",
             f"kKnown{i}[0]",
             f"kKnown{i}[1]",
             f"&kPlans[{i}]",
@@ -115,12 +116,14 @@ def source(namespace: str, include: str, fields: list[Field], sets: Catalog) -> 
             *map(json.dumps, (entry.name, entry.compatible_with, entry.security)),
             entry.space.log2_keys,
             f"KeyFormat::k{entry.key_format.title()}",
+            f"CurveFormat::k{entry.curve_format.title()}",
             f"&kFields[{fields.index(entry.space.field)}]",
             f"&kPlans[{i}]",
         )
         for i, (entry, _) in enumerate(sets, len(fields))
     ]
     known = "".join(
+        f"constexpr uint32_t kRadix{i}[] = {encoding(field, 256**field.size)};\n"
         f"constexpr uint32_t kKnown{i}[2][{field.size // 4}] = "
         f"{braces(*(encoding(field, a) for a in known_answer.curves(field)))};\n"
         for i, field in enumerate(fields)

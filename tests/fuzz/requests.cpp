@@ -53,7 +53,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     ActionJob job{};
     if (const auto preceding = task.preceding_task()) {
       Result verdict;
-      if (preceding->start_items(0, {&verdict, 1}, random)->left().running != (verdict.status.ok() ? 1 : 0))
+      if (preceding->start_items(0, {&verdict, 1}, random)->after_round().running !=
+          (verdict.status.ok() ? 1 : 0))
         std::abort();
     }
     response.results.resize(std::min<size_t>(request->items(), 4));

@@ -44,6 +44,7 @@ class CountdownTask final : public Task {
     job.left = request_.secrets[item][0];
     return {};
   }
+  static void resume(size_t /*item*/, Countdown::Job& /*job*/) {}
   void finish(const Countdown::Job& job, Result& result) const {
     result.curve = {static_cast<uint8_t>(before_ + job.rounds)};
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string_view>
 
@@ -24,5 +25,10 @@ Converted private_key_from_exponents(std::string_view set, std::span<const uint8
 // Neither function validates the curve.
 Converted curve_to_integer(std::string_view set, std::span<const uint8_t> curve);
 Converted curve_from_integer(std::string_view set, std::span<const uint8_t> integer);
+
+// Draws a private key from a stream of randomness. read(bytes) fills the span with the next bytes, or returns
+// false. In the ctidh sets the key equals highctidh's for the same stream, of which this reads as much. The
+// time tells how many draws were discarded, and nothing about the key.
+Converted private_key_from_stream(std::string_view set, const std::function<bool(std::span<uint8_t>)>& read);
 
 }  // namespace warpside

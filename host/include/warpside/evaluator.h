@@ -49,6 +49,20 @@ class ByteList {
   std::vector<SecretBytes> entries_;
 };
 
+// The exponent vectors of a call: bytes as in a ByteList, with one signed byte for each ascending prime, or a
+// std::vector of ExponentVector.
+using ExponentVector = SecretVector<int16_t>;
+struct VectorList {
+  VectorList(std::initializer_list<ByteList::Entry> entries) : bytes(entries) {}
+  VectorList(ByteList entries) : bytes(std::move(entries)) {}
+  VectorList(std::vector<SecretBytes> entries) : bytes(std::move(entries)) {}
+  VectorList(const std::vector<Bytes>& entries) : bytes(entries) {}
+  VectorList(const std::vector<ExponentVector>& vectors);
+
+  ByteList bytes;
+  bool is_wide = false;
+};
+
 struct CallOptions {
   // When either of these ends the call, its items are dropped after the current slice of work. A call that
   // cannot meet its deadline is refused at once.
@@ -138,14 +152,17 @@ class Evaluator {
   std::vector<SharedSecret> derive_shake256(std::string_view set, ByteList private_keys, ByteList peers,
                                             const CallOptions& options = {});
 
-  // A vector has one signed byte for each ascending prime. With no curves, each acts on A = 0.
-  // The bounds on |exponent| go up to 127: one for all primes, or one for each. The time depends on them, so
-  // they must not be computed from secret vectors.
-  std::vector<ActedCurve> act(std::string_view set, ByteList exponents, ByteList curves,
+  // With no curves, each vector acts on A = 0.
+  // The bounds on |exponent| go up to 32767: one for all primes, or one for each. The time depends on them,
+  // so they must not be computed from secret vectors.
+  std::vector<ActedCurve> act(std::string_view set, VectorList exponents, ByteList curves,
                               std::vector<uint32_t> bounds, const CallOptions& options = {});
   // The same without bounds or dummy steps. THE TIME REVEALS THE EXPONENTS, which must be public.
-  std::vector<ActedCurve> act_public_vartime(std::string_view set, ByteList exponents, ByteList curves,
+  std::vector<ActedCurve> act_public_vartime(std::string_view set, VectorList exponents, ByteList curves,
                                              const CallOptions& options = {});
+  // The curves with the coefficient -A. The twist of a vector's action on A = 0 is the action of its
+  // negative.
+  std::vector<ActedCurve> twist(std::string_view set, ByteList curves, const CallOptions& options = {});
 
   // Isogeny chains over F_p^2. THEY ARE NO WAY TO AGREE ON A SECRET.
   std::vector<ChainImage> chain(ChainInput input, const CallOptions& options = {});

@@ -16,6 +16,7 @@ namespace warpside {
 
 inline constexpr size_t kMaxItemsPerCall = 16384;
 inline constexpr size_t kMaxChainsPerCall = 4096;
+inline constexpr uint32_t kMaxExponent = 32767;
 // On average over a call, and over twice what any valid item has. The queue counts items, so this bounds its
 // memory.
 inline constexpr size_t kMaxBytesPerItem = 4096;
@@ -38,6 +39,8 @@ enum class Operation : uint8_t {
   kDual,        // the same, but `points` lie on the codomain, and go through the dual
   kCompress,    // the image of the field's other basis, compressed; it takes no `curves`
   kDecompress,  // a multiple of that image, from each compressed basis in `curves`
+
+  kTwist,  // the quadratic twist of each of `curves`, which negates the exponents that lead to it from A = 0
 };
 
 constexpr bool is_about_chains(Operation operation) {
@@ -53,6 +56,7 @@ constexpr bool is_about_chains(Operation operation) {
     case Operation::kDerive:
     case Operation::kAct:
     case Operation::kActPublicVartime:
+    case Operation::kTwist:
       break;
   }
   return false;
@@ -86,7 +90,7 @@ struct Request {
 
   // kGenerate.
   size_t count = 0;
-  // kAct: the most that an |exponent| may be, from 0 to 127. One for all primes, or one for each.
+  // kAct: the most that an |exponent| may be, from 0 to kMaxExponent. One for all primes, or one for each.
   // Bounds are public, so they must not be computed from secret vectors.
   std::vector<uint32_t> bounds{};
   // kDerive: return SHAKE256 of each secret, at the same length, as highctidh's Python dh() does.
@@ -107,6 +111,9 @@ struct Request {
   std::vector<SecretBytes> points{};
   // Walks from a given basis one prime at a time, which gives the same result more slowly.
   bool split_prime = false;
+
+  // kAct and kActPublicVartime: each exponent has two bytes, little-endian and signed.
+  bool wide_exponents = false;
 
   [[nodiscard]] size_t items() const;
   // Whether the size and the fields suit the operation, whatever the set.

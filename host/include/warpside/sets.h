@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,14 @@ struct SetInfo {
   double log2_keys;
   std::string compatible_with;
   std::string security;  // where the set stands against quantum attacks
+  // A curve y^2 = x^3 + Ax^2 + x is little-endian: A itself if this is set, and otherwise
+  // A * 2^(8 * public_key_bytes) mod p.
+  bool has_plain_curves = false;
+  Bytes p{};                           // little-endian, in public_key_bytes bytes
+  std::vector<uint32_t> odd_primes{};  // of p + 1, ascending
+  // Runs of consecutive primes. In a private key, the |exponents| of a run sum to its bound at most.
+  std::vector<uint32_t> group_sizes{};
+  std::vector<uint32_t> group_bounds{};
 };
 
 // The sets of this build.

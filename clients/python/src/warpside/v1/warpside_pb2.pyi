@@ -23,14 +23,16 @@ ITEM_CODE_WRONG_ORDER: ItemCode
 ITEM_CODE_ZERO_PRIVATE_KEY: ItemCode
 
 class ActPublicVartimeRequest(_message.Message):
-    __slots__ = ["curves", "exponents", "set"]
+    __slots__ = ["curves", "exponents", "set", "wide_exponents"]
     CURVES_FIELD_NUMBER: _ClassVar[int]
     EXPONENTS_FIELD_NUMBER: _ClassVar[int]
     SET_FIELD_NUMBER: _ClassVar[int]
+    WIDE_EXPONENTS_FIELD_NUMBER: _ClassVar[int]
     curves: _containers.RepeatedScalarFieldContainer[bytes]
     exponents: _containers.RepeatedScalarFieldContainer[bytes]
     set: str
-    def __init__(self, set: _Optional[str] = ..., exponents: _Optional[_Iterable[bytes]] = ..., curves: _Optional[_Iterable[bytes]] = ...) -> None: ...
+    wide_exponents: bool
+    def __init__(self, set: _Optional[str] = ..., exponents: _Optional[_Iterable[bytes]] = ..., curves: _Optional[_Iterable[bytes]] = ..., wide_exponents: bool = ...) -> None: ...
 
 class ActPublicVartimeResponse(_message.Message):
     __slots__ = ["results"]
@@ -39,16 +41,18 @@ class ActPublicVartimeResponse(_message.Message):
     def __init__(self, results: _Optional[_Iterable[_Union[CurveResult, _Mapping]]] = ...) -> None: ...
 
 class ActRequest(_message.Message):
-    __slots__ = ["bounds", "curves", "exponents", "set"]
+    __slots__ = ["bounds", "curves", "exponents", "set", "wide_exponents"]
     BOUNDS_FIELD_NUMBER: _ClassVar[int]
     CURVES_FIELD_NUMBER: _ClassVar[int]
     EXPONENTS_FIELD_NUMBER: _ClassVar[int]
     SET_FIELD_NUMBER: _ClassVar[int]
+    WIDE_EXPONENTS_FIELD_NUMBER: _ClassVar[int]
     bounds: _containers.RepeatedScalarFieldContainer[int]
     curves: _containers.RepeatedScalarFieldContainer[bytes]
     exponents: _containers.RepeatedScalarFieldContainer[bytes]
     set: str
-    def __init__(self, set: _Optional[str] = ..., exponents: _Optional[_Iterable[bytes]] = ..., curves: _Optional[_Iterable[bytes]] = ..., bounds: _Optional[_Iterable[int]] = ...) -> None: ...
+    wide_exponents: bool
+    def __init__(self, set: _Optional[str] = ..., exponents: _Optional[_Iterable[bytes]] = ..., curves: _Optional[_Iterable[bytes]] = ..., bounds: _Optional[_Iterable[int]] = ..., wide_exponents: bool = ...) -> None: ...
 
 class ActResponse(_message.Message):
     __slots__ = ["results"]
@@ -184,24 +188,34 @@ class ListSetsRequest(_message.Message):
 class ListSetsResponse(_message.Message):
     __slots__ = ["backend", "batch_items", "max_queue", "sets"]
     class Set(_message.Message):
-        __slots__ = ["compatible_with", "log2_keys", "name", "prime_bits", "primes", "private_key_bytes", "public_key_bytes", "security"]
+        __slots__ = ["compatible_with", "group_bounds", "group_sizes", "has_plain_curves", "log2_keys", "name", "odd_primes", "p", "prime_bits", "primes", "private_key_bytes", "public_key_bytes", "security"]
         COMPATIBLE_WITH_FIELD_NUMBER: _ClassVar[int]
+        GROUP_BOUNDS_FIELD_NUMBER: _ClassVar[int]
+        GROUP_SIZES_FIELD_NUMBER: _ClassVar[int]
+        HAS_PLAIN_CURVES_FIELD_NUMBER: _ClassVar[int]
         LOG2_KEYS_FIELD_NUMBER: _ClassVar[int]
         NAME_FIELD_NUMBER: _ClassVar[int]
+        ODD_PRIMES_FIELD_NUMBER: _ClassVar[int]
         PRIMES_FIELD_NUMBER: _ClassVar[int]
         PRIME_BITS_FIELD_NUMBER: _ClassVar[int]
         PRIVATE_KEY_BYTES_FIELD_NUMBER: _ClassVar[int]
         PUBLIC_KEY_BYTES_FIELD_NUMBER: _ClassVar[int]
+        P_FIELD_NUMBER: _ClassVar[int]
         SECURITY_FIELD_NUMBER: _ClassVar[int]
         compatible_with: str
+        group_bounds: _containers.RepeatedScalarFieldContainer[int]
+        group_sizes: _containers.RepeatedScalarFieldContainer[int]
+        has_plain_curves: bool
         log2_keys: float
         name: str
+        odd_primes: _containers.RepeatedScalarFieldContainer[int]
+        p: bytes
         prime_bits: int
         primes: int
         private_key_bytes: int
         public_key_bytes: int
         security: str
-        def __init__(self, name: _Optional[str] = ..., prime_bits: _Optional[int] = ..., primes: _Optional[int] = ..., private_key_bytes: _Optional[int] = ..., public_key_bytes: _Optional[int] = ..., log2_keys: _Optional[float] = ..., compatible_with: _Optional[str] = ..., security: _Optional[str] = ...) -> None: ...
+        def __init__(self, name: _Optional[str] = ..., prime_bits: _Optional[int] = ..., primes: _Optional[int] = ..., private_key_bytes: _Optional[int] = ..., public_key_bytes: _Optional[int] = ..., log2_keys: _Optional[float] = ..., compatible_with: _Optional[str] = ..., security: _Optional[str] = ..., has_plain_curves: bool = ..., p: _Optional[bytes] = ..., odd_primes: _Optional[_Iterable[int]] = ..., group_sizes: _Optional[_Iterable[int]] = ..., group_bounds: _Optional[_Iterable[int]] = ...) -> None: ...
     BACKEND_FIELD_NUMBER: _ClassVar[int]
     BATCH_ITEMS_FIELD_NUMBER: _ClassVar[int]
     MAX_QUEUE_FIELD_NUMBER: _ClassVar[int]
@@ -213,13 +227,14 @@ class ListSetsResponse(_message.Message):
     def __init__(self, sets: _Optional[_Iterable[_Union[ListSetsResponse.Set, _Mapping]]] = ..., backend: _Optional[str] = ..., batch_items: _Optional[int] = ..., max_queue: _Optional[int] = ...) -> None: ...
 
 class StreamRequest(_message.Message):
-    __slots__ = ["act", "act_public_vartime", "derive_public_keys", "derive_shared_secrets", "generate_key_pairs", "id", "validate_public_keys"]
+    __slots__ = ["act", "act_public_vartime", "derive_public_keys", "derive_shared_secrets", "generate_key_pairs", "id", "twist", "validate_public_keys"]
     ACT_FIELD_NUMBER: _ClassVar[int]
     ACT_PUBLIC_VARTIME_FIELD_NUMBER: _ClassVar[int]
     DERIVE_PUBLIC_KEYS_FIELD_NUMBER: _ClassVar[int]
     DERIVE_SHARED_SECRETS_FIELD_NUMBER: _ClassVar[int]
     GENERATE_KEY_PAIRS_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
+    TWIST_FIELD_NUMBER: _ClassVar[int]
     VALIDATE_PUBLIC_KEYS_FIELD_NUMBER: _ClassVar[int]
     act: ActRequest
     act_public_vartime: ActPublicVartimeRequest
@@ -227,11 +242,12 @@ class StreamRequest(_message.Message):
     derive_shared_secrets: DeriveSharedSecretsRequest
     generate_key_pairs: GenerateKeyPairsRequest
     id: int
+    twist: TwistRequest
     validate_public_keys: ValidatePublicKeysRequest
-    def __init__(self, id: _Optional[int] = ..., generate_key_pairs: _Optional[_Union[GenerateKeyPairsRequest, _Mapping]] = ..., derive_public_keys: _Optional[_Union[DerivePublicKeysRequest, _Mapping]] = ..., validate_public_keys: _Optional[_Union[ValidatePublicKeysRequest, _Mapping]] = ..., derive_shared_secrets: _Optional[_Union[DeriveSharedSecretsRequest, _Mapping]] = ..., act: _Optional[_Union[ActRequest, _Mapping]] = ..., act_public_vartime: _Optional[_Union[ActPublicVartimeRequest, _Mapping]] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., generate_key_pairs: _Optional[_Union[GenerateKeyPairsRequest, _Mapping]] = ..., derive_public_keys: _Optional[_Union[DerivePublicKeysRequest, _Mapping]] = ..., validate_public_keys: _Optional[_Union[ValidatePublicKeysRequest, _Mapping]] = ..., derive_shared_secrets: _Optional[_Union[DeriveSharedSecretsRequest, _Mapping]] = ..., act: _Optional[_Union[ActRequest, _Mapping]] = ..., act_public_vartime: _Optional[_Union[ActPublicVartimeRequest, _Mapping]] = ..., twist: _Optional[_Union[TwistRequest, _Mapping]] = ...) -> None: ...
 
 class StreamResponse(_message.Message):
-    __slots__ = ["act", "act_public_vartime", "derive_public_keys", "derive_shared_secrets", "failure", "generate_key_pairs", "id", "validate_public_keys"]
+    __slots__ = ["act", "act_public_vartime", "derive_public_keys", "derive_shared_secrets", "failure", "generate_key_pairs", "id", "twist", "validate_public_keys"]
     class Failure(_message.Message):
         __slots__ = ["code", "message"]
         CODE_FIELD_NUMBER: _ClassVar[int]
@@ -246,6 +262,7 @@ class StreamResponse(_message.Message):
     FAILURE_FIELD_NUMBER: _ClassVar[int]
     GENERATE_KEY_PAIRS_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
+    TWIST_FIELD_NUMBER: _ClassVar[int]
     VALIDATE_PUBLIC_KEYS_FIELD_NUMBER: _ClassVar[int]
     act: ActResponse
     act_public_vartime: ActPublicVartimeResponse
@@ -254,8 +271,23 @@ class StreamResponse(_message.Message):
     failure: StreamResponse.Failure
     generate_key_pairs: GenerateKeyPairsResponse
     id: int
+    twist: TwistResponse
     validate_public_keys: ValidatePublicKeysResponse
-    def __init__(self, id: _Optional[int] = ..., generate_key_pairs: _Optional[_Union[GenerateKeyPairsResponse, _Mapping]] = ..., derive_public_keys: _Optional[_Union[DerivePublicKeysResponse, _Mapping]] = ..., validate_public_keys: _Optional[_Union[ValidatePublicKeysResponse, _Mapping]] = ..., derive_shared_secrets: _Optional[_Union[DeriveSharedSecretsResponse, _Mapping]] = ..., act: _Optional[_Union[ActResponse, _Mapping]] = ..., act_public_vartime: _Optional[_Union[ActPublicVartimeResponse, _Mapping]] = ..., failure: _Optional[_Union[StreamResponse.Failure, _Mapping]] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., generate_key_pairs: _Optional[_Union[GenerateKeyPairsResponse, _Mapping]] = ..., derive_public_keys: _Optional[_Union[DerivePublicKeysResponse, _Mapping]] = ..., validate_public_keys: _Optional[_Union[ValidatePublicKeysResponse, _Mapping]] = ..., derive_shared_secrets: _Optional[_Union[DeriveSharedSecretsResponse, _Mapping]] = ..., act: _Optional[_Union[ActResponse, _Mapping]] = ..., act_public_vartime: _Optional[_Union[ActPublicVartimeResponse, _Mapping]] = ..., twist: _Optional[_Union[TwistResponse, _Mapping]] = ..., failure: _Optional[_Union[StreamResponse.Failure, _Mapping]] = ...) -> None: ...
+
+class TwistRequest(_message.Message):
+    __slots__ = ["curves", "set"]
+    CURVES_FIELD_NUMBER: _ClassVar[int]
+    SET_FIELD_NUMBER: _ClassVar[int]
+    curves: _containers.RepeatedScalarFieldContainer[bytes]
+    set: str
+    def __init__(self, set: _Optional[str] = ..., curves: _Optional[_Iterable[bytes]] = ...) -> None: ...
+
+class TwistResponse(_message.Message):
+    __slots__ = ["results"]
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
+    results: _containers.RepeatedCompositeFieldContainer[CurveResult]
+    def __init__(self, results: _Optional[_Iterable[_Union[CurveResult, _Mapping]]] = ...) -> None: ...
 
 class ValidatePublicKeysRequest(_message.Message):
     __slots__ = ["public_keys", "set"]
