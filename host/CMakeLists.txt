@@ -4,6 +4,8 @@ add_library(warpside
   checked_options.cpp engine.cpp evaluator.cpp operations.cpp request.cpp
   actions/action_task.cpp actions/convert.cpp actions/curves.cpp actions/keys.cpp actions/samples.cpp actions/sampling.cpp
   actions/sets.cpp actions/shake.cpp actions/shapes.cpp actions/stream_keys.cpp actions/workload.cpp
+  c_api/buffers.cpp c_api/calls.cpp c_api/catalog.cpp c_api/convert.cpp c_api/engine.cpp c_api/long_call.cpp
+  c_api/requests.cpp c_api/statuses.cpp
   chains/chain_task.cpp chains/compressed.cpp chains/encoding.cpp chains/fields.cpp chains/integer.cpp
   chains/workload.cpp
   devices/find_devices.cpp devices/cpu/backend.cpp devices/cpu/cpu_device.cpp devices/cpu/cpu_group.cpp
@@ -19,9 +21,11 @@ target_compile_options(warpside PRIVATE
   $<$<COMPILE_LANGUAGE:CXX>:-fvisibility-inlines-hidden -fno-semantic-interposition>)
 warpside_add_vector_sources(warpside ifma devices/cpu/ifma.cpp devices/cpu/ifma_lone.cpp)
 warpside_add_vector_sources(warpside avx2 devices/cpu/avx2.cpp)
-target_include_directories(warpside PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+set_property(SOURCE c_api/catalog.cpp PROPERTY COMPILE_DEFINITIONS WARPSIDE_VERSION="${PROJECT_VERSION}")
+target_include_directories(warpside PUBLIC
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
 target_compile_features(warpside PUBLIC cxx_std_20)
-target_link_libraries(warpside PUBLIC warpside_kernels Threads::Threads PRIVATE OpenSSL::Crypto PkgConfig::sodium ${CMAKE_DL_LIBS})
+set(dependencies warpside_kernels OpenSSL::Crypto PkgConfig::sodium ${CMAKE_DL_LIBS})
 
 if(WARPSIDE_CUDA)
   target_sources(warpside PRIVATE
@@ -38,10 +42,29 @@ if(WARPSIDE_CUDA)
     set_property(SOURCE devices/cuda/action_kernels.cu APPEND PROPERTY COMPILE_OPTIONS ${flags})
   endif()
   warpside_set_gpu_code(warpside ${for_all})
-  target_link_libraries(warpside PRIVATE CUDA::cudart INTERFACE $<BUILD_INTERFACE:CUDA::cudart>)
+  list(APPEND dependencies CUDA::cudart)
 else()
   target_sources(warpside PRIVATE devices/cuda/absent.cpp)
 endif()
+
+target_link_libraries(warpside PUBLIC Threads::Threads PRIVATE ${dependencies})
+
+# The tests and benchmarks need names that the shared library hides, so they get another of the same objects.
+if(BUILD_SHARED_LIBS)
+  target_link_options(warpside PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+  set_property(TARGET warpside APPEND PROPERTY LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+  add_library(warpside_internal SHARED EXCLUDE_FROM_ALL $<TARGET_OBJECTS:warpside>)
+  set_target_properties(warpside_internal PROPERTIES LINKER_LANGUAGE CXX)
+  target_include_directories(warpside_internal PUBLIC include)
+  target_link_libraries(warpside_internal PUBLIC Threads::Threads ${dependencies})
+else()
+  add_library(warpside_internal INTERFACE)
+  target_link_libraries(warpside_internal INTERFACE warpside ${dependencies})
+endif()
+# For a library that goes into both kinds of program. Those that set USES_INTERNALS get that one.
+add_library(warpside_of_program INTERFACE)
+target_link_libraries(warpside_of_program INTERFACE
+  $<IF:$<BOOL:$<TARGET_PROPERTY:USES_INTERNALS>>,warpside_internal,warpside>)
 
 # The kernels touch nothing but their own jobs, and run thirty times slower under ThreadSanitizer.
 if(WARPSIDE_SANITIZE STREQUAL "thread")

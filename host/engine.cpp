@@ -23,6 +23,7 @@
 #include "host/devices/cuda/gpu_profile.h"
 #include "host/devices/find_devices.h"
 #include "host/scheduler/worker.h"
+#include "host/system/process.h"
 #include "host/system/thread.h"
 #include "params/chain_fields.h"
 #include "params/embedded.h"
@@ -92,7 +93,10 @@ class Engine::Impl {
   [[nodiscard]] Catalog catalog() const { return {kCatalog.fields, sets_}; }
   [[nodiscard]] std::span<const ChainFieldData> chain_fields() const { return chain_fields_; }
 
+  [[nodiscard]] bool is_in_its_process() const { return owner_.is_this_one(); }
+
   void submit(Request request, Callback done) {
+    if (!is_in_its_process()) return done({OwningProcess::refusal()});
     const Workload& workload = **std::ranges::find_if(
         workloads_, [&](const Workload* one) { return one->has_operation(request.operation); });
     if (Status status = workload.check(request); !status.ok()) return done({status});
@@ -175,6 +179,7 @@ class Engine::Impl {
     }
   }
 
+  OwningProcess owner_;
   EngineOptions options_;
   WorkerOptions worker_options_{options_.random, options_.on_batch, options_.on_warning};
   GpuFinder find_gpus_;
@@ -201,7 +206,10 @@ Engine::Engine(EngineOptions options, GpuFinder find_gpus)
   impl_->start();
 }
 
-Engine::~Engine() = default;
+// A forked child has no workers to wait for, and must not touch the locks or the GPUs that they held.
+Engine::~Engine() {
+  if (!impl_->is_in_its_process()) static_cast<void>(impl_.release());
+}
 
 void Engine::submit(Request request, Callback done) { impl_->submit(std::move(request), std::move(done)); }
 

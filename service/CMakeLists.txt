@@ -8,5 +8,5 @@ add_library(warpside_service STATIC
   health.cpp identity.cpp key_file.cpp key_store.cpp listener.cpp log.cpp memory_budget.cpp memory_guard.cpp
   message_bytes.cpp metrics.cpp metrics_port.cpp probe_port.cpp refusal_log.cpp resources.cpp server.cpp
   server_limits.cpp shutdown.cpp socket.cpp status_codes.cpp stream.cpp text.cpp tls.cpp unary_call.cpp wire.cpp)
-target_link_libraries(warpside_service PUBLIC warpside PRIVATE
+target_link_libraries(warpside_service PUBLIC warpside_of_program PRIVATE
   warpside_proto nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::prometheus PkgConfig::sodium spdlog::spdlog)

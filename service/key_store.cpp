@@ -6,7 +6,6 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "host/system/locked_memory.h"
 #include "service/files.h"
 #include "service/log.h"
 

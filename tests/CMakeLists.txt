@@ -16,7 +16,7 @@ if(NOT WARPSIDE_SANITIZE STREQUAL "thread")  # Only the host has threads.
     kernels/action_test.cpp kernels/curve_test.cpp kernels/field_test.cpp kernels/isogeny_test.cpp host/vectors_test.cpp)
   set(for_cpus kernels/failure_test.cpp kernels/fault_test.cpp kernels/pieces_test.cpp)
 endif()
-target_link_libraries(warpside_rigs PUBLIC warpside warpside_toy_params)
+target_link_libraries(warpside_rigs PUBLIC warpside_internal warpside_toy_params)
 if(WARPSIDE_CUDA)
   target_sources(warpside_rigs PRIVATE support/cuda_rig.cu)
   warpside_set_gpu_code(warpside_rigs ${test_gpus})
@@ -57,7 +57,7 @@ add_library(device_tests OBJECT support/reference.cpp support/vectors.cpp ${for_
 target_link_libraries(device_tests PUBLIC
   warpside_rigs GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::gmpxx PkgConfig::sodium)
 add_executable(warpside_tests
-  support/simulation.cpp host/cpu_slices_test.cpp host/engine_test.cpp host/finding_gpus_test.cpp host/keys_test.cpp
+  support/simulation.cpp host/c_api_test.cpp host/cpu_slices_test.cpp host/encodings_test.cpp host/engine_test.cpp host/finding_gpus_test.cpp host/keys_test.cpp
   host/queue_test.cpp host/scheduler_test.cpp host/typed_calls_test.cpp host/wiping_test.cpp host/workload_test.cpp
   ${for_cpus})
 set_property(SOURCE host/typed_calls_test.cpp PROPERTY COMPILE_DEFINITIONS WARPSIDE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
@@ -76,6 +76,7 @@ endif()
 if(WARPSIDE_SERVICE)
   target_sources(warpside_tests PRIVATE cli/line_values_test.cpp service/server_test.cpp service/wire_test.cpp)
   target_link_libraries(warpside_tests PRIVATE warpside_line_values warpside_service warpside_proto)
+  set_property(TARGET warpside_tests PROPERTY USES_INTERNALS ON)
 endif()
 
 set(circl "WARPSIDE_CIRCL_VECTORS=${WARPSIDE_SHARED}/vectors/public/circl-csidh-512.json")

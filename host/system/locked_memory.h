@@ -9,7 +9,4 @@ namespace warpside {
 // that its pages could go to.
 void lock_pages(const void* memory, size_t size);
 
-// The same for the stack of the functions that the caller calls next, if they are of ordinary size.
-void lock_stack_below();
-
 }  // namespace warpside

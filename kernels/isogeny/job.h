@@ -61,11 +61,11 @@ struct JobSummary {
   Stage stage;
 };
 
-WARPSIDE_INLINE JobSummary summary_of(const ActionJob& job) {
+constexpr JobSummary summary_of(const ActionJob& job) {
   return {job.total_debt, job.search_phase, job.round, job.stage};
 }
 
-WARPSIDE_INLINE void apply_summary(ActionJob& job, const JobSummary& summary) {
+constexpr void apply_summary(ActionJob& job, const JobSummary& summary) {
   job.total_debt = summary.total_debt;
   job.search_phase = summary.search_phase;
   job.round = summary.round;
@@ -73,18 +73,18 @@ WARPSIDE_INLINE void apply_summary(ActionJob& job, const JobSummary& summary) {
 }
 
 // Whether the job has work to do before the first round of its action.
-WARPSIDE_INLINE bool is_preparing(const ActionJob& job) {
+constexpr bool is_preparing(const ActionJob& job) {
   return job.stage == Stage::kSearching || job.stage == Stage::kValidating;
 }
 
-WARPSIDE_INLINE bool is_running(const ActionJob& job) {
+constexpr bool is_running(const ActionJob& job) {
   return job.stage == Stage::kActing || is_preparing(job);
 }
 
 inline constexpr int kPhases = 3 + kMaxRounds;
 
 // What a running job does next: validate, confirm a candidate, screen one, or a round of the plan.
-WARPSIDE_INLINE int phase_of(const ActionJob& job) {
+constexpr int phase_of(const ActionJob& job) {
   if (job.stage == Stage::kValidating) return 0;
   return job.stage == Stage::kSearching ? 2 - job.search_phase % 2 : 3 + job.round;
 }

@@ -9,6 +9,7 @@ else()
   target_sources(constant_time PRIVATE ../../cli/exponent_text.cpp)
 endif()
 target_link_libraries(constant_time PRIVATE warpside_rigs)
+set_property(TARGET constant_time PROPERTY USES_INTERNALS ON)
 
 # Runs the check, and then shows that it reports the planted leak with these words.
 function(add_constant_time_check condition reason backend mode report)

@@ -46,6 +46,9 @@ struct WipingAllocator {
 // Memory that never goes to swap, as in `SecretBytes key(locked_memory())`. If the process has swap and may
 // lock no more pages, a container that needs them throws std::runtime_error.
 WipingAllocator<uint8_t> locked_memory();
+// Locks the stack of the functions that the caller calls next, if they are of ordinary size. It throws
+// likewise.
+void lock_stack_below();
 
 template <class T>
 using SecretVector = std::vector<T, WipingAllocator<T>>;
