@@ -96,6 +96,17 @@ def test_walks_equal_paris_and_their_duals_multiply_by_the_degree(field, form):
         check_walk(field, case, *form)
 
 
+def test_split_prime_changes_no_byte(field):
+    """Only a degree with several odd primes has its steps in another order."""
+    for case in (case for case in KNOWN["walks"] if case["field"] == field.name):
+        basis, degree = "".join(case["basis"]), case["degree"]
+        rows = [[basis, scalar, *case["points"]] for scalar in field.scalars(degree, 1)]
+        together = field.run("chain", degree, rows, "--codomain")
+        assert field.run("chain", degree, rows, "--codomain", "--split-prime") == together, degree
+        back = [[*row[:2], images] for row, (_, _, images) in zip(rows, together, strict=True)]
+        assert field.run("dual", degree, back, "--split-prime") == field.run("dual", degree, back), degree
+
+
 def public_exchanges(name):
     path = Path(os.environ.get("WARPSIDE_SIDH_VECTORS", ""))
     if not path.is_file():

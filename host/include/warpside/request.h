@@ -105,7 +105,8 @@ struct Request {
   std::string degree{};
   // Up to six abscissas for each item, end to end. The list pairs with the others as they do.
   std::vector<SecretBytes> points{};
-  // Walks from a given basis one prime at a time, which gives the same result more slowly.
+  // Walks from a given basis one prime at a time, which is slower. Every byte of the result is the same, A
+  // and the images included: maps x * product of (x x_T - 1) / (x - x_T) compose to that of the whole kernel.
   bool split_prime = false;
 
   [[nodiscard]] size_t items() const;
