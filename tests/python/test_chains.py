@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from chain_fields import read_chain_field
 from conftest import ROOT, untuned, warpside
 from quadratic import Curve, Element, negative
-from chain_fields import read_chain_field
 
 KNOWN = json.loads((ROOT / "tests/data/chains.json").read_text())
 FIELDS = {path.stem: read_chain_field(path) for path in sorted((ROOT / "params/towers").glob("*.json"))}
