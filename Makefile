@@ -54,7 +54,7 @@ lint: everything
 	scripts/lint
 
 format: .venv/installed clients/python/src/warpside/v1/warpside_pb2.py
-	git ls-files '*.h' '*.cpp' '*.cuh' '*.cu' '*.proto' | xargs clang-format -i
+	git ls-files '*.h' '*.c' '*.cpp' '*.cuh' '*.cu' '*.proto' | xargs clang-format -i
 	$(PYTHON) -m ruff format
 
 deb: packages build  ## build/warpside_VERSION_ARCHITECTURE.deb

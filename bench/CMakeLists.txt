@@ -15,6 +15,12 @@ target_link_libraries(kernel_costs PRIVATE nlohmann_json::nlohmann_json)
 add_executable(call_bench call_bench.cpp)
 target_link_libraries(call_bench PRIVATE warpside benchmark::benchmark_main)
 
+enable_language(C)
+foreach(language c cpp)
+  add_executable(derive_${language} bindings/derive.${language})
+  target_link_libraries(derive_${language} PRIVATE warpside)
+endforeach()
+
 add_executable(timing_test timing_test.cpp)
 target_link_libraries(timing_test PRIVATE warpside_internal CLI11::CLI11)
 

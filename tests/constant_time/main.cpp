@@ -147,6 +147,22 @@ class Checker {
     require(results[0].status.ok(), "the raw action fails");
   }
 
+  // Two passes, and then a twist.
+  void act_widely(const SetData& set) {
+    SecretBytes vector(size_t{2} * set.plan->prime_count);
+    std::vector<uint32_t> bounds(set.plan->prime_count);
+    vector[2] = bounds[1] = 129;
+    const std::string name(set.name);
+    const auto results = run({.set = name,
+                              .operation = Operation::kAct,
+                              .secrets = {marked(vector, true)},
+                              .bounds = bounds,
+                              .wide_exponents = true});
+    require(run({.set = name, .operation = Operation::kTwist, .curves = {secret_curve(results[0].curve)}})[0]
+                .status.ok(),
+            "the wide action fails");
+  }
+
  private:
   const Catalog& catalog_;
   Device& device_;
@@ -161,6 +177,13 @@ void check_conversions(const SetData& set) {
   require(private_key_from_exponents(set.name, private_key_to_exponents(set.name, key).bytes).status.ok() &&
               curve_from_integer(set.name, curve_to_integer(set.name, curve).bytes).status.ok(),
           "a conversion fails");
+  const RandomSource random = testing::seeded_random(12);
+  const auto stream = [&](std::span<uint8_t> bytes) {
+    random(bytes);
+    mark(bytes.data(), bytes.size(), true);
+    return true;
+  };
+  require(private_key_from_stream(set.name, stream).status.ok(), "a key is not drawn");
 }
 
 void check_exponent_text() {
@@ -250,6 +273,8 @@ void check(Backend backend, const testing::Rig& rig, const std::string& mode) {
     if (mode == "planted") return;
   }
   check_exponent_text();
+  // Only the host knows of passes and twists.
+  if (backend != Backend::kCuda) on_toys.act_widely(*find_set(toy::kCatalog, "csidh-63"));
   const auto pausing = rig.make_device(testing::Kernels::kToyWithPauses);
   Unwiped with_pauses(*pausing);
   Checker(toy::kCatalog, with_pauses).act(*find_set(toy::kCatalog, "csidh-63"));
@@ -266,6 +291,7 @@ void check(Backend backend, const testing::Rig& rig, const std::string& mode) {
   Hurried hurried(device, mode == "brief");
   for (const SetData& set : kCatalog.sets) {
     check_conversions(set);
+    if (set.curve_format == CurveFormat::kPlain) continue;  // Its plan is another set's.
     if (mode != "all" && set.field->bits > 512 && !set.name.starts_with("ctidh")) continue;
     Checker(kCatalog, hurried)
         .run({.set = std::string(set.name), .operation = Operation::kGenerate, .count = 1});

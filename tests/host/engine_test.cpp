@@ -78,7 +78,7 @@ TEST_F(EngineTest, AMalformedCallIsRefusedWhole) {
   EXPECT_EQ(refusal({.set = kSet, .operation = Operation::kPublicKey, .secrets = two, .curves = {{}}}),
             Code::kBadRequest);
   EXPECT_EQ(refusal({.set = kSet, .operation = Operation::kAct, .secrets = two}), Code::kBadRequest);
-  EXPECT_EQ(refusal({.set = kSet, .operation = Operation::kAct, .secrets = two, .bounds = {128}}),
+  EXPECT_EQ(refusal({.set = kSet, .operation = Operation::kAct, .secrets = two, .bounds = {32768}}),
             Code::kBadRequest);
   EXPECT_EQ(refusal({.set = kSet, .operation = Operation::kAct, .secrets = two, .bounds = {1, 2}}),
             Code::kBadRequest);
@@ -150,12 +150,13 @@ TEST_F(EngineTest, RawActionsEqualKeyExchanges) {
   const Case exchange = cases("csidh-512", "exchanges")[0];
   const SecretBytes vector = private_key_to_exponents("csidh-512", exchange.private_key).bytes;
   SecretBytes too_long = vector;
-  too_long[9] = 128;
+  too_long[9] = 6;
   for (Request request : {Request{.set = "csidh-512", .operation = Operation::kAct, .bounds = {5}},
                           Request{.set = "csidh-512", .operation = Operation::kActPublicVartime}}) {
     request.secrets = {vector, too_long, SecretBytes(73)};
     const Response from_base = engine_.run(request);
-    EXPECT_EQ(codes(from_base), (std::vector{Code::kOk, Code::kOutsideKeySpace, Code::kWrongLength}));
+    const Code beyond_five = request.bounds.empty() ? Code::kOk : Code::kOutsideKeySpace;
+    EXPECT_EQ(codes(from_base), (std::vector{Code::kOk, beyond_five, Code::kWrongLength}));
     EXPECT_EQ(from_base.results.at(0).curve, exchange.public_key);
 
     request.secrets = {vector};

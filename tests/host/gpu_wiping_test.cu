@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "host/actions/action_task.h"
+#include "host/devices/cuda/runtime.h"
 #include "host/workload/direct_run.h"
 #include "kernels/common/attributes.h"
 #include "params/embedded.h"

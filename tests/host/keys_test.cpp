@@ -116,8 +116,9 @@ TEST(Curves, ConvertToIntegersAndBack) {
       return SecretBytes(bytes, bytes + set.field->bytes());
     };
     for (const Int& a : std::vector<Int>{0, 6, f.p / 3, f.p - 1}) {
-      EXPECT_EQ(curve_to_integer(set.name, f.encode(a)).bytes, integer_bytes(a));
-      EXPECT_EQ(curve_from_integer(set.name, integer_bytes(a)).bytes, f.encode_secret(a));
+      const SecretBytes encoded = set.name.ends_with("-2021") ? integer_bytes(a) : f.encode_secret(a);
+      EXPECT_EQ(curve_to_integer(set.name, encoded).bytes, integer_bytes(a));
+      EXPECT_EQ(curve_from_integer(set.name, integer_bytes(a)).bytes, encoded);
     }
     EXPECT_EQ(curve_from_integer(set.name, integer_bytes(f.p)).status.code, Code::kNonCanonicalCurve);
   }
@@ -126,7 +127,7 @@ TEST(Curves, ConvertToIntegersAndBack) {
 TEST(RoundCap, IsMetWithAChanceBelow2ToTheMinus128) {
   const Plan& plan = *kCatalog.fields[0].plan;
   for (const int bound : {1, 5, 18, 127}) {
-    const int rounds = round_cap(plan, Bytes(plan.group_count, bound));
+    const int rounds = round_cap(plan, Bounds(plan.group_count, bound));
     // Exactly: the ways for fewer than `bound` steps of degree 3 to succeed, out of 3^rounds.
     Int ways = 0;
     for (int successes = 0; successes < bound; successes++) {
