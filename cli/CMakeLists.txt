@@ -5,7 +5,7 @@ pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmp)
 
 # Apart from the command, so that tests can link it.
 add_library(warpside_line_values STATIC exponent_text.cpp line_values.cpp)
-target_link_libraries(warpside_line_values PUBLIC warpside_service PRIVATE PkgConfig::sodium)
+target_link_libraries(warpside_line_values PUBLIC warpside_service PRIVATE warpside_kernels PkgConfig::sodium)
 
 add_executable(warpside_cli
   bench.cpp bench_jobs.cpp chains.cpp commands.cpp convert.cpp failure.cpp io.cpp keys.cpp load/load.cpp load/mix.cpp

@@ -149,6 +149,7 @@ std::string CheckedJobs::check(const std::vector<Result>& results) const {
       agree(run_jobs(session_, back, "checking").results, pairs_, 1);
       return "every inverse vector leads back to the first curve";
     }
+    case Operation::kTwist:
     case Operation::kChain:
     case Operation::kDual:
     case Operation::kCompress:

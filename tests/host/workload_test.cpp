@@ -28,7 +28,8 @@ class CountdownTask final : public Task {
   [[nodiscard]] double cost_of_item() const override { return 1; }
   [[nodiscard]] std::unique_ptr<Task> preceding_task() const override {
     if (request_.count == 0) return nullptr;
-    return std::make_unique<CountdownTask>(Request{.operation = Operation::kPublicKey,
+    return std::make_unique<CountdownTask>(Request{.set = "",
+                                                   .operation = Operation::kPublicKey,
                                                    .secrets = {{static_cast<uint8_t>(request_.count)}},
                                                    .count = request_.count - 1});
   }
@@ -70,7 +71,7 @@ TEST(AnotherWorkload, RunsAfterItsPrecedingTasksAndLosesOnlyItsBadItem) {
   Queue queue({100},
               {{{.lanes = 8, .width = 8, .largest_batch = 8, .merges = false, .seconds_per_cost = 1}, 1}});
   Response response;
-  Request request{.operation = Operation::kPublicKey, .secrets = {{1}, {}, {4}}, .count = 2};
+  Request request{.set = "", .operation = Operation::kPublicKey, .secrets = {{1}, {}, {4}}, .count = 2};
   queue.push(std::make_shared<Call>(std::make_unique<CountdownTask>(std::move(request)), [&](Response done) {
     response = std::move(done);
     queue.close({Code::kUnavailable, "the test is over"});

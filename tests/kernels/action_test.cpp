@@ -87,7 +87,7 @@ TYPED_TEST(ActionTest, GeneratedKeysOfEveryToySet) {
 TYPED_TEST(ActionTest, TheDerandomizedActionNeedsNoRandomnessAndNeverFails) {
   const SetData& set = *find_set(toy::kCatalog, "derandomized-dummy-free-63");
   const Reference f(*set.field);
-  ASSERT_EQ(round_cap(*set.plan, Bytes(f.primes.size(), 1)), 1);
+  ASSERT_EQ(round_cap(*set.plan, Bounds(f.primes.size(), 1)), 1);
   const std::vector<int> exponents{1, -1, -1, 1, 1, 1, -1, 1, -1, -1, 1, -1, 1, -1};
   Request request{
       .set = std::string(set.name), .operation = Operation::kDerive, .secrets = {signed_bytes(exponents)}};
