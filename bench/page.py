@@ -12,6 +12,7 @@ import gpu_model
 import peers
 import walks
 from fairness import fairness
+from languages import every_language
 from overload import overload
 from program import Build
 
@@ -29,6 +30,7 @@ def blocks(
         "limit": lambda: figures.limit(build),
         "batches": lambda: figures.batch_sizes(build, ROOT / "docs/batch-size.svg"),
         "interfaces": lambda: figures.interfaces_of_derive(build),
+        "languages": lambda: every_language(build),
         "scaling": lambda: figures.scaling(build),
         "overload": lambda: overload(build),
         "fairness": lambda: fairness(build),

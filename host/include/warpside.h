@@ -3,8 +3,9 @@
 //   warpside_engine* engine = warpside_engine_new(NULL, NULL);
 //   uint8_t secret[128];
 //   warpside_status status;
-//   if (warpside_derive(engine, "ctidh-1024", (warpside_list){mine, 1, 130}, (warpside_list){peer, 1, 128},
-//                       (warpside_buffer){secret, 1, 128}, &status) != WARPSIDE_OK) puts(status.message);
+//   if (warpside_derive(engine, "ctidh-1024", (warpside_list){mine, 1, 130, NULL},
+//                       (warpside_list){peer, 1, 128, NULL}, (warpside_buffer){secret, 1, 128},
+//                       &status) != WARPSIDE_OK) puts(status.message);
 //
 // The caller owns every buffer. Any number of threads may share an engine, which merges their items into
 // batches and computes on threads of its own, so a caller needs little stack. No function throws, prints a
