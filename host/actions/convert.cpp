@@ -1,5 +1,7 @@
 #include "warpside/convert.h"
 
+#include <sodium.h>
+
 #include "host/actions/curves.h"
 #include "host/actions/keys.h"
 #include "host/actions/sets.h"
@@ -8,6 +10,9 @@
 
 namespace warpside {
 namespace {
+
+// More than the frames in which a key is sampled, and far less than a caller's stack.
+constexpr size_t kSamplerStackBytes = 8 << 10;
 
 Converted convert_curve(std::string_view name, std::span<const uint8_t> value, bool to_integer) {
   const SetData* set = find_set(kCatalog, name);
@@ -50,6 +55,7 @@ Converted private_key_from_stream(std::string_view set, const std::function<bool
   Converted key{exponents_from_stream(*data->plan, read, exponents)};
   if (key.status.ok()) key.bytes = encode_exponents(*data->plan, data->format, exponents);
   wipe(&exponents, sizeof exponents);
+  sodium_stackzero(kSamplerStackBytes);
   return key;
 }
 

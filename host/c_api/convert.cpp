@@ -76,7 +76,10 @@ warpside_code warpside_private_keys_from_stream(const char* set, warpside_read_s
   const auto check = [&] {
     return read != nullptr ? Status{} : Status{Code::kBadRequest, "the stream is NULL"};
   };
-  const auto source = [&](std::span<uint8_t> bytes) { return read(context, bytes.data(), bytes.size()); };
+  bool is_sound = true;  // After a failure, later keys would come from the wrong place in the stream.
+  const auto source = [&](std::span<uint8_t> bytes) {
+    return is_sound = is_sound && read(context, bytes.data(), bytes.size());
+  };
   return fill(set, &warpside_set::private_key_bytes, private_keys, statuses, check,
               [&] { return private_key_from_stream(set, source); });
 }

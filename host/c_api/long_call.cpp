@@ -14,7 +14,7 @@ using namespace std::chrono_literals;
 
 // Each worker has the next batch waiting when it ends one, even if the caller is slow to come back.
 constexpr size_t kBatchesInFlight = 4;
-// After the queue was full.
+// After a chunk was refused.
 constexpr auto kPause = 2ms;
 // Beyond this, the clock's count could overflow.
 constexpr uint64_t kLongestTimeoutMs = uint64_t{1} << 40;
@@ -75,6 +75,17 @@ Status LongCall::submit_chunks() {
   return {};
 }
 
+void LongCall::write_results(const Chunk& chunk, std::vector<Result>& results) {
+  RequestReader values = chunk.reader;
+  for (size_t i = 0; i < chunk.count; i++) {
+    Status& status = results[i].status;
+    if (const size_t size = values.skip_item(); size > kLongestValue && status.code == Code::kWrongLength)
+      status.message = "a value has " + std::to_string(size) + " bytes, which is more than any that is valid";
+    writer_.write(chunk.first + i, results[i]);
+  }
+  items_done_ += chunk.count;
+}
+
 // Returns why a chunk has failed as a whole, if one has.
 Status LongCall::take_responses() {
   Status failure;
@@ -83,12 +94,13 @@ Status LongCall::take_responses() {
     std::optional<Response> response = std::exchange(chunk->response, std::nullopt);
     lock.unlock();
     if (response && response->status.ok()) {
-      for (size_t i = 0; i < chunk->count; i++) writer_.write(chunk->first + i, response->results[i]);
-      items_done_ += chunk->count;
+      write_results(*chunk, response->results);
       chunk = shared_->chunks.erase(chunk);
       continue;
     }
-    if (response && response->status.code == Code::kQueueFull) {
+    // The work that would make a chunk late may be this call's own. The deadline ends such tries.
+    const Code code = response ? response->status.code : Code::kOk;
+    if (code == Code::kQueueFull || (code == Code::kOverloaded && request_.timeout_ms > 0)) {
       chunk->is_submitted = false;
     } else if (response && failure.ok()) {
       failure = std::move(response->status);

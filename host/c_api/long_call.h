@@ -49,6 +49,7 @@ class LongCall {
   Status run_until(Clock::time_point limit);
   Status submit_chunks();
   Status submit(Chunk& chunk, RequestReader& reader);
+  void write_results(const Chunk& chunk, std::vector<Result>& results);
   Status take_responses();
   void fail_if(const warpside_status& status) noexcept;
 

@@ -85,7 +85,7 @@ void read_into(std::vector<Entry>& list, ListReader& reader, size_t items) {
   list.reserve(count);
   while (list.size() < count) {
     const std::span<const uint8_t> value = reader.next();
-    list.emplace_back(value.begin(), value.end());
+    list.emplace_back(value.data(), value.data() + std::min(value.size(), kLongestValue));
   }
 }
 
@@ -111,6 +111,14 @@ Status check_request(const warpside_request& request, const warpside_results& re
     if (!status.ok()) return status;
   }
   return {};
+}
+
+size_t RequestReader::skip_item() {
+  size_t longest = 0;
+  for (ListReader* list : {&secrets_, &curves_, &points_}) {
+    if (list->count() > 0) longest = std::max(longest, list->next().size());
+  }
+  return longest;
 }
 
 Request RequestReader::next(size_t items) {

@@ -8,6 +8,10 @@ namespace warpside::c_api {
 // Refuses what only C can get wrong: pointers, the operation, and the sizes of lists and buffers.
 Status check_request(const warpside_request& request, const warpside_results& results);
 
+// No valid value is this long. Longer ones are cut to it, so that they fail alone rather than make a chunk
+// too large.
+inline constexpr size_t kLongestValue = kMaxBytesPerItem / 3 - 1;
+
 // Cuts a checked request into requests of the engine's, from its first item on.
 class RequestReader {
  public:
@@ -15,6 +19,8 @@ class RequestReader {
       : request_(request), secrets_(request.secrets), curves_(request.curves), points_(request.points) {}
 
   Request next(size_t items);
+  // Passes over an item, and returns the size of its longest value.
+  size_t skip_item();
 
  private:
   warpside_request request_;

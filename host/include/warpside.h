@@ -51,7 +51,7 @@ typedef enum {
   WARPSIDE_DEADLINE_EXCEEDED = 14,
   WARPSIDE_CANCELLED = 15,
   WARPSIDE_UNAVAILABLE = 16,
-  WARPSIDE_OVERLOADED = 17,  // There was no memory, or other calls would make it late.
+  WARPSIDE_OVERLOADED = 17,  // There was no memory for it.
 } warpside_code;
 
 typedef struct {
@@ -116,7 +116,7 @@ typedef struct {
 // Returns NULL if it fails, and says why in `status`. Either argument may be NULL.
 //
 // An engine's threads do not survive fork(). In the child, its calls fail as WARPSIDE_UNAVAILABLE, freeing it
-// is harmless, and a new engine works.
+// is harmless, and a new engine works, though without GPUs if the parent had started CUDA.
 warpside_engine* warpside_engine_new(const warpside_engine_options* options, warpside_status* status);
 // Requires that its calls have ended. NULL is ignored.
 void warpside_engine_free(warpside_engine* engine);
@@ -128,7 +128,7 @@ const char* warpside_engine_backend(const warpside_engine* engine);
 // results of an item that failed are zeros. Curves are always validated.
 
 // `count` values of `size` bytes, end to end. Either a list has a value for each item, or its single value
-// serves every item.
+// serves every item. The longest list has one for each item.
 typedef struct {
   const uint8_t* data;
   size_t count;

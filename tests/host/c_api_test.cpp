@@ -1,13 +1,12 @@
 // warpside.h, against the known answers of tests/data.
 #include <gtest/gtest.h>
-#include <pthread.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <functional>
 #include <memory>
 #include <thread>
 
+#include "tests/support/own_stack.h"
 #include "tests/support/vectors.h"
 #include "warpside.h"
 #include "warpside/engine.h"
@@ -79,6 +78,37 @@ TEST_F(CApi, EachOfManyItemsHasItsOwnResultAndCause) {
     ASSERT_EQ(room.statuses[i].message,
               is_good(i) ? "" : "the curve has " + std::to_string(i % 7) + " bytes, and needs 64");
   }
+}
+
+TEST_F(CApi, AHugeValueFailsAlone) {
+  Bytes peers = known_.peer;
+  peers.resize(64 + 100'000);
+  const std::vector<size_t> sizes{64, 100'000};
+  std::vector<warpside_status> statuses(2);
+  warpside_validate(engine_, kSet, {peers.data(), 2, 0, sizes.data()}, statuses.data());
+  EXPECT_EQ(statuses[0].code, WARPSIDE_OK);
+  EXPECT_STREQ(statuses[1].message, "a value has 100000 bytes, which is more than any that is valid");
+}
+
+TEST_F(CApi, ACallThatOutlastsItsTimeoutSaysSo) {
+  warpside_request request = request_for(WARPSIDE_VALIDATE, 200'000);
+  Bytes peers;
+  for (size_t i = 0; i < request.items; i++)
+    peers.insert(peers.end(), known_.peer.begin(), known_.peer.end());
+  request.curves = list_of(peers, request.items);
+  request.timeout_ms = 200;
+  EXPECT_EQ(warpside_run(engine_, &request, nullptr), WARPSIDE_DEADLINE_EXCEEDED);
+}
+
+TEST_F(CApi, NoKeyIsDrawnAfterTheStreamHasFailed) {
+  const auto fails_once = [](void* reads, uint8_t* bytes, size_t size) {
+    return ++*static_cast<int*>(reads) != 1 && system_random({bytes, size});
+  };
+  int reads = 0;
+  Room room(2, 74);
+  warpside_private_keys_from_stream(kSet, fails_once, &reads, room.buffer, room.statuses.data());
+  EXPECT_EQ(room.statuses[1].code, WARPSIDE_RANDOM_FAILURE);
+  EXPECT_EQ(reads, 1);
 }
 
 TEST_F(CApi, GeneratedKeysAreValidAndMatch) {
@@ -183,7 +213,7 @@ TEST_F(CApi, ASmallStackIsEnough) {
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
   GTEST_SKIP() << "sanitizers need more stack";
 #endif
-  std::function<void()> body = [&] {
+  const auto body = [&] {
     warpside_engine* own = warpside_engine_new(nullptr, nullptr);
     EXPECT_TRUE(derives(own));
     Room room(1, 256);
@@ -196,17 +226,10 @@ TEST_F(CApi, ASmallStackIsEnough) {
         WARPSIDE_OK);
     warpside_engine_free(own);
   };
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, 64 << 10);
-  pthread_t thread{};
-  const auto run = [](void* function) -> void* {
-    (*static_cast<std::function<void()>*>(function))();
-    return nullptr;
-  };
-  ASSERT_EQ(pthread_create(&thread, &attributes, run, &body), 0);
-  pthread_join(thread, nullptr);
-  pthread_attr_destroy(&attributes);
+  std::vector<uint8_t> stack(1 << 20);
+  run_on_stack(stack, body);
+  const auto deepest = std::ranges::find_if(stack, [](uint8_t byte) { return byte != 0; });
+  EXPECT_LT(stack.end() - deepest, 64 << 10);
 }
 
 TEST_F(CApi, AForkedChildIsToldToMakeItsOwnEngine) {

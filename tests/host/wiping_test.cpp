@@ -1,6 +1,4 @@
 // A job's secrets must not outlive it on the stack of the thread that ran it.
-#include <pthread.h>
-
 #include <algorithm>
 #include <functional>
 
@@ -9,7 +7,9 @@
 #include "host/scheduler/worker.h"
 #include "tests/support/backends.h"
 #include "tests/support/direct.h"
+#include "tests/support/own_stack.h"
 #include "tests/support/vectors.h"
+#include "warpside/convert.h"
 
 namespace warpside::testing {
 namespace {
@@ -17,17 +17,7 @@ namespace {
 // Runs `body` on a stack of its own, and counts the nonzero bytes that it leaves there.
 std::ptrdiff_t residue_of(std::function<void()> body) {
   std::vector<uint8_t> stack(4 << 20);
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstack(&attributes, stack.data(), stack.size());
-  pthread_t thread{};
-  const auto run = [](void* function) -> void* {
-    (*static_cast<std::function<void()>*>(function))();
-    return nullptr;
-  };
-  EXPECT_EQ(pthread_create(&thread, &attributes, run, &body), 0);
-  pthread_join(thread, nullptr);
-  pthread_attr_destroy(&attributes);
+  run_on_stack(stack, std::move(body));
   return std::count_if(stack.begin(), stack.end(), [](uint8_t byte) { return byte != 0; });
 }
 
@@ -58,6 +48,21 @@ TEST(Wiping, TheDeepestKernelLeavesNothingOnTheStack) {
       }));
   CpuDevice device(cpu_backend(Backend::kAuto).kernels);
   EXPECT_LT(residue_of([&] { Worker(queue, 0, device, "cpu", options).work(); }), kThreadResidue);
+}
+
+TEST(Wiping, AKeyFromAStreamLeavesNoSeedOnTheCallersStack) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  GTEST_SKIP() << "sanitizers lay out the stack differently";
+#endif
+  const std::vector<uint8_t> seed(32, 0x5a);
+  std::vector<uint8_t> stack(4 << 20);
+  run_on_stack(stack, [&] {
+    private_key_from_stream("simba-512-positive", [&](std::span<uint8_t> bytes) {
+      std::ranges::copy(seed, bytes.begin());
+      return true;
+    });
+  });
+  EXPECT_EQ(std::search(stack.begin(), stack.end(), seed.begin(), seed.begin() + 8), stack.end());
 }
 
 }  // namespace

@@ -30,7 +30,8 @@ struct DeviceState {
   [[nodiscard]] bool is_whole() const { return working == workers; }
 };
 
-// Its threads do not survive fork(). In the child, its calls fail as kUnavailable, and a new engine works.
+// Its threads do not survive fork(). In the child its calls fail as kUnavailable, and it may be destroyed but
+// not otherwise used.
 class Engine final : public Evaluator {
  public:
   // Throws std::runtime_error if the back end cannot run here, if an option is out of range, if threads
