@@ -1,0 +1,3 @@
+module warpside
+
+go 1.19
