@@ -7,7 +7,6 @@ package client
 import (
 	"context"
 	"crypto/tls"
-	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -61,7 +60,11 @@ func New(target string, options Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{
+	return newClient(place, options)
+}
+
+func newClient(place target, options Options) (c *Client, err error) {
+	c = &Client{
 		faults:      &tlsFaults{},
 		patience:    options.Patience,
 		concurrency: options.Concurrency,
@@ -85,7 +88,7 @@ func New(target string, options Options) (*Client, error) {
 		}
 		security = grpc.WithTransportCredentials(watchedTLS{credentials.NewTLS(options.TLS), c.faults})
 	} else if !options.InsecureNoTLS && !place.isLocal() {
-		return nil, badRequest(fmt.Sprintf("%q is not local, and calls carry secrets: set TLS, or InsecureNoTLS", target))
+		return nil, badRequest("the target is not local, and calls carry secrets: set TLS, or InsecureNoTLS")
 	}
 
 	// Older releases of gRPC offer only Dial.

@@ -23,6 +23,8 @@ type target struct {
 	addresses []netip.AddrPort
 	host      string // the name for the server's certificate, if there is one
 	port      string
+
+	lookUpHost func(context.Context, string) ([]string, error)
 }
 
 func parseTarget(text string) (t target, err error) {
@@ -45,6 +47,7 @@ func parseTarget(text string) (t target, err error) {
 		}
 		return t, nil
 	default:
+		t.lookUpHost = net.DefaultResolver.LookupHost
 		t.host, t.port, err = net.SplitHostPort(strings.TrimPrefix(text, "dns:///"))
 		if err == nil && t.host != "" && t.port != "" && !strings.Contains(t.port, "/") {
 			return t, nil
@@ -82,7 +85,7 @@ func (t target) lookUp(ctx context.Context) (addresses []string, err error) {
 	if len(addresses) > 0 {
 		return addresses, nil
 	}
-	hosts, err := net.DefaultResolver.LookupHost(ctx, t.host)
+	hosts, err := t.lookUpHost(ctx, t.host)
 	for _, host := range hosts {
 		addresses = append(addresses, net.JoinHostPort(host, t.port))
 	}
