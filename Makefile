@@ -6,7 +6,7 @@ JOBS ?= $(shell nproc)
 PRESET := release
 test-all deb bundle bench: PRESET := package
 
-.PHONY: deb test-deploy fuzz build packages demo test test-all test-slow sanitize lint format bundle bench plan clean everything
+.PHONY: go-stubs deb test-deploy fuzz build packages demo test test-all test-slow sanitize lint format bundle bench plan clean everything
 .NOTPARALLEL:
 
 build:  ## build/bin/warpside; installs nothing
@@ -28,7 +28,7 @@ test-all: test  ## adds the simulated GPU, the taint checks and the machine code
 test-slow: everything  ## full exchanges in the larger fields on a simulated GPU
 	ctest --preset slow
 
-test-deploy: everything  ## the chart, the image, Prometheus, Go and a long overload; needs micromamba
+test-deploy: everything  ## the chart, the image, Prometheus and a long overload; needs micromamba
 	scripts/install-packages deploy
 	test -d build/tools || micromamba create -q -y -p "$(CURDIR)/build/tools" -c conda-forge \
 	  kubernetes-helm kubernetes-server kubernetes-client etcd buf grpcurl
@@ -75,6 +75,10 @@ plan: packages .venv/installed  ## make plan SET=NAME [OPTIONS='--seed 2']
 
 clients/python/src/warpside/v1/warpside_pb2.py: proto/warpside/v1/warpside.proto
 	protoc -I proto --python_out=clients/python/src --pyi_out=clients/python/src $<
+
+go-stubs:  ## the generated code of clients/go/client, after a change in proto/
+	scripts/install-packages go
+	protoc -I proto --go_out=module=warpside:clients/go --go-grpc_out=module=warpside:clients/go proto/warpside/v1/*.proto
 
 clean:
 	rm -rf build

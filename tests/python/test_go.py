@@ -19,7 +19,7 @@ from tools import run
 MODULE = ROOT / "clients/go"
 DEBIANS_PACKAGES = Path("/usr/share/gocode")
 CTIDH = highctidh.ctidh(511)
-# From the reference that computed tests/data/vectors.json.
+# From the separate implementation that computed tests/data/vectors.json.
 WIDE = {
     "set": "csidh-512",
     "vector": [130, -128] + [0] * 72,
@@ -171,6 +171,9 @@ def test_the_generated_code_is_that_of_the_schema(tmp_path):
             for path in (folder / "client/warpsidev1").iterdir()
         }
 
+    version = run("protoc-gen-go", "--version").strip()
+    if version not in (MODULE / "client/warpsidev1/warpside.pb.go").read_text():
+        pytest.skip(f"the code is not from {version}")
     outputs = [f"--{plugin}_out=module=warpside:{tmp_path}" for plugin in ("go", "go-grpc")]
     run("protoc", "-I", ROOT / "proto", *outputs, *(ROOT / "proto/warpside/v1").glob("*.proto"))
     assert code(tmp_path) == code(MODULE), "run `make go-stubs`"

@@ -50,7 +50,7 @@ func New(options Options) (*Engine, error) {
 	var memory arena
 	defer memory.free()
 	settings := C.warpside_engine_options{threads: C.int(options.Threads), require_gpu: C.bool(options.RequireGPU)}
-	if int(settings.threads) != options.Threads {
+	if options.Threads < 0 || int(settings.threads) != options.Threads {
 		return nil, &warpside.Error{Code: warpside.BadRequest, Message: "the number of threads is out of range"}
 	}
 	if options.Backend != "" {

@@ -127,7 +127,8 @@ type ChainRequest struct {
 	Scalars [][]byte `protobuf:"bytes,4,rep,name=scalars,proto3" json:"scalars,omitempty"`
 	// Each entry has up to six points, end to end.
 	Points [][]byte `protobuf:"bytes,5,rep,name=points,proto3" json:"points,omitempty"`
-	// Walk from a given basis one prime at a time. The result is the same.
+	// Walk from a given basis one prime at a time, which is slower. Every byte of the result is the same,
+	// so Dual need not be given the value that Chain was.
 	SplitPrime bool `protobuf:"varint,6,opt,name=split_prime,json=splitPrime,proto3" json:"split_prime,omitempty"`
 }
 
