@@ -141,8 +141,11 @@ def test_the_client(go, fixtures, authority, tmp_path, tmp_path_factory):
     check_exchange(fixtures / "client.out")
 
 
-def test_the_example_runs_as_a_module_of_its_own(go):
-    assert go("run", ".", cwd=ROOT / "examples/go", GO111MODULE="on") == "both sides share 128 bytes\n"
+def test_the_example_runs_as_a_module_of_its_own(go, tmp_path):
+    """From a copy, since Go's cache would keep an earlier run's prefix for the same folder."""
+    for folder in ("clients/go", "examples/go"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    assert go("run", ".", cwd=tmp_path / "examples/go", GO111MODULE="on") == "both sides share 128 bytes\n"
 
 
 def test_the_benchmark_prints_a_time_for_each_repeat(go):

@@ -8,6 +8,7 @@ import "C"
 
 import (
 	"context"
+	"math"
 	"runtime"
 	"sync"
 	"time"
@@ -20,8 +21,9 @@ const (
 	// goroutines. So many calls of one item each give every worker several full packs.
 	callsPerThread = 64
 	maxCalls       = 4096
-	// How soon a call finds that its context has ended. A call that is done returns at once.
-	pollMilliseconds = 10
+	// How soon a call finds that it was cancelled. Each look also wakes Go's scheduler, so that 100 a second
+	// would take 1% of a core. A call that is done returns at once.
+	pollMilliseconds = 50
 	maxPointsPerItem = 6
 )
 
@@ -124,7 +126,11 @@ func (e *Engine) run(ctx context.Context, request warpside.Request) (warpside.Re
 	if call == nil {
 		return warpside.Response{}, errNoMemory
 	}
-	for !C.warpside_wait(call, pollMilliseconds, nil) {
+	wait := C.uint32_t(pollMilliseconds)
+	if ctx.Done() == nil {
+		wait = math.MaxUint32
+	}
+	for !C.warpside_wait(call, wait, nil) {
 		if err := warpside.ContextError(ctx); err != nil {
 			C.warpside_end(call)
 			return warpside.Response{}, err
