@@ -6,7 +6,7 @@ import time
 import grpc
 
 from ._diagnosis import Diagnosis
-from ._values import CallError
+from ._errors import CallError
 
 # gRPC cancels a call that reaches a server just as it stops (grpc/grpc#41785).
 SERVER_IS_GONE = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)

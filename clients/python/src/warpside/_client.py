@@ -1,23 +1,27 @@
 """The two clients, which differ only in how they wait."""
 
 import asyncio
+import os
 import time
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
 import grpc
 
-from . import _work as work
+from . import _wire as wire
 from ._attempts import Attempts
 from ._blocking import Calls
 from ._channel import Options, settings
 from ._diagnosis import Diagnosis
+from ._errors import CallError
+from ._methods import AsyncMethods, BlockingMethods
 from ._tls import Tls
-from ._values import CallError, HeldKey, KeyPair, ParameterSet, Results
-from ._work import OneOrMany, Vectors, Work
+from ._values import Field, HeldKey, ParameterSet
+from ._work import Work
+from .v1 import chains_pb2 as chains
 from .v1 import warpside_pb2 as proto
 
-T = TypeVar("T")
+R = TypeVar("R")
 
 
 class _Connection:
@@ -41,7 +45,9 @@ class _Connection:
             raise ValueError("the concurrency must be at least 1")
         self._timeout, self._patience, self._concurrency = timeout, patience, concurrency
         self._server: proto.ListSetsResponse | None = None
+        self._fields: list[Field] | None = None
         self._is_closed = False
+        self._process = os.getpid()
         credentials, options = settings(target, tls, insecure_no_tls)
         self._diagnosis = Diagnosis(target, tls)
         self._open(target, credentials, options)
@@ -58,9 +64,18 @@ class _Connection:
     def _require_open(self) -> None:
         if self._is_closed:
             raise CallError(grpc.StatusCode.CANCELLED, "the client is closed")
+        if self._is_inherited():
+            raise CallError(
+                grpc.StatusCode.UNAVAILABLE,
+                "a client does not survive fork(): make it in the process that uses it",
+            )
+
+    def _is_inherited(self) -> bool:
+        """The child of a fork has the channel, but not the threads that serve it."""
+        return os.getpid() != self._process
 
 
-class Client(_Connection):
+class Client(_Connection, BlockingMethods):
     """Safe to share between threads. Methods raise CallError. Whatever ends one, such as Ctrl-C, cancels
     its calls."""
 
@@ -79,13 +94,14 @@ class Client(_Connection):
 
     def close(self) -> None:
         self._is_closed = True
-        self._channel.close()
+        if not self._is_inherited():
+            self._channel.close()
 
     def _call_all(self, method: str, requests: Sequence[Any], deadline: float | None) -> list[Any]:
         def start(request: Any, timeout: float | None) -> "grpc.Future[Any]":
             self._require_open()
             try:
-                return self._channel.unary_unary(*work.endpoint(method)).future(request, timeout=timeout)
+                return self._channel.unary_unary(*wire.endpoint(method)).future(request, timeout=timeout)
             except ValueError:  # Another thread may just have closed the channel.
                 self._require_open()
                 raise
@@ -99,56 +115,35 @@ class Client(_Connection):
         self._server = self._server or self._call("ListSets", proto.ListSetsRequest(), deadline)
         return self._server
 
-    def _run(self, job: Work[T]) -> Results[T]:
+    def _list_fields(self, deadline: float | None) -> list[Field]:
+        if self._fields is None:
+            self._fields = wire.fields(self._call("ListFields", chains.ListFieldsRequest(), deadline))
+        return list(self._fields)
+
+    def _run(self, work: Work[R]) -> R:
         deadline = self._deadline()
-        requests = list(job.requests(self._describe(deadline)))
-        return job.results(self._call_all(job.method, requests, deadline))
+        fields = self._list_fields(deadline) if wire.needs_fields(work) else []
+        requests = list(wire.requests(work, self._describe(deadline), fields))
+        return wire.results(work, self._call_all(wire.method_of(work), requests, deadline))
 
     def sets(self) -> list[ParameterSet]:
-        return work.sets(self._describe(self._deadline()))
+        return wire.sets(self._describe(self._deadline()))
+
+    def fields(self) -> list[Field]:
+        return self._list_fields(self._deadline())
 
     def held_keys(self) -> list[HeldKey]:
         """Those that are open to this client."""
         listing = self._call("ListKeys", proto.ListKeysRequest(), self._deadline())
-        return [work.held_key(key) for key in listing.keys]
+        return [wire.held_key(key) for key in listing.keys]
 
     def held_key(self, name: str) -> HeldKey:
         """With its public key as it is now."""
         response = self._call("GetPublicKey", proto.GetPublicKeyRequest(key_name=name), self._deadline())
-        return work.held_key(response.key)
-
-    def generate(self, set: str, count: int) -> Results[KeyPair]:
-        return self._run(work.generate(set, count))
-
-    def public_keys(self, set: str, private: OneOrMany) -> Results[bytes]:
-        return self._run(work.public_keys(set, private))
-
-    def validate(self, set: str, public: OneOrMany) -> list[bool]:
-        return work.verdicts(self._run(work.validate(set, public)))
-
-    def derive(
-        self, set: str, private: OneOrMany | HeldKey, peers: OneOrMany, *, shake256: bool = False
-    ) -> Results[bytes]:
-        """Validates every peer. With `shake256`, the secrets are those of highctidh's `dh()`.
-
-        All come from one version of a held key: a rotation in between raises CallError with ABORTED.
-        """
-        return self._run(work.derive(set, private, peers, shake256))
-
-    def act(
-        self, set: str, vectors: Vectors, curves: OneOrMany | None = None, *, bound: int | Sequence[int]
-    ) -> Results[bytes]:
-        """The bound is public, so it must not be computed from secret vectors."""
-        return self._run(work.act(set, vectors, curves, bound))
-
-    def act_public_vartime(
-        self, set: str, vectors: Vectors, curves: OneOrMany | None = None
-    ) -> Results[bytes]:
-        """THE TIME REVEALS THE EXPONENTS."""
-        return self._run(work.act(set, vectors, curves, None))
+        return wire.held_key(response.key)
 
 
-class AsyncClient(_Connection):
+class AsyncClient(_Connection, AsyncMethods):
     """As Client, for asyncio. Make it inside the event loop that will use it."""
 
     def _open(self, target: str, credentials: grpc.ChannelCredentials | None, options: Options) -> None:
@@ -166,14 +161,15 @@ class AsyncClient(_Connection):
 
     async def close(self) -> None:
         self._is_closed = True
-        await self._channel.close(None)
+        if not self._is_inherited():
+            await self._channel.close(None)
 
     async def _call(self, method: str, request: Any, deadline: float | None) -> Any:
         attempts = self._attempts(deadline)
         while True:
             self._require_open()
             try:
-                return await self._channel.unary_unary(*work.endpoint(method))(
+                return await self._channel.unary_unary(*wire.endpoint(method))(
                     request, timeout=attempts.timeout()
                 )
             except grpc.aio.AioRpcError as error:
@@ -184,55 +180,39 @@ class AsyncClient(_Connection):
         self._server = self._server or await self._call("ListSets", proto.ListSetsRequest(), deadline)
         return self._server
 
-    async def _run(self, job: Work[T]) -> Results[T]:
+    async def _list_fields(self, deadline: float | None) -> list[Field]:
+        if self._fields is None:
+            self._fields = wire.fields(await self._call("ListFields", chains.ListFieldsRequest(), deadline))
+        return list(self._fields)
+
+    async def _run(self, work: Work[R]) -> R:
         deadline, slots = self._deadline(), asyncio.Semaphore(self._concurrency)
 
         async def send(request: Any) -> Any:
             async with slots:
-                return await self._call(job.method, request, deadline)
+                return await self._call(wire.method_of(work), request, deadline)
 
-        tasks = [
-            asyncio.create_task(send(request)) for request in job.requests(await self._describe(deadline))
-        ]
+        fields = await self._list_fields(deadline) if wire.needs_fields(work) else []
+        requests = list(wire.requests(work, await self._describe(deadline), fields))
+        tasks = [asyncio.create_task(send(request)) for request in requests]
         try:
-            return job.results(await asyncio.gather(*tasks))
+            return wire.results(work, await asyncio.gather(*tasks))
         finally:
             for task in tasks:
                 task.cancel()
 
     async def sets(self) -> list[ParameterSet]:
-        return work.sets(await self._describe(self._deadline()))
+        return wire.sets(await self._describe(self._deadline()))
+
+    async def fields(self) -> list[Field]:
+        return await self._list_fields(self._deadline())
 
     async def held_keys(self) -> list[HeldKey]:
         listing = await self._call("ListKeys", proto.ListKeysRequest(), self._deadline())
-        return [work.held_key(key) for key in listing.keys]
+        return [wire.held_key(key) for key in listing.keys]
 
     async def held_key(self, name: str) -> HeldKey:
         response = await self._call(
             "GetPublicKey", proto.GetPublicKeyRequest(key_name=name), self._deadline()
         )
-        return work.held_key(response.key)
-
-    async def generate(self, set: str, count: int) -> Results[KeyPair]:
-        return await self._run(work.generate(set, count))
-
-    async def public_keys(self, set: str, private: OneOrMany) -> Results[bytes]:
-        return await self._run(work.public_keys(set, private))
-
-    async def validate(self, set: str, public: OneOrMany) -> list[bool]:
-        return work.verdicts(await self._run(work.validate(set, public)))
-
-    async def derive(
-        self, set: str, private: OneOrMany | HeldKey, peers: OneOrMany, *, shake256: bool = False
-    ) -> Results[bytes]:
-        return await self._run(work.derive(set, private, peers, shake256))
-
-    async def act(
-        self, set: str, vectors: Vectors, curves: OneOrMany | None = None, *, bound: int | Sequence[int]
-    ) -> Results[bytes]:
-        return await self._run(work.act(set, vectors, curves, bound))
-
-    async def act_public_vartime(
-        self, set: str, vectors: Vectors, curves: OneOrMany | None = None
-    ) -> Results[bytes]:
-        return await self._run(work.act(set, vectors, curves, None))
+        return wire.held_key(response.key)

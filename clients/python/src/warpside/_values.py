@@ -1,44 +1,11 @@
-"""What the client returns and raises."""
+"""What an engine or a server offers."""
 
-from collections.abc import Iterator, Sequence
+import operator
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import SupportsIndex, TypeVar
 
-import grpc
-
-T = TypeVar("T")
-
-
-class CallError(Exception):
-    """A whole call has failed, and trying again did not help or would not."""
-
-    def __init__(self, code: grpc.StatusCode, message: str) -> None:
-        super().__init__(code, message)
-        self.code, self.message = code, message
-
-    def __str__(self) -> str:
-        return f"{self.code.name}: {self.message}"
-
-
-class ItemError(Exception):
-    """One item has failed. `code` is a name such as ORDINARY_CURVE."""
-
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(code, message)
-        self.code, self.message = code, message
-
-    def __str__(self) -> str:
-        return f"{self.code}: {self.message}"
-
-    @property
-    def blames_input(self) -> bool:
-        return self.code not in ("UNSPECIFIED", "RANDOM_FAILURE", "DEVICE_FAILURE", "OUT_OF_ROUNDS")
-
-
-@dataclass(frozen=True)
-class KeyPair:
-    private: bytes = field(repr=False)
-    public: bytes
+from ._errors import CallError, ItemError
 
 
 @dataclass(frozen=True)
@@ -54,37 +21,65 @@ class HeldKey:
 class ParameterSet:
     name: str
     prime_bits: int
-    primes: int
+    primes: int  # the length of a vector
     private_key_bytes: int
-    public_key_bytes: int
+    public_key_bytes: int  # of shared secrets and of all curves too
     log2_keys: float
     compatible_with: str
     security: str
+    # Whether a curve's bytes are A itself, rather than A * 2^(8 * public_key_bytes) mod p.
+    has_plain_curves: bool = False
+    p: int = field(default=0, repr=False)
+    odd_primes: tuple[int, ...] = field(default=(), repr=False)  # of p + 1, ascending
+    # Runs of consecutive primes. In a private key, the |exponents| of a run sum to its bound at most.
+    group_sizes: tuple[int, ...] = field(default=(), repr=False)
+    group_bounds: tuple[int, ...] = field(default=(), repr=False)
+
+    def curve_from_integer(self, a: SupportsIndex) -> bytes:
+        """The bytes of y^2 = x^3 + Ax^2 + x. Like all arithmetic on Python's integers, it is not constant
+        time. Raises ItemError unless 0 <= A < p."""
+        radix = self._radix()
+        return (self._canonical(operator.index(a)) * radix % self.p).to_bytes(self.public_key_bytes, "little")
+
+    def curve_to_integer(self, curve: bytes) -> int:
+        """The inverse of `curve_from_integer`."""
+        data, size = bytes(curve), self.public_key_bytes
+        if len(data) != size:
+            raise ItemError("WRONG_LENGTH", f"the curve has {len(data)} bytes, and needs {size}")
+        return pow(self._radix(), -1, self.p) * self._canonical(int.from_bytes(data, "little")) % self.p
+
+    def _radix(self) -> int:
+        if not self.p:
+            raise CallError("UNIMPLEMENTED", "the server does not give p, so curves must be bytes")
+        return 1 if self.has_plain_curves else 1 << 8 * self.public_key_bytes
+
+    def _canonical(self, value: int) -> int:
+        if not 0 <= value < self.p:
+            fault = "negative" if value < 0 else "not below p"
+            raise ItemError("NON_CANONICAL_CURVE", f"the curve is not canonical: its value is {fault}")
+        return value
 
 
-class Results(Generic[T]):
-    """One for each item, in order. Reading a failed one raises its ItemError, so that no error can pass
-    for a secret; `errors` and `get` raise nothing."""
+@dataclass(frozen=True)
+class Field:
+    """Of isogeny chains. p + 1 is the product of the two degrees."""
 
-    def __init__(self, outcomes: Sequence[T | ItemError], held_public_keys: Sequence[bytes]) -> None:
-        self._outcomes = outcomes
-        self.errors = {i: outcome for i, outcome in enumerate(outcomes) if isinstance(outcome, ItemError)}
-        # Of the held key that served each item. They are all the same.
-        self.held_public_keys = held_public_keys
+    name: str
+    prime_bits: int
+    element_bytes: int
+    compressed_bytes: int  # zero if the field has no compression
+    even_degree: str
+    odd_degree: str
+    even_basis: bytes = field(repr=False)
+    odd_basis: bytes = field(repr=False)
 
-    def __len__(self) -> int:
-        return len(self._outcomes)
 
-    def __getitem__(self, index: int) -> T:
-        if isinstance(outcome := self._outcomes[index], ItemError):
-            raise outcome
-        return outcome
+Named = TypeVar("Named", ParameterSet, Field)
 
-    def __iter__(self) -> Iterator[T]:
-        return (self[i] for i in range(len(self)))
 
-    def get(self, index: int) -> T | None:
-        return None if isinstance(outcome := self._outcomes[index], ItemError) else outcome
-
-    def __repr__(self) -> str:
-        return f"<{len(self)} results, of which {len(self.errors)} failed>"
+def named(entries: Sequence[Named], name: str, kind: str) -> Named:
+    for entry in entries:
+        if entry.name == name:
+            return entry
+    names = " ".join(entry.name for entry in entries)
+    raise CallError("NOT_FOUND", f"unknown {kind}; the {kind.split()[-1]}s are {names}")

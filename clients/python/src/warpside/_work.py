@@ -1,152 +1,100 @@
-"""Turns each operation into requests of a size that a server takes, and their responses into results."""
+"""A call, in the form that the engine and a server both take."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, fields
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any, Generic, TypeAlias, TypeVar
 
-import grpc
+from ._errors import ItemError
+from ._inputs import Value
+from ._values import Field, ParameterSet
 
-from ._values import CallError, HeldKey, ItemError, KeyPair, ParameterSet, Results
-from .v1 import warpside_pb2 as proto
+R = TypeVar("R")
+# The values that an item gives, in the order of their class's members, or its failure.
+Outcome: TypeAlias = tuple[bytes, ...] | ItemError
+Finish: TypeAlias = Callable[[list[Outcome], Sequence[bytes]], R]
 
-T = TypeVar("T")
-# A single value serves every item.
-OneOrMany = bytes | Sequence[bytes]
-Vectors = Sequence[Sequence[int]]
-
-MOST_ITEMS = 16384
-LONGEST_VALUE = 256  # A longer one is wrong in every set, and could make its whole message too large.
-
-
-def endpoint(method: str) -> tuple[str, Any, Any]:
-    """The arguments of a channel's unary_unary."""
-    request, response = (getattr(proto, method + part) for part in ("Request", "Response"))
-    return f"/warpside.v1.Warpside/{method}", request.SerializeToString, response.FromString
+# It keeps the place of a value that was refused here. Whatever comes of it is dropped.
+STAND_IN = b"\0"
 
 
-@dataclass(frozen=True)
-class Work(Generic[T]):
-    method: str
+class Operation(Enum):
+    """With the numbers of warpside.h."""
+
+    GENERATE = 0
+    PUBLIC_KEYS = 1
+    VALIDATE = 2
+    DERIVE = 3
+    ACT = 4
+    ACT_PUBLIC_VARTIME = 5
+    CHAIN = 6
+    DUAL = 7
+    COMPRESS = 8
+    DECOMPRESS = 9
+    TWIST = 10
+
+    @property
+    def is_about_chains(self) -> bool:
+        return self in (Operation.CHAIN, Operation.DUAL, Operation.COMPRESS, Operation.DECOMPRESS)
+
+
+@dataclass
+class Work(Generic[R]):
+    operation: Operation
+    set: str  # or the field of a chain
     items: int
-    common: dict[str, Any]
-    value_of: Callable[[Any], T]
-    lists: dict[str, list[bytes]] = field(default_factory=dict)
-    refused: dict[int, ItemError] = field(default_factory=dict)  # before sending
+    finish: Finish[R]  # takes the outcomes, and the public keys of the held key that served them
+    # Under the names secrets, curves and points. Each has a value for every item, or a single one.
+    lists: dict[str, list[Value]] = field(default_factory=dict)
+    # Under the names that warpside_request and the messages of gRPC share.
+    options: dict[str, Any] = field(default_factory=dict)
+    refused: dict[int, ItemError] = field(default_factory=dict)
 
-    def requests(self, server: proto.ListSetsResponse) -> Iterator[Any]:
-        """With no items there is still one, so that a wrong set or key is reported."""
-        size = min(server.batch_items, server.max_queue, MOST_ITEMS)
-        for first in range(0, max(self.items, 1), size):
-            count = min(size, self.items - first)
-            parts: dict[str, Any] = {
-                name: values[:count] if len(values) == 1 else values[first : first + count]
-                for name, values in self.lists.items()
-            }
-            yield getattr(proto, self.method + "Request")(**self.common, **(parts or {"count": count}))
+    @property
+    def has_integers(self) -> bool:
+        return any(isinstance(value, int) for values in self.lists.values() for value in values)
 
-    def results(self, responses: Iterable[Any]) -> Results[T]:
-        outcomes: list[T | ItemError] = []
-        held = []
-        for response in responses:
-            for result in response.results:
-                code = result.status.code
-                name = proto.ItemCode.Name(code) if code in proto.ItemCode.values() else "UNSPECIFIED"
-                error = ItemError(name.removeprefix("ITEM_CODE_"), result.status.message)
-                outcomes.append(
-                    self.refused.get(
-                        len(outcomes), self.value_of(result) if code == proto.ITEM_CODE_OK else error
-                    )
-                )
-            if key := getattr(response, "held_public_key", b""):
-                held += [key] * len(response.results)
-        if len({*held}) > 1:
-            raise CallError(
-                grpc.StatusCode.ABORTED, "the held key was rotated while the secrets were derived"
-            )
-        return Results(outcomes, held)
+    def encode(self, details: ParameterSet | Field | None) -> dict[str, list[bytes]]:
+        """The lists to send. Only integers need the details of the set or field. If it is unknown, the call
+        will fail as a whole."""
+        return {name: self._encode_list(values, details) for name, values in self.lists.items()}
+
+    def _encode_list(self, values: list[Value], details: ParameterSet | Field | None) -> list[bytes]:
+        encoded = []
+        for index, value in enumerate(values if self.items else []):
+            if isinstance(value, int):
+                value = encode_integer(value, details) if details else STAND_IN
+            if isinstance(value, ItemError):
+                for item in range(self.items) if len(values) == 1 else [index]:
+                    self.refused.setdefault(item, value)
+                value = STAND_IN
+            encoded.append(value)
+        return encoded
+
+    def results(self, outcomes: list[Outcome], held_public_keys: Sequence[bytes] = ()) -> R:
+        for item, error in self.refused.items():
+            outcomes[item] = error
+        return self.finish(outcomes, held_public_keys)
 
 
-def on_lists(
-    method: str, common: dict[str, Any], value_of: Callable[[Any], T], **given: OneOrMany
-) -> Work[T]:
-    lists = {
-        name: [values] if isinstance(values, bytes | bytearray) else list(values)
-        for name, values in given.items()
-    }
-    if not all(isinstance(value, bytes | bytearray) for values in lists.values() for value in values):
-        raise TypeError("keys and curves must be bytes; for hex, use bytes.fromhex")
+def encode_integer(value: int, details: ParameterSet | Field) -> bytes | ItemError:
+    """A curve of a set, or a scalar of a field. The length tells nothing of the value."""
+    if isinstance(details, ParameterSet):
+        try:
+            return details.curve_from_integer(value)
+        except ItemError as error:
+            return error.with_traceback(None)
+    try:
+        return value.to_bytes(details.element_bytes // 2, "little")
+    except OverflowError:
+        fault = "negative" if value < 0 else "not below the degree"
+        return ItemError("OUTSIDE_KEY_SPACE", f"the scalar is {fault}")
+
+
+def count_items(lists: dict[str, list[Value]]) -> int:
     sizes = {len(values) for values in lists.values()} - {1}
     if len(sizes) > 1:
         raise ValueError(
             f"lists of {min(sizes)} and {max(sizes)} do not pair: give as many of each, or a single one"
         )
-    items = sizes.pop() if sizes else 1
-    too_long = ItemError("WRONG_LENGTH", f"a key, vector or curve has more than {LONGEST_VALUE} bytes")
-    refused = {
-        i: too_long
-        for values in lists.values()
-        for i in range(items)
-        if len(values[i % len(values)]) > LONGEST_VALUE
-    }
-    sent = {
-        name: [bytes(v) if len(v) <= LONGEST_VALUE else b"" for v in values] for name, values in lists.items()
-    }
-    return Work(method, items, common, value_of, sent, refused)
-
-
-def generate(set: str, count: int) -> Work[KeyPair]:
-    if count < 0:
-        raise ValueError("the count is negative")
-    return Work(
-        "GenerateKeyPairs", count, {"set": set}, lambda result: KeyPair(result.private_key, result.public_key)
-    )
-
-
-def public_keys(set: str, private: OneOrMany) -> Work[bytes]:
-    return on_lists("DerivePublicKeys", {"set": set}, lambda result: result.public_key, private_keys=private)
-
-
-def validate(set: str, public: OneOrMany) -> Work[bool]:
-    return on_lists("ValidatePublicKeys", {"set": set}, lambda _: True, public_keys=public)
-
-
-def verdicts(results: Results[bool]) -> list[bool]:
-    for error in results.errors.values():
-        if not error.blames_input:
-            raise error
-    return [i not in results.errors for i in range(len(results))]
-
-
-def derive(set: str, private: OneOrMany | HeldKey, peers: OneOrMany, shake256: bool) -> Work[bytes]:
-    common: dict[str, Any] = {"set": set, "shake256": shake256}
-    lists = {"public_keys": peers}
-    if isinstance(private, HeldKey):
-        common["key_name"] = private.name
-    else:
-        lists["private_keys"] = private
-    return on_lists("DeriveSharedSecrets", common, lambda result: result.shared_secret, **lists)
-
-
-def act(
-    set: str, vectors: Vectors, curves: OneOrMany | None, bound: int | Sequence[int] | None
-) -> Work[bytes]:
-    """-128 stands for any exponent that fits no byte, and is outside every bound."""
-    lists: dict[str, OneOrMany] = {
-        "exponents": [bytes((e if abs(e) < 128 else -128) & 255 for e in v) for v in vectors]
-    }
-    if curves is not None:
-        lists["curves"] = curves
-    if bound is None:
-        return on_lists("ActPublicVartime", {"set": set}, lambda result: result.curve, **lists)
-    bounds = [bound] if isinstance(bound, int) else bound
-    return on_lists("Act", {"set": set, "bounds": bounds}, lambda result: result.curve, **lists)
-
-
-def sets(server: proto.ListSetsResponse) -> list[ParameterSet]:
-    return [
-        ParameterSet(*(getattr(entry, part.name) for part in fields(ParameterSet))) for entry in server.sets
-    ]
-
-
-def held_key(key: proto.HeldKey) -> HeldKey:
-    return HeldKey(key.name, key.set, key.public_key)
+    return sizes.pop() if sizes else 1
