@@ -9,6 +9,9 @@ option(WARPSIDE_WERROR "Treat warnings as errors" OFF)
 set(WARPSIDE_SANITIZE "" CACHE STRING "Sanitizers for host code, as for -fsanitize=")
 set(WARPSIDE_TOWERS "p434;p436;p443;p503;p610;p751;p765" CACHE STRING "The fields of isogeny chains, from params/towers")
 
+if(SKBUILD)  # pip is building the Python package.
+  include(cmake/Wheel.cmake)
+endif()
 include(cmake/Toolchain.cmake)
 
 add_subdirectory(params)

@@ -6,7 +6,7 @@ JOBS ?= $(shell nproc)
 PRESET := release
 test-all deb bundle bench: PRESET := package
 
-.PHONY: deb test-deploy fuzz build packages demo test test-all test-slow sanitize lint format bundle bench plan clean everything
+.PHONY: deb wheel test-deploy fuzz build packages demo test test-all test-slow sanitize lint format bundle bench plan clean everything
 .NOTPARALLEL:
 
 build:  ## build/bin/warpside; installs nothing
@@ -53,12 +53,19 @@ lint: everything
 	scripts/install-packages lint
 	scripts/lint
 
-format: .venv/installed clients/python/src/warpside/v1/warpside_pb2.py
+format: .venv/installed $(addprefix clients/python/src/warpside/v1/,warpside_pb2.py chains_pb2.py)
 	git ls-files '*.h' '*.cpp' '*.cuh' '*.cu' '*.proto' | xargs clang-format -i
 	$(PYTHON) -m ruff format
 
 deb: packages build  ## build/warpside_VERSION_ARCHITECTURE.deb
 	cd build && cpack
+
+wheel: .venv-wheel/installed  ## build/wheel/warpside-VERSION-py3-none-manylinux*.whl; make wheel [WARPSIDE_CUDA=ON]
+	rm -rf build/wheel
+	.venv-wheel/bin/pip wheel --no-deps --wheel-dir build/wheel/unrepaired \
+	  --config-settings=cmake.define.WARPSIDE_FOR_OTHER_MACHINES=ON .
+	PATH="$(CURDIR)/.venv-wheel/bin:$$PATH" auditwheel repair --wheel-dir build/wheel build/wheel/unrepaired/*.whl
+	rm -r build/wheel/unrepaired
 
 bundle: everything
 	scripts/bundle build build/bundle
@@ -73,7 +80,7 @@ plan: packages .venv/installed  ## make plan SET=NAME [OPTIONS='--seed 2']
 	cmake --build --preset release --target kernel_costs
 	PYTHONPATH=params/tools $(PYTHON) params/planner/planner.py params/sets/$(SET).json $(OPTIONS)
 
-clients/python/src/warpside/v1/warpside_pb2.py: proto/warpside/v1/warpside.proto
+clients/python/src/warpside/v1/%_pb2.py: proto/warpside/v1/%.proto
 	protoc -I proto --python_out=clients/python/src --pyi_out=clients/python/src $<
 
 clean:
@@ -86,6 +93,12 @@ everything: packages .venv/installed
 .venv/installed: requirements.txt
 	python3 -m venv .venv
 	$(PYTHON) -m pip install --quiet -r requirements.txt
+	touch $@
+
+# auditwheel needs a later patchelf than Debian 12 has.
+.venv-wheel/installed:
+	python3 -m venv .venv-wheel
+	.venv-wheel/bin/pip install --quiet 'auditwheel>=6.4' 'patchelf>=0.14.5'
 	touch $@
 
 # highctidh's wheel is five times slower than its assembly, and is no baseline.
