@@ -1,10 +1,23 @@
-"""Lets one test drive both Python clients."""
+"""Lets one test drive both Python clients, and an Engine find the library of the build."""
 
 import asyncio
+import os
 
-from warpside import AsyncClient, Client
+import pytest
+
+from conftest import BUILD, ROOT
+from warpside import AsyncClient, Client, Engine
 
 FORMS = ["sync", "async"]
+LIBRARY = BUILD / "host/libwarpside.so"
+# For another Python process.
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT / "clients/python/src"), "WARPSIDE_LIBRARY": str(LIBRARY)}
+
+
+def new_engine(**options):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WARPSIDE_LIBRARY", str(LIBRARY))
+        return Engine(**options)
 
 
 def caller(form, target, **settings):

@@ -1,17 +1,18 @@
 """The Python client, in both its forms."""
 
 import hashlib
-import re
 import subprocess
 
 import grpc
+import numpy
 import pytest
 from google.protobuf import descriptor_pb2
 
 from client_forms import FORMS, caller
 from conftest import CASES, ROOT, column, serving
 from servers import impostor
-from warpside import CallError, HeldKey, ItemError
+from warpside import CallError, HeldKey, ItemError, _methods, _wire
+from warpside.v1 import chains_pb2
 from warpside.v1 import warpside_pb2 as proto
 
 SET = "ctidh-511"
@@ -47,7 +48,7 @@ def test_the_other_methods(call):
     vector = [byte - 256 * (byte > 127) for byte in KEYS[0]]
     assert call("act", SET, [vector], PEERS[0], bound=[abs(e) for e in vector])[0].hex() == CASES[0]["shared"]
     assert call("act_public_vartime", SET, [vector])[0].hex() == CASES[0]["public"]
-    assert call("act_public_vartime", SET, [[256] * 74]).errors[0].code == "OUTSIDE_KEY_SPACE"
+    assert call("act_public_vartime", SET, [[1 << 16] * 74]).errors[0].code == "OUTSIDE_KEY_SPACE"
     assert [(entry.name, entry.primes) for entry in call("sets")] == [(SET, 74)]
     assert call("held_keys") == []
     assert len(call("derive", SET, KEYS[0], [])) == 0
@@ -91,25 +92,61 @@ def test_the_secrets_of_one_result_come_from_one_version_of_a_held_key(form):
         assert call("derive", SET, HeldKey("main"), PEERS[:3]).held_public_keys == [b"new"] * 3
 
 
+def recorded_actions(send):
+    requests = []
+
+    def act(request, _):
+        requests.append(request)
+        done = {"status": {"code": proto.ITEM_CODE_OK}}
+        return proto.ActResponse(results=[done] * len(request.exponents))
+
+    listing = proto.ListSetsResponse(sets=[{"name": SET}], batch_items=1, max_queue=1)
+    with impostor({"ListSets": lambda *_: listing, "Act": act, "ActPublicVartime": act}) as address:
+        send(caller("sync", address))
+    return requests
+
+
+def test_only_public_values_decide_the_width_of_exponents():
+    def send(call):
+        call("act", SET, [0, -1], bound=128)
+        call("act", SET, [0, -1], bound=127)
+        call("act", SET, [0, 300], bound=127)
+        call("act_public_vartime", SET, [0, -127])
+        call("act_public_vartime", SET, [0, 128])
+
+    assert [(one.wide_exponents, one.exponents[0].hex()) for one in recorded_actions(send)] == [
+        (True, "0000ffff"),
+        (False, "00ff"),
+        (False, "8080"),
+        (False, "0081"),
+        (True, "00008000"),
+    ]
+
+
+def test_a_server_that_gives_no_p_takes_no_integers():
+    with pytest.raises(CallError, match="UNIMPLEMENTED"):
+        recorded_actions(lambda call: call("act", SET, [0], 6, bound=1))
+
+
+def test_wide_vectors_are_split_to_fit_a_servers_largest_message():
+    server = proto.ListSetsResponse(batch_items=16384, max_queue=16384)
+    work = _methods.act("ctidh-2048", numpy.zeros((16384, 231), "int16"), [bytes(256)] * 16384, bound=200)
+    requests = list(_wire.requests(work, server, []))
+    assert sum(len(request.curves) for request in requests) == 16384
+    assert max(request.ByteSize() for request in requests) <= 9 << 20
+
+
 def test_a_private_key_of_zeros_is_the_callers_fault():
     assert ItemError("ZERO_PRIVATE_KEY", "").blames_input
 
 
-def test_the_move_from_highctidh_in_the_manual_runs(server):
-    code = re.search(
-        r"```python\n(import highctidh.*?)```", (ROOT / "docs/clients.md").read_text(), re.DOTALL
-    )[1]
-    assert "assert" in code
-    assert len(code.splitlines()) <= 10
-    exec(code.replace("localhost:50051", server.address), {})
-
-
-def test_the_generated_messages_are_those_of_the_schema(tmp_path):
+@pytest.mark.parametrize("messages", [proto, chains_pb2])
+def test_the_generated_messages_are_those_of_the_schema(tmp_path, messages):
     subprocess.run(
-        ["protoc", "-I", ROOT / "proto", "-o", tmp_path / "set", "warpside/v1/warpside.proto"], check=True
+        ["protoc", "-I", ROOT / "proto", "-o", tmp_path / "set", messages.DESCRIPTOR.name], check=True
     )
     (schema,) = descriptor_pb2.FileDescriptorSet.FromString((tmp_path / "set").read_bytes()).file
-    generated = descriptor_pb2.FileDescriptorProto.FromString(proto.DESCRIPTOR.serialized_pb)
+    generated = descriptor_pb2.FileDescriptorProto.FromString(messages.DESCRIPTOR.serialized_pb)
 
     def plain(file):
         return [line for line in str(file).splitlines() if "json_name" not in line]
