@@ -4,6 +4,7 @@ import ctypes
 import math
 import operator
 import weakref
+from contextlib import closing
 from typing import Any, BinaryIO, NoReturn, SupportsIndex, TypeVar
 
 from . import _catalog as catalog
@@ -15,7 +16,7 @@ from ._progress import Progress
 from ._results import Results
 from ._stream import Read, draw_private_keys
 from ._values import Field, ParameterSet
-from ._work import Operation, Outcome, Work
+from ._work import ABOUT_CHAINS, Operation, Outcome, Work
 
 R = TypeVar("R")
 
@@ -109,18 +110,18 @@ class Engine(BlockingMethods):
             raise CallError(
                 "PERMISSION_DENIED", "an Engine holds no keys: give the private key, or use a Client"
             )
-        details = (catalog.fields() if work.operation.is_about_chains else catalog.sets()).get(work.set)
+        details = (catalog.fields() if work.operation in ABOUT_CHAINS else catalog.sets()).get(work.set)
         lists = work.encode(details)
         request = request_for(work, lists, self._timeout_ms)
         sizes = result_sizes(work.operation, details, lists.get("points", []))
         buffers = {name: c.room_for(work.items, size) for name, size in sizes.items()}
-        statuses, call_status = (c.Status * work.items)(), c.Status()
-        results = c.Results(statuses=statuses, call_status=ctypes.pointer(call_status), **buffers)
+        statuses, of_call = (c.Status * work.items)(), (c.Status * 1)()
+        results = c.Results(statuses=statuses, call_status=of_call, **buffers)
 
-        code = self._compute(request, results, work.operation.name.lower())
+        code = self._compute(request, results)
         columns = [c.take_values(buffer, work.items) for buffer in buffers.values()]
-        if call_status.code:
-            raise call_status.of_call()
+        if code and of_call[0].code:
+            raise of_call[0].of_call()
         if points := lists.get("points"):  # The buffer has room for the item that has most.
             columns[-1] = [images[: len(points[i % len(points)])] for i, images in enumerate(columns[-1])]
         outcomes: list[Outcome] = list(zip(*columns, strict=True)) if columns else [()] * work.items
@@ -129,22 +130,26 @@ class Engine(BlockingMethods):
                 outcomes[item] = status.of_item()
         return work.results(outcomes)
 
-    def _compute(self, request: c.Request, results: c.Results, label: str) -> int:
+    def _compute(self, request: c.Request, results: c.Results) -> int:
         library, handle = c.load(), self._open_handle()
-        progress, done = Progress(label, request.items, self._shows_progress), ctypes.c_size_t()
         calls: list[int | None] = []
         try:
             # A KeyboardInterrupt could come between a plain call and the assignment of its result.
             calls.extend(map(library.warpside_start, [handle.pointer], [request], [results]))
             if calls == [None]:
                 raise MemoryError
-            while not library.warpside_wait(calls[0], MILLISECONDS_BETWEEN_CHECKS, done):
-                self._open_handle()
-                progress.show(done.value)
+            if not library.warpside_wait(calls[0], MILLISECONDS_BETWEEN_CHECKS, None):
+                self._wait_long(calls[0], request)
         finally:
             code: int = library.warpside_end(calls[0]) if calls else 0
-            progress.close()
         return code
+
+    def _wait_long(self, call: int | None, request: c.Request) -> None:
+        label, done = Operation(request.operation).name.lower(), ctypes.c_size_t()
+        with closing(Progress(label, request.items, self._shows_progress)) as progress:
+            while not c.load().warpside_wait(call, MILLISECONDS_BETWEEN_CHECKS, done):
+                self._open_handle()
+                progress.show(done.value)
 
 
 def request_for(work: Work[R], lists: dict[str, list[bytes]], timeout_ms: int) -> c.Request:
@@ -154,7 +159,7 @@ def request_for(work: Work[R], lists: dict[str, list[bytes]], timeout_ms: int) -
     if "bounds" in members:
         bounds = members["bounds"]
         members |= {"bounds": (ctypes.c_uint32 * len(bounds))(*bounds), "bound_count": len(bounds)}
-    return c.Request(c.c_string(work.set), work.operation.value, work.items, timeout_ms=timeout_ms, **members)
+    return c.Request(c.c_string(work.set), work.operation, work.items, timeout_ms=timeout_ms, **members)
 
 
 def result_sizes(

@@ -114,6 +114,8 @@ def entries(values: Any) -> list[Any]:
 
 
 def read_values(values: Values, kind: Kind) -> list[Value]:
+    if isinstance(values, list):  # Trying the other forms raises exceptions, which a lone item would feel.
+        return [read_value(value, kind) for value in values]
     if isinstance(values, bytes) or as_integer(values) is not None:
         return [read_value(values, kind)]
     if (array := as_array(values)) is None:
@@ -126,10 +128,10 @@ def read_values(values: Values, kind: Kind) -> list[Value]:
 
 
 def read_value(value: Any, kind: Kind) -> Value:
-    if isinstance(value, ItemError):
-        return value
     if type(value) is bytes:
         return within_limit(value, kind)
+    if isinstance(value, ItemError):
+        return value
     if (number := as_integer(value)) is not None:
         if kind.may_be_integer:
             return number

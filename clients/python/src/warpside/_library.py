@@ -188,7 +188,7 @@ def list_of(values: list[bytes]) -> List:
 
 
 def room_for(count: int, size: int) -> Buffer:
-    return Buffer(ctypes.create_string_buffer(count * size), count, size) if count * size else Buffer()
+    return Buffer((c_char * (count * size))(), count, size) if count * size else Buffer()
 
 
 def take_values(buffer: Buffer, count: int) -> list[bytes]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from ._errors import CallError, ItemError
 from ._values import Field, HeldKey, ParameterSet
-from ._work import Operation, Outcome, Work
+from ._work import ABOUT_CHAINS, Operation, Outcome, Work
 from .v1 import chains_pb2 as chains
 from .v1 import warpside_pb2 as proto
 
@@ -60,12 +60,12 @@ def method_of(work: Work[Any]) -> str:
 
 
 def needs_fields(work: Work[Any]) -> bool:
-    return work.operation.is_about_chains and work.has_integers
+    return work.operation in ABOUT_CHAINS and work.has_integers
 
 
 def requests(work: Work[Any], server: proto.ListSetsResponse, fields: list[Field]) -> Iterator[Any]:
     """With no items there is still one, so that a wrong set or key is reported."""
-    method, is_about_chains = METHODS[work.operation], work.operation.is_about_chains
+    method, is_about_chains = METHODS[work.operation], work.operation in ABOUT_CHAINS
     if is_about_chains:
         lists = work.encode(next((field for field in fields if field.name == work.set), None))
     else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import IntEnum
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from ._errors import ItemError
@@ -18,7 +18,7 @@ Finish: TypeAlias = Callable[[list[Outcome], Sequence[bytes]], R]
 STAND_IN = b"\0"
 
 
-class Operation(Enum):
+class Operation(IntEnum):
     """With the numbers of warpside.h."""
 
     GENERATE = 0
@@ -33,9 +33,8 @@ class Operation(Enum):
     DECOMPRESS = 9
     TWIST = 10
 
-    @property
-    def is_about_chains(self) -> bool:
-        return self in (Operation.CHAIN, Operation.DUAL, Operation.COMPRESS, Operation.DECOMPRESS)
+
+ABOUT_CHAINS = (Operation.CHAIN, Operation.DUAL, Operation.COMPRESS, Operation.DECOMPRESS)
 
 
 @dataclass
