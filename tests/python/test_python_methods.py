@@ -280,6 +280,7 @@ def test_results_make_one_array(engine):
     for read in (Results.array, np.asarray, lambda results: list(results[1:])):
         with pytest.raises(ItemError):
             read(results)
+    assert engine.validate(SET, engine.twist(SET, [0, 2]).array(masked=True).data) == [True, False]
     with pytest.raises(TypeError, match="choose one"):
         engine.generate(SET, 1).array()
 
