@@ -74,7 +74,7 @@ class Results(Generic[T]):
         size, *other_sizes = {len(row) for row in rows if row is not None} or {0}
         if other_sizes:
             raise ValueError("the results differ in length, and so make no array")
-        # Should the mask be lost, zeros would pass for the curve A = 0, while these bytes are no curve at all.
+        # Should the mask be lost, zeros would pass for the curve A = 0, while these bytes are no curve.
         data = bytearray().join(row or b"\xff" * size for row in rows)
         array = numpy.frombuffer(data, numpy.uint8).reshape(len(rows), size).view(dtype)
         if not masked:
