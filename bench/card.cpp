@@ -8,6 +8,7 @@
 #include "host/devices/cuda/cuda_device.h"
 #include "host/devices/cuda/find_gpus.h"
 #include "host/devices/cuda/gpu_profile.h"
+#include "host/devices/cuda/runtime.h"
 #include "host/workload/direct_run.h"
 #include "params/embedded.h"
 

@@ -31,8 +31,9 @@ def programs(build: Build, prefix: Path) -> tuple[dict[str, Command], dict[str, 
         "WARPSIDE_LIBRARY": str(library),
         "PYTHONPATH": str(ROOT / "clients/python/src"),
     }
-    compile_go: list[str | Path] = ["go", "build", "-o", prefix / "derive", ROOT / "bench/bindings/derive.go"]
-    subprocess.run(compile_go, cwd=ROOT / "clients/go", env=env, check=True)
+    # Go caches what pkg-config said of an earlier prefix.
+    compile_go: list[str | Path] = ["go", "build", "-a", "-o", prefix / "derive", ROOT / "bench/bindings/derive.go"]
+    subprocess.run(compile_go, cwd=ROOT / "examples/go", env=env, check=True)
     return {
         "C++": [build.path("derive_cpp")],
         "C": [build.path("derive_c")],

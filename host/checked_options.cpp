@@ -12,7 +12,7 @@ void require(bool condition, const char* complaint) {
 }  // namespace
 
 EngineOptions checked(EngineOptions options) {
-  require(options.threads >= 0 && options.threads <= 4096, "there may be 4096 threads at most");
+  require(options.threads >= 0 && options.threads <= 4096, "the number of threads must be from 0 to 4096");
   require(options.max_batch <= size_t{1} << 20, "a batch may have 1048576 items at most");
   require(options.max_delay.count() >= 0 && options.max_delay <= std::chrono::hours(1),
           "the delay of a batch must be from zero to an hour");

@@ -1,10 +1,12 @@
 #include "host/c_api/engine.h"
 
 #include <array>
+#include <stdexcept>
 #include <string_view>
 #include <utility>
 
 #include "host/c_api/statuses.h"
+#include "host/checked_options.h"
 
 namespace warpside::c_api {
 namespace {
@@ -18,10 +20,13 @@ constexpr std::array<std::pair<std::string_view, Backend>, 5> kBackends{{{"auto"
 Status make_engine(const warpside_engine_options& options, warpside_engine*& engine) {
   for (const auto& [name, backend] : kBackends) {
     if (name != (options.backend != nullptr ? options.backend : "auto")) continue;
-    engine = new warpside_engine{Engine({.backend = backend,
-                                         .threads = options.threads,
-                                         .require_gpu = options.require_gpu,
-                                         .defer_gpus = true})};
+    const EngineOptions wanted{.backend = backend, .threads = options.threads, .require_gpu = options.require_gpu, .defer_gpus = true};
+    try {
+      checked(wanted);
+    } catch (const std::runtime_error& error) {
+      return {Code::kBadRequest, error.what()};
+    }
+    engine = new warpside_engine{Engine(wanted)};
     return {};
   }
   return {Code::kBadRequest, "unknown back end; they are auto, cuda, avx512, avx2 and portable"};

@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <memory>
 #include <thread>
 
@@ -156,7 +157,8 @@ TEST_F(CApi, AWrongCallNamesItsCauseInEveryStatus) {
   warpside_status status;
   options_.threads = -1;
   EXPECT_EQ(warpside_engine_new(&options_, &status), nullptr);
-  EXPECT_STREQ(status.message, "there may be 4096 threads at most");
+  EXPECT_EQ(status.code, WARPSIDE_BAD_REQUEST);
+  EXPECT_STREQ(status.message, "the number of threads must be from 0 to 4096");
 }
 
 TEST_F(CApi, EndingACallEarlyKeepsWhatIsDone) {
