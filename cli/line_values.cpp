@@ -26,16 +26,34 @@ SecretBytes read_number(LineParser& line, std::string_view what) {
   return bytes;
 }
 
+bool starts_with_0x(LineParser line) {
+  if (line.at_end()) return false;
+  // The second character comes first: no hex digit is an x, so no branch depends on a secret one.
+  const std::string_view text = line.unread();
+  return text.size() >= 2 && (text[1] | 0x20) == 'x' && text[0] == '0';
+}
+
 SecretBytes read_exponents(LineParser& line) {
   const bool bracketed = line.skip('[');
   ScannedExponents scanned = scan_exponents(line.unread());
   line = LineParser(line.unread().substr(scanned.length));
   if (scanned.first_bad > 0) {
-    throw BadLine("exponent " + std::to_string(scanned.first_bad) +
-                  " is not an integer from -127 to 127; exponents are separated by commas");
+    throw BadLine(
+        "exponent " + std::to_string(scanned.first_bad) +
+        " is not an integer from -32767 to 32767; exponents are separated either by commas or by spaces");
   }
   if (bracketed && !line.skip(']')) throw BadLine("the exponents lack their closing bracket");
   return std::move(scanned.values);
+}
+
+SecretBytes read_vector(LineParser& line, size_t count) {
+  SecretBytes values = read_exponents(line);
+  const size_t found = values.size() / 2;
+  if (found == count) return values;
+  // numpy.savetxt gives each number of a flat array its own line.
+  if (found == 1)
+    throw BadLine("the line has one exponent, and needs all " + std::to_string(count) + " of a vector");
+  throw BadLine("the vector has " + std::to_string(found) + " exponents, and needs " + std::to_string(count));
 }
 
 void append_exponents(SecretText& text, std::span<const uint8_t> exponents) {

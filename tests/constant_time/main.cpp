@@ -187,9 +187,13 @@ void check_conversions(const SetData& set) {
 }
 
 void check_exponent_text() {
-  std::string text = "5,-127, +30 ,0";
-  mark(text.data(), text.size(), true);
-  require(published(cli::scan_exponents(text).values) == Bytes{5, 129, 30, 0}, "exponents are misread");
+  for (std::string text : {"5,-127, +300 ,0", "5 -127\t300 0", "5.0 -1.2700e+02 3E2 -0.00e+00 "}) {
+    text += " " + std::string(128, '1');
+    mark(text.data(), text.size(), true);
+    const SecretBytes values = cli::scan_exponents(text).values;
+    require(published(values) == Bytes{5, 0, 129, 255, 44, 1, 0, 0}, "exponents are misread");
+    require(published(cli::narrowed(values)) == Bytes{5, 129, 128, 0}, "exponents are narrowed wrongly");
+  }
 }
 
 // Scalars and points are secret, and a basis is public.
