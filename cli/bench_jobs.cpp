@@ -104,7 +104,7 @@ CheckedJobs::CheckedJobs(Session& session, const JobOptions& options, size_t cou
       jobs_.secrets.push_back(jobs_.secrets.front());
     } else if (operation == Operation::kPublicKey || operation == Operation::kDerive) {
       jobs_.secrets.push_back(pairs_[i].private_key);
-    } else if (operation != Operation::kValidate) {
+    } else if (operation == Operation::kAct || operation == Operation::kActPublicVartime) {
       jobs_.secrets.push_back(short_vector(primes, options.bounds, random));
     }
     if (operation != Operation::kPublicKey) jobs_.curves.push_back(as_public(pairs_[i ^ 1].curve));
@@ -149,7 +149,17 @@ std::string CheckedJobs::check(const std::vector<Result>& results) const {
       agree(run_jobs(session_, back, "checking").results, pairs_, 1);
       return "every inverse vector leads back to the first curve";
     }
-    case Operation::kTwist:
+    case Operation::kTwist: {
+      Jobs back{.set = jobs_.set, .operation = Operation::kTwist};
+      for (size_t i = 0; i < count; i++) {
+        // Only A = 0 is its own twist.
+        if (results[i].curve == pairs_[i ^ 1].curve)
+          throw std::runtime_error("job " + std::to_string(i) + " is wrong");
+        back.curves.push_back(as_public(results[i].curve));
+      }
+      agree(run_jobs(session_, back, "checking").results, pairs_, 1);
+      return "every twist is another curve, whose twist is the first";
+    }
     case Operation::kChain:
     case Operation::kDual:
     case Operation::kCompress:

@@ -11,16 +11,56 @@
 namespace warpside::cli {
 namespace {
 
+// The sizes of SIKE's compressed public keys in its last release, and in Naehrig and Renes's paper.
+bool has_size_of_sike(const std::string& field, size_t size) {
+  return (field == "p434" && (size == 197 || size == 196)) ||
+         (field == "p503" && (size == 225 || size == 224)) ||
+         (field == "p610" && (size == 274 || size == 273)) ||
+         (field == "p751" && (size == 335 || size == 331));
+}
+
+// Zero if the line has no scalar.
+size_t values_before_scalar(LineParser parser) {
+  size_t count = 0;
+  for (; !starts_with_0x(parser); count++) {
+    if (parser.at_end()) return 0;
+    parser.word("");
+  }
+  return count;
+}
+
+// Its three abscissas, end to end or as three values. Empty for the field's own.
+SecretBytes read_basis(LineParser& parser) {
+  if (parser.skip('-')) return {};
+  const size_t values = values_before_scalar(parser);
+  if (values == 2 || values > 3) {
+    throw BadLine("a basis is one value or three, and the line has " + std::to_string(values) +
+                  " before its scalar");
+  }
+  SecretBytes basis = parser.hex("the basis");
+  const size_t size = basis.size();
+  for (size_t i = 1; i < values; i++) {
+    const SecretBytes more = parser.hex("the basis");
+    if (more.size() != size) throw BadLine("the three values of the basis differ in length");
+    basis.insert(basis.end(), more.begin(), more.end());
+  }
+  return basis;
+}
+
 // Adds the line's item to the request, or throws BadLine and leaves the request as it was.
-void add_item(LineParser parser, Request& request) {
+void add_chain_item(LineParser parser, Request& request) {
   if (request.operation == Operation::kDecompress) {
     const SecretBytes compressed = parser.hex("the compressed basis");
     parser.finish();
+    if (has_size_of_sike(request.set, compressed.size())) {
+      throw BadLine("the compressed basis has " + std::to_string(compressed.size()) +
+                    " bytes, like a compressed key of SIKE, which is another format than Warpside's");
+    }
     request.curves.emplace_back(compressed.begin(), compressed.end());
     return;
   }
   const bool walks = request.operation != Operation::kCompress;
-  const SecretBytes basis = !walks || parser.skip('-') ? SecretBytes() : parser.hex("the basis");
+  const SecretBytes basis = walks ? read_basis(parser) : SecretBytes();
   SecretBytes scalar = read_number(parser, "the scalar");
   SecretBytes points;
   while (walks && !parser.at_end()) {
@@ -51,7 +91,7 @@ bool evaluate_chain_lines(const JobOptions& job, const ChainOptions& options) {
   if (job.operation == Operation::kChain) columns.insert(columns.begin(), &Result::j_invariant);
   if (options.codomain) columns.insert(columns.begin(), &Result::curve);
   Progress progress(job.set, 0);
-  return Pipeline(session, progress, columns).run_lines(common, add_item);
+  return Pipeline(session, progress, columns).run_lines(common, add_chain_item);
 }
 
 bool print_fields(const Target& target, bool with_bases) {

@@ -51,8 +51,15 @@ struct BenchOptions {
 
 struct ConvertOptions {
   std::string set;
-  bool curves = false;
-  bool to_hex = false;
+  std::string kind;
+  std::optional<std::string> from;
+  std::optional<std::string> to;
+  std::optional<std::string> to_set;
+};
+
+struct ParamsOptions {
+  std::optional<std::string> set;
+  bool json = false;
 };
 
 // By the names of their commands.
@@ -60,18 +67,19 @@ const std::map<std::string, Operation>& operations();
 
 // Returns the exit status, and logs why it cannot run rather than throw.
 int serve(const std::function<ServerOptions()>& read_options);
-bool print_sets(const Target& target);
+bool print_sets(const Target& target, const ParamsOptions& options);
 bool generate_keys(const JobOptions& options);
 bool generate_key_file(const JobOptions& job, const KeyFileOptions& options);
 bool import_key(const JobOptions& job, const KeyFileOptions& options);
 bool allow(const KeyFileOptions& options);
 bool revoke(const KeyFileOptions& options);
 bool print_held_keys(const Target& target);
-// pubkey, derive, validate, act and act-public-vartime.
+// pubkey, derive, validate, twist, act and act-public-vartime.
 bool evaluate_lines(const JobOptions& options);
 // chain, dual, compress and decompress.
 bool evaluate_chain_lines(const JobOptions& job, const ChainOptions& options);
 bool print_fields(const Target& target, bool with_bases);
+std::vector<std::string> convertible_forms();
 bool convert_lines(const ConvertOptions& options);
 bool bench(const JobOptions& job, const BenchOptions& options);
 

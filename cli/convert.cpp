@@ -1,79 +1,115 @@
 // The convert command.
 #include "warpside/convert.h"
 
-#include <gmp.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "cli/commands.h"
+#include "cli/curve_forms.h"
+#include "cli/decimal.h"
+#include "cli/exponent_text.h"
 #include "cli/io.h"
 #include "cli/line_values.h"
 
 namespace warpside::cli {
 namespace {
 
-// GMP's lowest layer works in the caller's buffers, which wipe themselves. Digits are 0 to 9, not text.
-using Limbs = SecretVector<mp_limb_t>;
-
 SecretBytes checked(Converted converted) {
   if (!converted.status.ok()) throw BadLine(converted.status.message);
   return std::move(converted.bytes);
 }
 
-void append_decimal(SecretText& text, const SecretBytes& integer) {
-  Limbs limbs(integer.size() / sizeof(mp_limb_t) + 1);
-  std::copy(integer.begin(), integer.end(), reinterpret_cast<uint8_t*>(limbs.data()));
-  auto used = static_cast<mp_size_t>(limbs.size());
-  while (used > 0 && limbs[used - 1] == 0) used--;
-  SecretBytes digits(3 * integer.size() + 1);
-  digits.resize(used == 0 ? 1 : mpn_get_str(digits.data(), 10, limbs.data(), used));
-  const auto first = std::find_if(digits.begin(), digits.end() - 1, [](uint8_t digit) { return digit != 0; });
-  std::transform(first, digits.end(), std::back_inserter(text), [](uint8_t digit) { return '0' + digit; });
-}
+constexpr std::string_view kHex = "hex";
+constexpr std::string_view kIntegers = "integers";
 
-SecretBytes parse_decimal(std::string_view word, size_t size) {
-  SecretBytes digits;
-  for (const char c : word) {
-    if (c < '0' || c > '9') throw BadLine("A is not a decimal integer from 0 to p - 1");
-    digits.push_back(c - '0');
+// One end of a conversion.
+struct Side {
+  SetInfo set;
+  std::string form;
+
+  [[nodiscard]] const CurveForm& curve_form() const {
+    for (const CurveForm& known : kCurveForms) {
+      if (known.name == form) return known;
+    }
+    return form == kIntegers ? kPlainInteger : form_of(set);
   }
-  Limbs limbs(size + digits.size());
-  const mp_size_t used = mpn_set_str(limbs.data(), digits.data(), digits.size(), 10);
-  const auto* bytes = reinterpret_cast<const uint8_t*>(limbs.data());
-  const auto* end = bytes + std::max(size, used * sizeof(mp_limb_t));
-  if (std::any_of(bytes + size, end, [](uint8_t byte) { return byte != 0; }))
-    throw BadLine("A is not below p");
-  return {bytes, bytes + size};
+};
+
+SecretBytes read_curve(const Side& from, LineParser& parser) {
+  const size_t size = from.set.public_key_bytes;
+  if (from.form == kIntegers) return parse_coefficient(parser.word("A"), size);
+  if (!from.curve_form().is_big_endian || !starts_with_0x(parser)) return parser.hex("the curve");
+  // As Python's hex() writes it, without zeros in front.
+  SecretBytes number = read_number(parser, "the curve");
+  number.resize(std::max(size, number.size()));
+  std::reverse(number.begin(), number.end());
+  return number;
 }
 
-SecretText convert_line(const ConvertOptions& options, const SetInfo& set, LineParser parser) {
+SecretText convert_curve(const CurveConverter& curves, const Side& from, const Side& to, LineParser& parser) {
+  const SecretBytes curve =
+      checked(curves.convert(read_curve(from, parser), from.curve_form(), to.curve_form()));
   SecretText text;
-  if (options.curves && options.to_hex) {
-    append_hex(text,
-               checked(curve_from_integer(set.name, parse_decimal(parser.word("A"), set.public_key_bytes))));
-  } else if (options.curves) {
-    append_decimal(text, checked(curve_to_integer(set.name, parser.hex("the curve"))));
-  } else if (options.to_hex) {
-    append_hex(text, checked(private_key_from_exponents(set.name, read_exponents(parser))));
-  } else {
-    append_exponents(text, checked(private_key_to_exponents(set.name, parser.hex("the private key"))));
+  to.form == kIntegers ? append_decimal(text, curve) : append_hex(text, curve);
+  // csidh-p512-util prints capitals. Only letters have bit 6, and clearing bit 5 needs no branch or table.
+  if (to.form == "reversed") {
+    for (char& c : text) c = static_cast<char>(c & ~((c & 0x40) >> 1));
   }
-  parser.finish();
   return text;
+}
+
+SecretText convert_private_key(const Side& from, const Side& to, LineParser& parser) {
+  const SecretBytes exponents =
+      from.form == kIntegers
+          ? narrowed(read_vector(parser, from.set.primes))
+          : checked(private_key_to_exponents(from.set.name, parser.hex("the private key")));
+  const SecretBytes key = checked(private_key_from_exponents(to.set.name, exponents));
+  SecretText text;
+  to.form == kIntegers ? append_exponents(text, exponents) : append_hex(text, key);
+  return text;
+}
+
+std::pair<Side, Side> sides_of(const ConvertOptions& options) {
+  if (!options.from && !options.to && !options.to_set)
+    throw std::runtime_error("--to, --from or --to-params is required");
+  const std::vector<SetInfo> sets = list_sets();
+  const bool reads_integers = options.to == kHex && !options.to_set;
+  const Side from{named_set(sets, options.set),
+                  options.from.value_or(std::string(reads_integers ? kIntegers : kHex))};
+  const Side to{named_set(sets, options.to_set.value_or(options.set)),
+                options.to.value_or(std::string(kHex))};
+  if (from.set.p != to.set.p)
+    throw std::runtime_error(from.set.name + " and " + to.set.name + " have different primes");
+  for (const std::string& form : {from.form, to.form}) {
+    if (options.kind != "curve" && form != kHex && form != kIntegers)
+      throw std::runtime_error("a private key is either hex or integers; " + form + " is a form of curves");
+  }
+  return {from, to};
 }
 
 }  // namespace
 
+std::vector<std::string> convertible_forms() {
+  std::vector<std::string> names{std::string(kHex), std::string(kIntegers)};
+  for (const CurveForm& form : kCurveForms) names.emplace_back(form.name);
+  return names;
+}
+
 bool convert_lines(const ConvertOptions& options) {
-  const SetInfo set = named_set(list_sets(), options.set);
+  const auto [from, to] = sides_of(options);
+  const CurveConverter curves(from.set);
   make_output_private();
   bool all_succeeded = true;
   for (LineReader reader(STDIN_FILENO, "standard input"); reader.fill();) {
     SecretText text;
     while (const auto line = reader.next()) {
       try {
-        const SecretText converted = convert_line(options, set, line->parser());
+        LineParser parser = line->parser();
+        const SecretText converted = options.kind == "curve" ? convert_curve(curves, from, to, parser)
+                                                             : convert_private_key(from, to, parser);
+        parser.finish();
         append(text, view_of(converted));
       } catch (const BadLine& error) {
         append(text, "error: ");

@@ -14,6 +14,8 @@
 namespace warpside::cli {
 namespace {
 
+// Touching the pages of the larger buffer takes a millisecond, which a short input need not spend.
+constexpr size_t kFirstBufferSize = 4 * LineReader::kLongestLine;
 constexpr size_t kBufferSize = 1 << 20;
 
 // The first call of a function in a system library saves the vector registers there, with what was last
@@ -34,13 +36,14 @@ LineParser LineReader::Line::parser() const {
 }
 
 LineReader::LineReader(int descriptor, std::string name)
-    : descriptor_(descriptor), name_(std::move(name)), buffer_(kBufferSize) {}
+    : descriptor_(descriptor), name_(std::move(name)), buffer_(kFirstBufferSize) {}
 
 bool LineReader::fill() {
   // Of an unfinished line, keep enough to tell that it is too long.
   const size_t kept = std::min(end_ - begin_, kLongestLine + kByteOrderMark.size() + 1);
   if (begin_ > 0) std::copy_n(buffer_.data() + begin_, kept, buffer_.data());
   wipe(&buffer_[kept], end_ - kept);
+  if (end_ == buffer_.size()) buffer_.resize(kBufferSize);
   wipe_stack_below();
   begin_ = 0;
   end_ = kept;

@@ -8,7 +8,7 @@
 #include "cli/commands.h"
 #include "cli/failure.h"
 #include "cli/io.h"
-#include "service/client.h"
+#include "cli/pem.h"
 #include "service/files.h"
 #include "service/identity.h"
 #include "service/key_file.h"
@@ -41,24 +41,20 @@ bool save(const JobOptions& job, const KeyFileOptions& options, const SecretByte
   return true;
 }
 
-// Both decoders take constant time.
-SecretBytes decode(const SecretText& input, const std::string& format) {
+// Every decoder takes constant time.
+SecretBytes decode(const SecretText& input, const std::string& format, const SetInfo& set) {
+  std::string_view text = view_of(input);
   if (format == "raw") return {input.begin(), input.end()};
-  std::string_view text(input.data(), input.size());
+  if (format == "pem") return private_key_from_pem(text, set);
+  if (text.find(kPemBegin) != std::string_view::npos)
+    throw std::runtime_error("the input is a PEM file, which needs --format pem");
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  if (format == "base64") return decode_base64(text);
   SecretBytes key(text.size() + 1);
   size_t size = 0;
-  const char* const spaces = " \t\r\n";
-  const int failed =
-      format == "hex"
-          ? sodium_hex2bin(key.data(), key.size(), text.data(), text.size(), spaces, &size, nullptr)
-          : sodium_base642bin(key.data(), key.size(), text.data(), text.size(), spaces, &size, nullptr,
-                              sodium_base64_VARIANT_ORIGINAL);
-  if (failed != 0) {
+  if (sodium_hex2bin(key.data(), key.size(), text.data(), text.size(), " \t\r\n", &size, nullptr) != 0)
     throw std::runtime_error(
-        format == "hex" ? "the key is not hex: it needs pairs of the digits 0-9 and a-f, and nothing else"
-                        : "the key is not standard base64, with + and / and its padding");
-  }
+        "the key is not hex: it needs pairs of the digits 0-9 and a-f, and nothing else");
   key.resize(size);
   return key;
 }
@@ -77,9 +73,9 @@ bool generate_key_file(const JobOptions& job, const KeyFileOptions& options) {
 
 bool import_key(const JobOptions& job, const KeyFileOptions& options) {
   Session session(job.target);
-  const std::string& set = named_set(session.sets, job.set).name;
-  const SecretBytes key = decode(read_all(STDIN_FILENO, "standard input", 4096), options.format);
-  const PublicKey found = session.evaluator->public_keys(set, {key})[0];
+  const SetInfo& set = named_set(session.sets, job.set);
+  const SecretBytes key = decode(read_all(STDIN_FILENO, "standard input", 4096), options.format, set);
+  const PublicKey found = session.evaluator->public_keys(set.name, {key})[0];
   require(found.status);
   return save(job, options, key, found.public_key);
 }

@@ -7,10 +7,12 @@
 #include <iostream>
 #include <sstream>
 #include <string>
+#include <string_view>
 #include <system_error>
 
 #include "cli/commands.h"
 #include "cli/failure.h"
+#include "cli/grpc.h"
 #include "cli/load/load.h"
 #include "cli/options.h"
 
@@ -20,13 +22,24 @@ namespace {
 constexpr int kSomeLineFailed = 1;
 
 constexpr const char* kStreamingHelp = R"(
-Reads one job a line on standard input, and prints one result a line, in order. Values are hex,
+Reads one item a line on standard input, and prints one result a line, in order. Values are hex,
 separated by spaces, and blank lines are skipped. A bad line prints "error: CAUSE" in its place and
 the rest go on. The exit status is 1 if any line failed, and 2 if the command could not run.)";
 
 constexpr const char* kChainHelp =
-    R"(The kernel is P + [SCALAR]Q. BASIS is x(P), x(Q) and x(P - Q) end to end, or - for the field's own.
-SCALAR starts with 0x. This is no way to agree on a secret: the images of a basis reveal the scalar.
+    R"(The kernel is P + [SCALAR]Q. BASIS is x(P), x(Q) and x(P - Q), end to end or as three values, or -
+for the field's own. SCALAR starts with 0x.
+This is no way to agree on a secret: the images of a basis reveal the scalar.
+)";
+
+constexpr const char* kFormsHelp = R"(The forms are:
+  hex            the set's own bytes
+  integers       e1,e2,... or the coefficient A, in decimal
+and for curves alone, in hex:
+  little-endian  A, as sibc writes it
+  big-endian     A, as the demo of the CSIDH reference code prints it
+  montgomery     A * 2^(8n) mod p in n little-endian bytes, as highctidh and CIRCL write it
+  reversed       those bytes in reverse, as csidh-p512-util prints a secret
 )";
 
 // A dump would hold keys. This also keeps the user's other processes from reading this one's memory.
@@ -38,20 +51,19 @@ void forbid_core_dumps() {
 
 class CommandLine {
  public:
-  CommandLine() {
+  // Defining every option of every command takes over a millisecond, so this stops once it has the named one.
+  explicit CommandLine(std::string_view named) {
     app_.set_version_flag("--version", WARPSIDE_VERSION);
     app_.require_subcommand(1);
     app_.get_formatter()->column_width(34);
-    add_serve_options(*app_.add_subcommand("serve", "Serve gRPC until SIGINT or SIGTERM"), server_);
-    add_server_options(add("params", "List the parameter sets", [this] { return print_sets(job_.target); }),
-                       job_.target);
-    add_key_commands();
-    add_held_key_commands();
-    add_raw_actions();
-    add_chain_commands();
-    add_convert();
-    add_bench();
-    add_load();
+    const auto is_named = [&](const CLI::App* command) { return command->get_name() == named; };
+    for (const auto add_commands :
+         {&CommandLine::add_key_commands, &CommandLine::add_raw_actions, &CommandLine::add_params,
+          &CommandLine::add_convert, &CommandLine::add_chain_commands, &CommandLine::add_serve,
+          &CommandLine::add_held_key_commands, &CommandLine::add_bench, &CommandLine::add_load}) {
+      (this->*add_commands)();
+      if (!app_.get_subcommands(is_named).empty()) break;
+    }
   }
 
   int run(int argc, char** argv) {
@@ -63,9 +75,12 @@ class CommandLine {
       std::cerr << without_keys(message.str());
       return status == 0 ? 0 : kCouldNotRun;
     }
-    if (!app_.got_subcommand("bench"))
+    const CLI::App& command = *app_.get_subcommands().front();
+    const CLI::Option* server = command.get_option_no_throw("--server");
+    if (command.get_name() == "serve" || (server != nullptr && server->count() > 0)) require_grpc(argv);
+    if (command.get_name() != "bench")
       forbid_core_dumps();  // Profilers need to read it, and its keys are thrown away.
-    if (app_.got_subcommand("serve")) {
+    if (command.get_name() == "serve") {
       return serve([this] {
         complete_serve_options(*app_.get_subcommand("serve"));
         return server_;
@@ -116,7 +131,7 @@ class CommandLine {
         .add_option("--bound", job_.bounds, "The most that an |exponent| may be: one, or one for each prime")
         ->type_name("B,...")
         ->delimiter(',')
-        ->transform(decimal(0, 127));
+        ->transform(decimal(0, kMaxExponent));
   }
 
   // Returns the --key-file option.
@@ -149,7 +164,7 @@ class CommandLine {
                            [this] { return import_key(job_, key_file_); });
     add_set_option(import, job_.set);
     import.add_option("--format", key_file_.format, "How standard input holds the key")
-        ->check(CLI::IsMember({"raw", "hex", "base64"}))
+        ->check(CLI::IsMember(std::vector<std::string>{"raw", "hex", "base64", "pem"}))
         ->required();
     add_key_file_options(import)->required();
     add_editing_command("allow", "Open a held key to these identities", allow);
@@ -229,12 +244,14 @@ class CommandLine {
 
   void add_raw_actions() {
     const std::string notes =
-        "Exponents are decimal, one for each ascending prime. Without CURVE they act on A = 0.\n";
+        "Exponents are decimal, one for each ascending prime, with commas or spaces between them.\n"
+        "Without CURVE they act on A = 0.\n";
     add_bound_option(add_line_command("act", "Read secret e1,e2,... [CURVE]; print CURVE",
                                       notes + "The bound is public: never compute it from secret vectors.\n"))
         ->required();
     add_line_command("act-public-vartime", "Read public e1,e2,... [CURVE]; print CURVE",
                      notes + "This skips the dummy steps of `act`, so its time reveals the exponents.\n");
+    add_line_command("twist", "Read CURVE; print its quadratic twist, which has the coefficient -A");
   }
 
   CLI::App& add_chain_command(const std::string& name, Operation operation, const std::string& description) {
@@ -267,22 +284,37 @@ class CommandLine {
     add_chain_command("decompress", Operation::kDecompress, "Read a compressed basis; print BASIS");
   }
 
+  void add_serve() {
+    add_serve_options(*app_.add_subcommand("serve", "Serve gRPC until SIGINT or SIGTERM"), server_);
+  }
+
+  void add_params() {
+    CLI::App& command = add("params", "List the parameter sets, or describe one",
+                            [this] { return print_sets(job_.target, params_); });
+    command.add_option("--params", params_.set, "Print this set's p, primes, groups, bounds and encodings")
+        ->type_name("SET");
+    command.add_flag("--json", params_.json, "Print those as a JSON object, or a list of one for each set");
+    add_server_options(command, job_.target);
+  }
+
   void add_convert() {
-    CLI::App& command = add("convert", "Turn keys and curves into plain integers, and back",
+    CLI::App& command = add("convert", "Turn keys and curves into other forms, or into those of another set",
                             [this] { return convert_lines(convert_); });
     add_set_option(command, convert_.set);
-    const auto add_choice = [&](const std::string& name, bool& chosen, const std::string& no,
-                                const std::string& yes, const std::string& help) {
-      command
-          .add_option_function<std::string>(
-              name, [&chosen, yes](const std::string& value) { chosen = value == yes; }, help)
-          ->check(CLI::IsMember({no, yes}))
-          ->required();
-    };
-    add_choice("--kind", convert_.curves, "private-key", "curve",
-               "As integers, e1,e2,... or the coefficient A");
-    add_choice("--to", convert_.to_hex, "integers", "hex", "The form to print; the other is read");
-    command.footer(kStreamingHelp);
+    command.add_option("--kind", convert_.kind, "What each line holds")
+        ->check(CLI::IsMember(std::vector<std::string>{"private-key", "curve"}))
+        ->required();
+    const CLI::Validator is_form = CLI::IsMember(convertible_forms()).description("");
+    command
+        .add_option("--from", convert_.from, "The form to read (default: hex; integers with only --to hex)")
+        ->type_name("FORM")
+        ->check(is_form);
+    command.add_option("--to", convert_.to, "The form to print (default: hex)")
+        ->type_name("FORM")
+        ->check(is_form);
+    command.add_option("--to-params", convert_.to_set, "Print for this set, which has the same prime")
+        ->type_name("SET");
+    command.footer(std::string(kFormsHelp) + kStreamingHelp);
   }
 
   void add_bench() {
@@ -316,6 +348,7 @@ class CommandLine {
   ServerOptions server_;
   JobOptions job_;
   BenchOptions bench_;
+  ParamsOptions params_;
   ConvertOptions convert_;
   ChainOptions chain_;
   bool with_bases_ = false;
@@ -329,7 +362,7 @@ class CommandLine {
 int main(int argc, char** argv) {
   warpside::cli::exit_when_resources_run_out();
   try {
-    return warpside::cli::CommandLine().run(argc, argv);
+    return warpside::cli::CommandLine(argc > 1 ? argv[1] : "").run(argc, argv);
   } catch (const std::exception& error) {
     std::cerr << "warpside: " << warpside::cli::cause_of(error) << '\n';
     return warpside::cli::kCouldNotRun;

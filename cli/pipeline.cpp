@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "cli/curve_forms.h"
 #include "cli/io.h"
 
 namespace warpside::cli {
@@ -119,6 +120,7 @@ void Pipeline::print(InFlight& call) {
   if (call.response.valid()) response = session_.retry_while_refused(call.chunk.request, call.response.get());
   if (response.status.ok() && response.held_public_key != held_public_key_)
     response.status = {Code::kKeyRefused, "the held key has been rotated since the command started"};
+  if (response.status.ok()) explain_refused_curves(session_, call.chunk.request, response.results);
 
   SecretText text;
   size_t item = 0;

@@ -89,10 +89,10 @@ void add_serve_options(CLI::App& command, ServerOptions& options) {
   add_engine_options(command, options.engine);
   add_time_option<std::chrono::microseconds>(command, "--max-delay-us", options.engine.max_delay,
                                              3'600'000'000,
-                                             "How long a job may wait for its batch to fill (default: 0)");
+                                             "How long an item may wait for its batch to fill (default: 0)");
   command
       .add_option("--max-queue", options.engine.max_queue,
-                  "Jobs that may wait (default: 65536, more with GPUs)")
+                  "Items that may wait (default: 65536, more with GPUs)")
       ->transform(decimal(1, 1 << 30));
   add_time_option<seconds>(
       command, "--max-wait-s", options.engine.max_wait, 86'400,

@@ -7,10 +7,6 @@
 
 namespace warpside::cli {
 
-std::unique_ptr<Client> connect(const Target& target) {
-  return std::make_unique<Client>(target.server, target.tls, target.server_name);
-}
-
 Session::Session(const Target& target) {
   if (target.server.empty()) {
     auto engine = std::make_unique<Engine>(target.engine);

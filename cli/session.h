@@ -7,7 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "service/client.h"
+#include "service/remote.h"
+#include "service/tls.h"
 #include "warpside/engine.h"
 #include "warpside/sets.h"
 
@@ -23,7 +24,7 @@ struct Target {
 };
 
 // To the target's server. Throws std::runtime_error.
-std::unique_ptr<Client> connect(const Target& target);
+std::unique_ptr<Remote> connect(const Target& target);
 
 // The target's evaluator: an engine in this process, or a client of its server.
 class Session {

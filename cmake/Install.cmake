@@ -27,9 +27,9 @@ install(FILES "${PROJECT_BINARY_DIR}/warpside-config.cmake" "${PROJECT_BINARY_DI
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 if(WARPSIDE_SERVICE)
-  install(TARGETS warpside_cli)
+  install(TARGETS warpside_cli warpside_grpc)
   install(DIRECTORY proto/warpside DESTINATION "${CMAKE_INSTALL_DATADIR}/warpside/proto")
-  set_property(TARGET warpside_cli APPEND PROPERTY INSTALL_RPATH
+  set_property(TARGET warpside_cli warpside_grpc APPEND PROPERTY INSTALL_RPATH
                "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}" "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}/warpside")
 endif()
 if(WARPSIDE_CUDA)

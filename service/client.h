@@ -5,19 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "service/remote.h"
 #include "service/tls.h"
-#include "warpside/engine.h"
-#include "warpside/sets.h"
 
 namespace warpside {
 
-struct HeldKeyInfo {
-  std::string name;
-  std::string set;
-  Bytes public_key;
-};
-
-class Client final : public Evaluator {
+class Client final : public Remote {
  public:
   // Connects to HOST:PORT or unix:PATH, and spreads its calls over all the addresses of a host. The
   // server's certificate must name the host, or `server_name` if that is given. Throws
@@ -29,14 +22,10 @@ class Client final : public Evaluator {
 
   void submit(Request request, Callback done) override;
 
-  // As the server described itself when the client connected.
-  [[nodiscard]] const EngineInfo& info() const { return info_; }
-  [[nodiscard]] const std::vector<SetInfo>& sets() const { return sets_; }
-
-  // Those that are open to this client now. Throws std::runtime_error.
-  [[nodiscard]] std::vector<HeldKeyInfo> held_keys() const;
-  // Throws likewise.
-  [[nodiscard]] std::vector<FieldInfo> fields() const;
+  [[nodiscard]] const EngineInfo& info() const override { return info_; }
+  [[nodiscard]] const std::vector<SetInfo>& sets() const override { return sets_; }
+  [[nodiscard]] std::vector<HeldKeyInfo> held_keys() const override;
+  [[nodiscard]] std::vector<FieldInfo> fields() const override;
 
  private:
   struct Impl;

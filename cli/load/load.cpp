@@ -21,7 +21,7 @@ void print(const std::string& text) { write_output({text.begin(), text.end()}); 
 // One level of load, held for the test's duration.
 class Stage {
  public:
-  Stage(Client& server, Mix& mix, const LoadOptions& options, size_t level)
+  Stage(Remote& server, Mix& mix, const LoadOptions& options, size_t level)
       : server_(server),
         mix_(mix),
         options_(options),
@@ -92,7 +92,7 @@ class Stage {
     answered_.notify_one();
   }
 
-  Client& server_;
+  Remote& server_;
   Mix& mix_;
   const LoadOptions& options_;
   std::mt19937_64 random_{std::random_device()()};

@@ -13,7 +13,7 @@ constexpr size_t kKnownItems = 16;
 constexpr size_t kCheckedKeyPairs = 64;
 constexpr int kBound = 5;
 
-Bytes public_key_of(const Client& server, const std::string& name, const std::string& set) {
+Bytes public_key_of(const Remote& server, const std::string& name, const std::string& set) {
   for (const HeldKeyInfo& key : server.held_keys()) {
     if (key.name == name && key.set == set) return key.public_key;
   }
@@ -22,7 +22,7 @@ Bytes public_key_of(const Client& server, const std::string& name, const std::st
 
 }  // namespace
 
-Mix::Mix(const LoadOptions& options, const Client& server)
+Mix::Mix(const LoadOptions& options, const Remote& server)
     : call_size_(options.call_size), held_key_(options.held_key) {
   const std::regex form(R"(\s*([\w-]{1,64})(?::([\w-]{1,64}))?(?:=([1-9]\d{0,5}))?\s*)");
   std::vector<double> weights;
@@ -56,7 +56,7 @@ Mix::Entry Mix::prepare(const SetInfo& set, Operation operation, const Bytes& he
       for (uint8_t& exponent : secret) exponent = random() % (2 * kBound + 1) - kBound;
     }
     const Bytes& curve = pairs[held_public_key.empty() ? i ^ 1 : i].public_key;
-    if (operation != Operation::kValidate) inputs.secrets.push_back(secret);
+    if (operation != Operation::kValidate && operation != Operation::kTwist) inputs.secrets.push_back(secret);
     if (operation != Operation::kPublicKey) inputs.curves.push_back(curve);
   }
   // A server that took every key for valid must not pass.

@@ -7,14 +7,14 @@
 #include <vector>
 
 #include "cli/load/load.h"
-#include "service/client.h"
+#include "service/remote.h"
 
 namespace warpside::cli {
 
 class Mix {
  public:
   // Throws std::runtime_error.
-  Mix(const LoadOptions& options, const Client& server);
+  Mix(const LoadOptions& options, const Remote& server);
 
   // Identifies a call: its items are the entry's inputs from `first` on, round and round.
   struct Choice {
