@@ -117,7 +117,7 @@ function(add_python_test name)
 endfunction()
 
 if(WARPSIDE_SERVICE)
-  add_python_test(programs commands service)
+  add_python_test(programs commands formats service)
   add_python_test(operation access keys settings stream)
   add_python_test(failing_closed revocation secrets staying_up)
   add_python_test(chains chains)

@@ -211,6 +211,8 @@ def test_a_bad_line_fails_alone_and_is_not_quoted(field):
         (basis,): "the scalar is missing",
         (basis, scalar[2:]): "0x",
         (basis, hex(value_of(field.even))): "not below the degree",
+        (basis[:220], basis[220:], scalar): "one value or three, and the line has 2",
+        (basis[:218], basis[218:440], basis[440:], scalar): "differ in length",
         (basis[:-2], scalar): "329 bytes, not 330",
         (field.text(p) + basis[220:], scalar): "point 1 of the basis is not below p",
         (basis[:440] + field.identity, scalar): "point 3 of the basis is not below p",
@@ -230,6 +232,14 @@ def test_a_bad_line_fails_alone_and_is_not_quoted(field):
         assert scalar[4:20] not in error
 
 
+def test_a_basis_may_be_three_values():
+    case, field = KNOWN["walks"][0], Field("p434")
+    rows = [[*case["basis"], case["scalar"], *points] for points in ([], case["points"])]
+    alone, with_points = field.run("chain", case["degree"], rows)
+    assert alone == [case["j_invariant"]]
+    assert [with_points] == field.run("chain", case["degree"], [["".join(case["basis"]), *rows[1][3:]]])
+
+
 @pytest.mark.parametrize("field", ["p434"], indirect=True)
 def test_a_corrupt_compressed_basis_fails_alone(field):
     for degree in (field.even, field.odd):
@@ -237,6 +247,7 @@ def test_a_corrupt_compressed_basis_fails_alone(field):
         two = field.text(Element(field.data.p, 2))
         causes = {
             good[2:]: "193 bytes, not 194",
+            good + "00" * 3: "a compressed key of SIKE",
             field.identity + good[220:]: "its curve is not below p",
             two + good[220:]: "singular",
             f"{int(good[:2], 16) ^ 1:02x}" + good[2:]: "wrong order",

@@ -4,7 +4,9 @@ import hashlib
 import json
 import os
 import pty
+import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -123,7 +125,7 @@ def test_raw_actions(where, command):
     case = CSIDH["exchanges"][0]
     vector = nibbles(case["private"])
     plain = ",".join(map(str, vector))
-    stdin = f"{plain}\n{vector} {case['peer']}\n{plain},1\n1,2.5\n1,128\n"
+    stdin = f"{plain}\n{vector} {case['peer']}\n{plain},1\n1,2.5\n1,32768\n"
     lines = warpside(*command, "--params", "csidh-512", *where, stdin=stdin, status=1).lines
     assert lines[:2] == [case["public"], case["shared"]]
     assert "has 75 exponents" in lines[2]
@@ -148,7 +150,9 @@ def test_conversions():
     )
 
 
-@pytest.mark.parametrize("operation", ["keygen", "pubkey", "validate", "derive", "act-public-vartime"])
+@pytest.mark.parametrize(
+    "operation", ["keygen", "pubkey", "validate", "derive", "act-public-vartime", "twist"]
+)
 def test_bench_checks_its_results(operation):
     report = json.loads(warpside("bench", *SET, "--jobs", 3, "--json", "--operation", operation).lines[0])
     assert (report["jobs"], report["operation"]) == (3, operation)
@@ -161,14 +165,34 @@ def test_bench_checks_its_results(operation):
         (["derive"], "--params is required"),
         (["derive", "--params", "sike"], "the sets are csidh-512"),
         (["keygen", *SET, "--count", "-1"], "not a whole number"),
-        (["act", *SET, "--bound", "128"], "from 0 to 127"),
+        (["act", *SET, "--bound", "32768"], "from 0 to 32767"),
         (["act", *SET, "--bound", "1,2"], "there are 2 bounds"),
         (["derive", *SET, "--private-key-file", "/no/such/file"], "cannot open"),
+        (["convert", *SET, "--kind", "curve"], "--to, --from or --to-params is required"),
+        (["convert", *SET, "--kind", "curve", "--to-params", "ctidh-1024"], "different primes"),
+        (["convert", *SET, "--kind", "private-key", "--to", "reversed"], "a form of curves"),
+        (["params", "--params", "sike"], "the sets are csidh-512"),
         (["derive", *SET, "--peer", "xy"], "--peer is not hex"),
     ],
 )
 def test_a_command_that_cannot_run_says_why(arguments, cause):
     assert cause in warpside(*arguments, status=2).errors
+
+
+def test_only_a_command_that_needs_grpc_loads_it(server, tmp_path):
+    libraries = subprocess.run(["ldd", PROGRAM], capture_output=True, text=True, check=True).stdout
+    assert not any(name in libraries for name in ("grpc", "protobuf", "absl", "prometheus"))
+
+    def run(program, *arguments):
+        return subprocess.run([program, "params", *arguments], capture_output=True, text=True)
+
+    (tmp_path / "link").symlink_to(PROGRAM)
+    assert run(tmp_path / "link", "--server", server.address).returncode == 0
+    alone = shutil.copy(PROGRAM, tmp_path)
+    assert run(alone).returncode == 0
+    failed = run(alone, "--server", server.address)
+    assert (failed.returncode, "warpside-grpc, which cannot be run" in failed.stderr) == (2, True)
+    assert Path(f"/proc/{server.process.pid}/comm").read_text() == "warpside\n"
 
 
 def test_a_full_disk_is_an_error():

@@ -11,7 +11,7 @@ from conftest import CASES, import_key, serving, warpside
 from servers import impostor
 from warpside.v1 import warpside_pb2 as proto
 
-OPERATIONS = ["derive", "keygen", "pubkey", "validate", "act", "act-public-vartime"]
+OPERATIONS = ["derive", "keygen", "pubkey", "validate", "act", "act-public-vartime", "twist"]
 SETS = proto.ListSetsResponse(sets=[{"name": "ctidh-511", "primes": 74}], batch_items=1)
 
 
@@ -38,10 +38,9 @@ def test_a_mix_in_a_closed_loop_with_a_held_key(tmp_path):
     with serving("--keys", tmp_path) as server:
         (stage,) = load(server.address, mix, "--concurrency", 150, "--call-size", 2, "--key", "main")
         assert stage["right"] == stage["sent"] == server.metric("warpside_calls_total") >= 150
-        assert (
-            sum('outcome="ok"' in line and line[-2:] != " 0" for line in server.metrics_text().splitlines())
-            == 12
-        )
+        assert sum(
+            'outcome="ok"' in line and line[-2:] != " 0" for line in server.metrics_text().splitlines()
+        ) == 2 * len(OPERATIONS)
     assert sorted(stage["latency_ms"].values()) == list(stage["latency_ms"].values())
 
 
