@@ -22,7 +22,7 @@ demo: packages build
 test: everything
 	ctest --preset release -j$(JOBS)
 
-test-all: test  ## adds the simulated GPU, the taint checks and the machine code of every GPU
+test-all: test  ## adds the simulated GPU, the taint checks, every GPU's machine code, the wheel and Go
 	ctest --preset long -j$(JOBS)
 
 test-slow: everything  ## full exchanges in the larger fields on a simulated GPU

@@ -32,7 +32,14 @@ def programs(build: Build, prefix: Path) -> tuple[dict[str, Command], dict[str, 
         "PYTHONPATH": str(ROOT / "clients/python/src"),
     }
     # Go caches what pkg-config said of an earlier prefix.
-    compile_go: list[str | Path] = ["go", "build", "-a", "-o", prefix / "derive", ROOT / "bench/bindings/derive.go"]
+    compile_go: list[str | Path] = [
+        "go",
+        "build",
+        "-a",
+        "-o",
+        prefix / "derive",
+        ROOT / "bench/bindings/derive.go",
+    ]
     subprocess.run(compile_go, cwd=ROOT / "examples/go", env=env, check=True)
     return {
         "C++": [build.path("derive_cpp")],

@@ -49,8 +49,17 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
+def test_the_readmes_three_lines_of_python(monkeypatch):
+    monkeypatch.setenv("WARPSIDE_LIBRARY", str(BUILD / "host/libwarpside.so"))
+    names = {}
+    exec(blocks("Warpside", "README.md")[0], names)
+    assert names["secret"].hex() == shared_by_highctidh(
+        names["bob"].private.hex(), names["alice"].public.hex()
+    )
+
+
 def test_the_readmes_quick_start(folder):
-    exchange, serve = blocks("Warpside", "README.md")
+    _, exchange, serve = blocks("Warpside", "README.md")
     alices, bobs = shell(exchange).split()
     private, public = value(folder / "alice"), value(folder / "bob", 1)
     assert alices == bobs == shared_by_highctidh(private, public)
