@@ -26,16 +26,25 @@ install(FILES "${PROJECT_BINARY_DIR}/warpside-config.cmake" "${PROJECT_BINARY_DI
         DESTINATION "${package_folder}")
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
+# The build folder has the layout of an installation, so that both use the same search path for libraries. A path
+# that CMake is to rewrite at installation ends in an empty entry, and the loader takes that for the current folder.
+set(built_libraries "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}")
+set_target_properties(warpside PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${built_libraries}" BUILD_WITH_INSTALL_RPATH ON)
+
 if(WARPSIDE_SERVICE)
   install(TARGETS warpside_cli warpside_grpc)
   install(DIRECTORY proto/warpside DESTINATION "${CMAKE_INSTALL_DATADIR}/warpside/proto")
+  set_target_properties(warpside_cli warpside_grpc PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
   set_property(TARGET warpside_cli warpside_grpc APPEND PROPERTY INSTALL_RPATH
-               "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}" "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}/warpside")
+               "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}$<$<NOT:$<BOOL:${BUILD_SHARED_LIBS}>>:/warpside>")
 endif()
 if(WARPSIDE_CUDA)
   # Programs must start where there is no CUDA toolkit, so its runtime goes with them.
   get_filename_component(cudart "${CUDA_cudart_LIBRARY}" REALPATH)
-  install(FILES "${cudart}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/warpside" RENAME "libcudart.so.${CUDAToolkit_VERSION_MAJOR}")
+  set(soname "libcudart.so.${CUDAToolkit_VERSION_MAJOR}")
+  install(FILES "${cudart}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/warpside" RENAME "${soname}")
+  file(MAKE_DIRECTORY "${built_libraries}/warpside")
+  file(CREATE_LINK "${cudart}" "${built_libraries}/warpside/${soname}" SYMBOLIC)
   set_property(TARGET warpside APPEND PROPERTY INSTALL_RPATH "$ORIGIN/warpside")
 endif()
 

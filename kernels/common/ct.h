@@ -15,12 +15,13 @@
 namespace warpside::ct {
 
 // Hides from the compiler that `word` can take only two values, so that it cannot branch on them.
-// The barrier is on a public zero, which lets taint checkers follow `word` through it.
+// The barrier is on a public zero, which lets taint checkers follow `word` through it. The compiler may use
+// one such zero for two barriers, so it is added: two XORs of it would cancel.
 template <class Word>
 WARPSIDE_INLINE Word barrier(Word word) {
   uint32_t zero = 0;
   asm("" : "+r"(zero));
-  return word ^ broadcast<Word>(zero);
+  return word + broadcast<Word>(zero);
 }
 
 // All ones or all zeros in each lane. It does not convert to bool.

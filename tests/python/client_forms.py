@@ -9,7 +9,7 @@ from conftest import BUILD, ROOT
 from warpside import AsyncClient, Client, Engine
 
 FORMS = ["sync", "async"]
-LIBRARY = BUILD / "host/libwarpside.so"
+LIBRARY = BUILD / "lib/libwarpside.so"
 # For another Python process.
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT / "clients/python/src"), "WARPSIDE_LIBRARY": str(LIBRARY)}
 

@@ -37,6 +37,13 @@ def test_the_packaged_command_needs_nothing_of_the_build(unpacked):
     ]
 
 
+@pytest.mark.parametrize("program", ["warpside", "warpside-grpc"])
+def test_the_built_command_loads_no_library_from_the_current_folder(program, tmp_path):
+    for library in re.findall(r"(lib\S+) =>", run("ldd", BUILD / "bin" / program)):
+        (tmp_path / library).write_text("This is no library, and loading it fails.")
+    assert re.fullmatch(r"\d+\.\d+\.\d+\n", run(BUILD / "bin" / program, "--version", cwd=tmp_path))
+
+
 @pytest.mark.parametrize("program", PROGRAMS, ids=range(len(PROGRAMS)))
 def test_the_manuals_programs_build_with_find_package(unpacked, tmp_path, program):
     (tmp_path / "main.cpp").write_text(program)

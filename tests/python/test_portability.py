@@ -1,4 +1,4 @@
-"""Machines without AVX-512 or AVX2, and Arm."""
+"""Machines without AVX-512 or AVX2, Arm, and other compilers."""
 
 import platform
 import re
@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 from conftest import BUILD, ROOT, VECTORS, derive_lines, nibbles, warpside
+from tools import run
 
 CASE = VECTORS["csidh-512"]["exchanges"][0]
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="this is about x86-64")
@@ -72,3 +73,16 @@ def test_the_portable_kernels_on_arm(tmp_path):
     subprocess.run(["aarch64-linux-gnu-g++", *options, *sources], check=True)
     command = ["qemu-aarch64", tmp_path / "action", *map(str, nibbles(CASE["private"]))]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == CASE["public"]
+
+
+@on_x86
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+def test_the_compiler_cannot_see_through_two_barriers(compiler):
+    if not shutil.which(compiler):
+        pytest.skip(f"there is no {compiler}")
+    source = """#include "kernels/common/ct.h"
+    unsigned pick(unsigned i, unsigned j, unsigned a, unsigned b) {
+      return warpside::ct::select(warpside::ct::equal(i, j), a, b);
+    }"""
+    code = run(compiler, "-std=c++20", "-O2", "-S", "-I", ROOT, "-xc++", "-", "-o", "-", input=source)
+    assert re.findall(r"^\s+(?:cmov|set|j)\w+", code, flags=re.MULTILINE) == []

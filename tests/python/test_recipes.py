@@ -50,7 +50,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def test_the_readmes_three_lines_of_python(monkeypatch):
-    monkeypatch.setenv("WARPSIDE_LIBRARY", str(BUILD / "host/libwarpside.so"))
+    monkeypatch.setenv("WARPSIDE_LIBRARY", str(BUILD / "lib/libwarpside.so"))
     names = {}
     exec(blocks("Warpside", "README.md")[0], names)
     assert names["secret"].hex() == shared_by_highctidh(
