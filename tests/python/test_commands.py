@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from conftest import PROGRAM, VECTORS, derive_lines, nibbles, warpside, write
+from conftest import BUILD, PROGRAM, VECTORS, derive_lines, nibbles, warpside, write
 
 SET = ["--params", "ctidh-511"]
 CASES = VECTORS["ctidh-511"]["exchanges"]
@@ -188,7 +188,9 @@ def test_only_a_command_that_needs_grpc_loads_it(server, tmp_path):
 
     (tmp_path / "link").symlink_to(PROGRAM)
     assert run(tmp_path / "link", "--server", server.address).returncode == 0
-    alone = shutil.copy(PROGRAM, tmp_path)
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "lib").symlink_to(BUILD.resolve() / "lib")
+    alone = shutil.copy(PROGRAM, tmp_path / "bin")
     assert run(alone).returncode == 0
     failed = run(alone, "--server", server.address)
     assert (failed.returncode, "warpside-grpc, which cannot be run" in failed.stderr) == (2, True)
