@@ -25,7 +25,7 @@ struct Exponent {
 };
 
 // Of 4, 8 or 16 bits.
-Exponent exponent_at(std::span<const uint8_t> bytes, int i, int bits) {
+[[gnu::always_inline]] inline Exponent exponent_at(std::span<const uint8_t> bytes, int i, int bits) {
   const uint32_t value =
       bits == 16 ? bytes[2 * i] | bytes[2 * i + 1] << 8 : bytes[i * bits / 8] >> shift_of(i, bits);
   const Mask negative = ct::has_bit(value, bits - 1);
