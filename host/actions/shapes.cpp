@@ -68,7 +68,8 @@ Plan with_best_shapes(const Plan& plan, const CostModel& costs) {
   return shaped;
 }
 
-const Plan& ShapedPlans::for_round(const Plan& plan, std::span<ActionJob* const> jobs, const CostModel& costs) {
+const Plan& ShapedPlans::for_round(const Plan& plan, std::span<ActionJob* const> jobs,
+                                   const CostModel& costs) {
   if (std::ranges::all_of(jobs, [](const ActionJob* job) { return is_preparing(*job); })) return plan;
   std::unique_lock lock(mutex_);
   Entry& entry = entries_[&plan];

@@ -20,7 +20,10 @@ constexpr std::array<std::pair<std::string_view, Backend>, 5> kBackends{{{"auto"
 Status make_engine(const warpside_engine_options& options, warpside_engine*& engine) {
   for (const auto& [name, backend] : kBackends) {
     if (name != (options.backend != nullptr ? options.backend : "auto")) continue;
-    const EngineOptions wanted{.backend = backend, .threads = options.threads, .require_gpu = options.require_gpu, .defer_gpus = true};
+    const EngineOptions wanted{.backend = backend,
+                               .threads = options.threads,
+                               .require_gpu = options.require_gpu,
+                               .defer_gpus = true};
     try {
       checked(wanted);
     } catch (const std::runtime_error& error) {

@@ -77,9 +77,7 @@ constexpr bool is_preparing(const ActionJob& job) {
   return job.stage == Stage::kSearching || job.stage == Stage::kValidating;
 }
 
-constexpr bool is_running(const ActionJob& job) {
-  return job.stage == Stage::kActing || is_preparing(job);
-}
+constexpr bool is_running(const ActionJob& job) { return job.stage == Stage::kActing || is_preparing(job); }
 
 inline constexpr int kPhases = 3 + kMaxRounds;
 
