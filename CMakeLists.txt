@@ -13,12 +13,12 @@ if(SKBUILD)  # pip is building the Python package.
   include(cmake/Wheel.cmake)
 endif()
 include(cmake/Toolchain.cmake)
+include(cmake/Unity.cmake)
 
 add_subdirectory(params)
 add_subdirectory(kernels)
 add_subdirectory(host)
 if(WARPSIDE_SERVICE)
-  include(cmake/Unity.cmake)
   add_subdirectory(proto)
   add_subdirectory(service)
   add_subdirectory(cli)

@@ -101,8 +101,9 @@ endfunction()
 function(warpside_set_gpu_code target)
   warpside_machine_code_flags(flags ${ARGN})
   list(PREPEND flags --generate-code=arch=compute_80,code=compute_80)
-  # Only drivers from 550 on read this mode. CUDA 12 promises to run on 525, and CUDA 13 needs 580.
-  if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  # This mode is slow to write, and only drivers from 550 on read it. CUDA 12 promises to run on 525, and CUDA 13
+  # needs 580.
+  if(WARPSIDE_FOR_OTHER_MACHINES AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
     list(APPEND flags --compress-mode=size)
   endif()
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${flags};-Xfatbin=-compress-all>")

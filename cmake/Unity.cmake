@@ -1,5 +1,5 @@
-# Most of the time that a file of the service or the command takes goes to the headers of gRPC, CLI11 or
-# nlohmann_json, and to their templates. So files that share those are compiled together.
+# Apart from the kernels, most of the time that a file takes goes to its headers and their templates: those of gRPC,
+# CLI11, nlohmann_json or the standard library. So files that share those are compiled together.
 
 # Adds the sources to the target as one translation unit, in which their unnamed namespaces are one.
 function(warpside_add_unit target unit)
@@ -7,9 +7,7 @@ function(warpside_add_unit target unit)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${unit})
   # GCC takes an included source for a header.
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    set_property(TARGET ${target} PROPERTY COMPILE_FLAGS -Wno-subobject-linkage)
-  endif()
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 
   # Never built. It gives each source its own entry in compile_commands.json, for clang-tidy and editors.
   add_library(${target}_${unit}_apart OBJECT EXCLUDE_FROM_ALL ${ARGN})

@@ -1,18 +1,23 @@
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
-add_library(warpside
-  checked_options.cpp engine.cpp evaluator.cpp operations.cpp request.cpp
-  actions/action_task.cpp actions/convert.cpp actions/curves.cpp actions/keys.cpp actions/samples.cpp actions/sampling.cpp
-  actions/sets.cpp actions/shake.cpp actions/shapes.cpp actions/stream_keys.cpp actions/workload.cpp
-  c_api/buffers.cpp c_api/calls.cpp c_api/catalog.cpp c_api/convert.cpp c_api/engine.cpp c_api/long_call.cpp
-  c_api/requests.cpp c_api/statuses.cpp
+add_library(warpside devices/cpu/portable.cpp c_api/catalog.cpp)
+warpside_add_unit(warpside engine checked_options.cpp engine.cpp evaluator.cpp operations.cpp request.cpp)
+warpside_add_unit(warpside actions
+  actions/action_task.cpp actions/convert.cpp actions/curves.cpp actions/keys.cpp actions/samples.cpp
+  actions/sampling.cpp actions/sets.cpp actions/shake.cpp actions/shapes.cpp actions/stream_keys.cpp actions/workload.cpp)
+warpside_add_unit(warpside c_api
+  c_api/buffers.cpp c_api/calls.cpp c_api/convert.cpp c_api/engine.cpp c_api/long_call.cpp c_api/requests.cpp
+  c_api/statuses.cpp)
+warpside_add_unit(warpside chains
   chains/chain_task.cpp chains/compressed.cpp chains/encoding.cpp chains/fields.cpp chains/integer.cpp
-  chains/workload.cpp
+  chains/workload.cpp)
+warpside_add_unit(warpside devices
   devices/find_devices.cpp devices/cpu/backend.cpp devices/cpu/cpu_device.cpp devices/cpu/cpu_group.cpp
-  devices/cpu/pack_runner.cpp devices/cpu/portable.cpp devices/cpu/time_slice.cpp
-  devices/cuda/nvidia.cpp devices/cuda/resident_jobs.cpp
+  devices/cpu/pack_runner.cpp devices/cpu/time_slice.cpp devices/cuda/nvidia.cpp devices/cuda/resident_jobs.cpp)
+warpside_add_unit(warpside scheduler
   scheduler/batch.cpp scheduler/call.cpp scheduler/fair_queue.cpp scheduler/policy.cpp scheduler/queue.cpp
-  scheduler/speed_estimate.cpp scheduler/worker.cpp
+  scheduler/speed_estimate.cpp scheduler/worker.cpp)
+warpside_add_unit(warpside system
   system/bytes.cpp system/defaults.cpp system/locked_memory.cpp system/stack.cpp system/thread.cpp)
 add_library(warpside::warpside ALIAS warpside)
 set_target_properties(warpside PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
@@ -29,9 +34,11 @@ set(dependencies warpside_kernels OpenSSL::Crypto PkgConfig::sodium ${CMAKE_DL_L
 
 if(WARPSIDE_CUDA)
   target_sources(warpside PRIVATE
-    devices/cuda/action_kernels.cu devices/cuda/chain_kernels.cu devices/cuda/cuda_device.cpp
-    devices/cuda/find_gpus.cpp devices/cuda/launcher.cpp devices/cuda/local_memory.cu devices/cuda/modulus.cpp
-    devices/cuda/regroup.cu devices/cuda/slots.cu devices/cuda/tuner.cpp)
+    devices/cuda/action_kernels.cu devices/cuda/chain_kernels.cu devices/cuda/local_memory.cu devices/cuda/regroup.cu
+    devices/cuda/slots.cu)
+  warpside_add_unit(warpside cuda
+    devices/cuda/cuda_device.cpp devices/cuda/find_gpus.cpp devices/cuda/launcher.cpp devices/cuda/modulus.cpp
+    devices/cuda/tuner.cpp)
   # Cards of sm_86 and sm_89 run the machine code of sm_80, so only the actions get their own.
   set(for_all ${gpu_architectures})
   if(80 IN_LIST for_all)

@@ -14,7 +14,7 @@
 namespace warpside {
 namespace {
 
-void require(const Status& status) {
+void require_ok(const Status& status) {
   if (!status.ok()) throw std::runtime_error(status.message);
 }
 
@@ -22,7 +22,7 @@ void require(const Status& status) {
 
 OperationCounts count_operations(Request request, const EngineOptions& options) {
   const Actions actions(kCatalog);
-  require(actions.check(request));
+  require_ok(actions.check(request));
   const CpuBackend& backend = cpu_backend(options.backend);
   const auto lanes = static_cast<int>(backend.counting_kernels[0].lanes);
   const double per_item = lanes / static_cast<double>(request.items());
@@ -40,8 +40,8 @@ OperationCounts count_operations(Request request, const EngineOptions& options) 
       counted = tally;
     });
   }
-  require(response.status);
-  for (const Result& result : response.results) require(result.status);
+  require_ok(response.status);
+  for (const Result& result : response.results) require_ok(result.status);
   return {per_item * static_cast<double>(counted.multiplications()),
           per_item * static_cast<double>(counted.squares), lanes,
           per_item * static_cast<double>(counted.products + counted.squares + counted.dots)};

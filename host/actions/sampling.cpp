@@ -9,8 +9,6 @@
 namespace warpside {
 namespace {
 
-using Mask = ct::Mask<uint64_t>;
-
 // count_vectors(size, b), for every b up to `bound`.
 std::array<uint64_t, kMaxBound + 1> count_by_bound(int size, int bound) {
   std::array<uint64_t, kMaxBound + 1> counts{};
@@ -45,15 +43,15 @@ void unrank_vector(uint64_t rank, int bound, std::span<uint8_t> vector) {
   uint64_t budget = bound;
   for (size_t i = 0; i < vector.size(); i++) {
     const auto completions = count_by_bound(static_cast<int>(vector.size() - i - 1), bound);
-    Mask searching = Mask::all();
+    ct::Mask<uint64_t> searching = ct::Mask<uint64_t>::all();
     uint64_t exponent = 0;
     for (int n = 0; n <= bound; n++) {
       // The barrier keeps the compiler from counting this loop in terms of the secret budget.
       const auto left = ct::barrier<uint64_t>(n);
       for (const uint64_t negative : {0, 1}) {
         // Zero, which leaves the whole budget, is met once only.
-        const Mask possible = searching & ~ct::less(budget, left + negative);
-        const Mask here = possible & ct::less(rank, completions[n]);
+        const ct::Mask<uint64_t> possible = searching & ~ct::less(budget, left + negative);
+        const ct::Mask<uint64_t> here = possible & ct::less(rank, completions[n]);
         exponent = ct::select(here, (budget - left) | negative << kSignBit, exponent);
         rank -= (possible & ~here).bits & completions[n];
         searching = searching & ~here;

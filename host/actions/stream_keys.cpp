@@ -10,15 +10,15 @@ namespace warpside {
 namespace {
 
 using Mask = ct::Mask<uint32_t>;
-using Words = SecretVector<uint32_t>;
+using StreamWords = SecretVector<uint32_t>;
 
 // A random stream has a tie with a chance below 2^-14, and no key space of under 2^63 keys keeps fewer than
 // one draw in 2^13. So only a stream that repeats itself reaches these limits.
 constexpr int kMostTies = 16;
 constexpr int kMostDraws = 1 << 20;
 
-std::optional<Words> read_words(const RandomSource& read, size_t count) {
-  Words words(count);
+std::optional<StreamWords> read_words(const RandomSource& read, size_t count) {
+  StreamWords words(count);
   if (!read({reinterpret_cast<uint8_t*>(words.data()), count * sizeof(uint32_t)})) return std::nullopt;
   return words;
 }
@@ -26,7 +26,7 @@ std::optional<Words> read_words(const RandomSource& read, size_t count) {
 // Stars and bars: of `size` + bound words, the first `size` are bars. In the order of the words' top 31 bits,
 // read as signed numbers, magnitude i is the number of stars between bar i - 1 and bar i. Stars come first in
 // a tie. Returns whether there is a tie among the lowest `size` words, for which highctidh discards the draw.
-Mask magnitudes_from(const Words& words, uint32_t size, Words& magnitudes) {
+Mask magnitudes_from(const StreamWords& words, uint32_t size, StreamWords& magnitudes) {
   const auto key = [&](size_t i) { return (words[i] ^ 0x80000000U) >> 1; };
   Mask has_tie = Mask::none();
   magnitudes.assign(size, 0);
@@ -48,7 +48,8 @@ Mask magnitudes_from(const Words& words, uint32_t size, Words& magnitudes) {
 // Each magnitude has a coin. For one that is not zero it is the sign. A zero has only one sign, so its coin
 // may discard the draw, unless it is among the first size - bound zeros, which every draw has. Returns
 // whether the draw is discarded.
-Mask apply_coins(const Words& coins, const Words& magnitudes, const Group& group, Exponents& exponents) {
+Mask apply_coins(const StreamWords& coins, const StreamWords& magnitudes, const Group& group,
+                 Exponents& exponents) {
   Mask is_discarded = Mask::none();
   uint32_t zeros = 0;
   for (int i = 0; i < group.size; i++) {
@@ -65,7 +66,7 @@ Status stream_ended() { return {Code::kRandomFailure, "the stream of randomness 
 
 // Whether a draw is discarded says nothing about the one that is kept.
 Status draw_group(const Group& group, const RandomSource& read, Exponents& exponents) {
-  Words magnitudes;
+  StreamWords magnitudes;
   for (int draws = 0, ties = 0; draws < kMostDraws && ties < kMostTies; draws++) {
     const auto words = read_words(read, group.size + group.bound);
     if (!words) return stream_ended();
