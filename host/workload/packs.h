@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <map>
 #include <span>
 #include <vector>
 
@@ -19,12 +18,19 @@ struct PackRange {
 // may sort them itself.
 template <class W>
 std::vector<PackRange> cut_packs(std::span<typename W::Job* const> jobs, uint32_t lanes) {
-  std::map<decltype(W::pack_key(*jobs[0])), uint32_t> counts;
-  auto last = counts.end();  // Neighbours mostly agree.
+  struct Count {
+    decltype(W::pack_key(*jobs[0])) key;
+    uint32_t jobs;
+  };
+  std::vector<Count> counts;  // by ascending key
+  auto last = counts.end();   // Neighbours mostly agree.
   for (const auto* job : jobs) {
     const auto key = W::pack_key(*job);
-    if (last == counts.end() || last->first != key) last = counts.try_emplace(key).first;
-    last->second++;
+    if (last == counts.end() || last->key != key) {
+      last = std::ranges::lower_bound(counts, key, {}, &Count::key);
+      if (last == counts.end() || last->key != key) last = counts.insert(last, {key, 0});
+    }
+    last->jobs++;
   }
   std::vector<PackRange> packs;
   uint32_t first = 0;
