@@ -20,7 +20,7 @@ template <class W>
 std::vector<PackRange> cut_packs(std::span<typename W::Job* const> jobs, uint32_t lanes) {
   struct Count {
     decltype(W::pack_key(*jobs[0])) key;
-    uint32_t jobs;
+    uint32_t size;
   };
   std::vector<Count> counts;  // by ascending key
   auto last = counts.end();   // Neighbours mostly agree.
@@ -30,7 +30,7 @@ std::vector<PackRange> cut_packs(std::span<typename W::Job* const> jobs, uint32_
       last = std::ranges::lower_bound(counts, key, {}, &Count::key);
       if (last == counts.end() || last->key != key) last = counts.insert(last, {key, 0});
     }
-    last->jobs++;
+    last->size++;
   }
   std::vector<PackRange> packs;
   uint32_t first = 0;
