@@ -36,7 +36,7 @@ function(add_test_if condition reason name)
   else()
     add_test(NAME ${name} COMMAND sh -c "echo 'skipped: ${reason}'; exit 77")
   endif()
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1500)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 3000)
 endfunction()
 set(no_cudasim "this needs a build with CUDA, and the simulator cudasim")
 

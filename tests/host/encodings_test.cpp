@@ -26,15 +26,6 @@ Encoded plain(const Reference& f, const Encoded& montgomery) {
   return {bytes, bytes + montgomery.size()};
 }
 
-SecretBytes wide(const std::vector<int>& exponents) {
-  SecretBytes bytes;
-  for (const int exponent : exponents) {
-    bytes.push_back(exponent & 0xff);
-    bytes.push_back((exponent >> 8) & 0xff);
-  }
-  return bytes;
-}
-
 TEST(PlainCurves, TheSetsOf2021HaveTheSameKeysInOtherBytes) {
   Engine engine({.defer_gpus = true});
   for (const std::string old : {"csidh-512", "csidh-1024"}) {
@@ -84,6 +75,15 @@ TEST(WideExponents, TheTypedCallTakesSixteenBits) {
 }
 
 #ifndef __SANITIZE_THREAD__  // That build has no toy kernels.
+SecretBytes wide(const std::vector<int>& exponents) {
+  SecretBytes bytes;
+  for (const int exponent : exponents) {
+    bytes.push_back(exponent & 0xff);
+    bytes.push_back((exponent >> 8) & 0xff);
+  }
+  return bytes;
+}
+
 // The class group of p = 419 has 27 elements, so the reference may reduce the exponents.
 TEST(WideExponents, EveryPassIsApplied) {
   const Reference f(*find_set(toy::kCatalog, "csidh-9")->field);
