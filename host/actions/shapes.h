@@ -19,8 +19,6 @@ struct CostModel : OperationCosts {
 
 // One isogeny of the group, counted by running the real code on a field that computes nothing.
 Tally isogeny_tally(const Plan& plan, const Group& group, int images, IsogenyShape shape);
-double isogeny_cost(const Plan& plan, const Group& group, int images, IsogenyShape shape,
-                    const CostModel& costs);
 
 // The cheapest, by the number of images. Only the group's smallest prime limits them, so a secret degree
 // has no say.

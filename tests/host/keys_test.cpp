@@ -163,11 +163,37 @@ TEST(Shapes, FitTheSmallestPrimeAndTheScratch) {
 
 TEST(Shapes, VeluCostsWhatThePaperSays) {
   const Plan& plan = *kCatalog.fields[0].plan;
-  const CostModel products{OperationCosts::without_dot(1, 0), 16};
-  const Group& degree_587 = plan.groups[73];
+  const auto products_at_587 = [&](int images) {
+    return isogeny_tally(plan, plan.groups[73], images, {}).cost(OperationCosts::without_dot(1, 0));
+  };
   // 4kM + 2S for l = 2k + 1, and 2M because the products here start from a constant.
-  EXPECT_EQ(isogeny_cost(plan, degree_587, 2, {}, products) - isogeny_cost(plan, degree_587, 1, {}, products),
-            4 * 293 + 4);
+  EXPECT_EQ(products_at_587(2) - products_at_587(1), 4 * 293 + 4);
+}
+
+// The search counts parts of an isogeny, for some shapes. This counts whole ones, in every shape that has as
+// many giants as fit.
+TEST(Shapes, NoOtherShapeIsMuchCheaper) {
+  const CostModel costs{OperationCosts::of_radix52(20), 15};
+  const Plan plan = with_best_shapes(*find_set(kCatalog, "ctidh-1024")->plan, costs);
+  for (const Group& group : std::span(plan.groups).first(plan.group_count)) {
+    if (group.bound == 0) continue;
+    const int pairs = plan.primes[group.first].degree / 4;
+    for (int images = 0; images < kShapes; images++) {
+      const auto cost = [&](IsogenyShape shape) {
+        return isogeny_tally(plan, group, images, shape).cost(costs);
+      };
+      double least = cost({});
+      for (uint8_t babies = 1; babies <= std::min(pairs, costs.max_babies); babies++) {
+        const auto giants = static_cast<uint16_t>(pairs / babies);
+        for (uint8_t chunk = 1; chunk <= std::min<int>(giants, costs.max_babies); chunk++) {
+          least = std::min(least, cost({babies, chunk, giants, true}));
+          if (babies * (chunk + 1) <= kTableRoom * costs.max_babies)
+            least = std::min(least, cost({babies, chunk, giants, false}));
+        }
+      }
+      EXPECT_LE(cost(group.shapes[images]), 1.03 * least) << pairs << " pairs, " << images << " images";
+    }
+  }
 }
 
 }  // namespace
