@@ -33,7 +33,7 @@ json count(const json& input) {
   };
   json output{
       {"elligator", entry(tally_of([&] { elligator(curve, point.x, point.z, CountOnlyFp::Mask::all()); }))},
-      {"times_four", entry(tally_of([&] { times_four(curve, point); }))}};
+      {"times_two", entry(tally_of([&] { times_two(curve, point); }))}};
   for (int i = 0; i < plan.prime_count; i++) {
     output["chain"].push_back(chain(i, 1));
     if (i > 0) output["chain_of_neighbours"].push_back(chain(i - 1, 2));

@@ -75,6 +75,7 @@ enum class Variant : uint8_t {
 
 struct Plan {
   int field;  // an index into the list of fields
+  int twos;   // p + 1 is 2 to this power, times the primes
   int prime_count;
   int group_count;
   int round_count;  // The last round names every group with a bound, and repeats while anything is owed.

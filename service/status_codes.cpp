@@ -46,6 +46,8 @@ CodeNames names_of(Code code) {
       return {.label = "singular_curve", .of_item = v1::ITEM_CODE_SINGULAR_CURVE};
     case Code::kOrdinaryCurve:
       return {.label = "ordinary_curve", .of_item = v1::ITEM_CODE_ORDINARY_CURVE};
+    case Code::kCurveOnSurface:
+      return {.label = "curve_on_surface", .of_item = v1::ITEM_CODE_CURVE_ON_SURFACE};
     case Code::kBaseCurveAsPeer:
       return {.label = "base_curve_as_peer", .of_item = v1::ITEM_CODE_BASE_CURVE_AS_PEER};
     case Code::kZeroPrivateKey:

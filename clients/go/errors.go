@@ -23,6 +23,7 @@ const (
 	DependentBasis      Code = 21
 	CorruptBasis        Code = 22
 	ZeroPrivateKey      Code = 23
+	CurveOnSurface      Code = 25
 )
 
 // An item could not be computed, and may be tried again.
@@ -62,6 +63,7 @@ var codeNames = map[Code]string{
 	DependentBasis:      "DEPENDENT_BASIS",
 	CorruptBasis:        "CORRUPT_BASIS",
 	ZeroPrivateKey:      "ZERO_PRIVATE_KEY",
+	CurveOnSurface:      "CURVE_ON_SURFACE",
 	RandomFailure:       "RANDOM_FAILURE",
 	DeviceFailure:       "DEVICE_FAILURE",
 	OutOfRounds:         "OUT_OF_ROUNDS",
@@ -89,7 +91,7 @@ func (c Code) Error() string {
 func (c Code) BlamesInput() bool {
 	switch c {
 	case WrongLength, OutsideKeySpace, NonCanonicalCurve, SingularCurve, OrdinaryCurve, BaseCurveAsPeer,
-		NonCanonicalElement, WrongOrder, DependentBasis, CorruptBasis, ZeroPrivateKey:
+		NonCanonicalElement, WrongOrder, DependentBasis, CorruptBasis, ZeroPrivateKey, CurveOnSurface:
 		return true
 	}
 	return false

@@ -40,6 +40,10 @@ Status status_of(const ActionJob& job) {
       return {Code::kSingularCurve, "the curve is singular: A is 2 or -2"};
     case Stage::kOrdinary:
       return {Code::kOrdinaryCurve, "the curve is ordinary, not supersingular"};
+    case Stage::kOnSurface:
+      return {
+          Code::kCurveOnSurface,
+          "the curve is on the surface: it is supersingular, but A^2 - 4 is a square, so no key gives it"};
     default:
       return {Code::kOutOfRounds, "the job ran out of rounds, which points to a fault of the machine"};
   }

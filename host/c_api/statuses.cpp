@@ -18,6 +18,8 @@ warpside_code code_of(Code code) {
       return WARPSIDE_SINGULAR_CURVE;
     case Code::kOrdinaryCurve:
       return WARPSIDE_ORDINARY_CURVE;
+    case Code::kCurveOnSurface:
+      return WARPSIDE_CURVE_ON_SURFACE;
     case Code::kBaseCurveAsPeer:
       return WARPSIDE_BASE_CURVE_AS_PEER;
     case Code::kNonCanonicalElement:

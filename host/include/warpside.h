@@ -38,6 +38,7 @@ typedef enum {
   WARPSIDE_DEPENDENT_BASIS = 21,
   WARPSIDE_CORRUPT_BASIS = 22,
   WARPSIDE_ZERO_PRIVATE_KEY = 23,
+  WARPSIDE_CURVE_ON_SURFACE = 25,
 
   // An item could not be computed, and may be tried again.
   WARPSIDE_RANDOM_FAILURE = 7,

@@ -69,4 +69,10 @@ WARPSIDE_OUTLINE void multiply(const Curve<F>& curve, Point<F>& p, const Plan& p
     pieces.run([&] { multiply(curve, p, Degree<typename F::Word>(plan.primes[i])); });
 }
 
+// Multiplies P by the power of two in p + 1, with a piece for each doubling.
+template <class F>
+WARPSIDE_OUTLINE void clear_twos(const Curve<F>& curve, Point<F>& p, const Plan& plan, Pieces<F>& pieces) {
+  for (int i = 0; i < plan.twos; i++) pieces.run([&] { p = times_two(curve, p); });
+}
+
 }  // namespace warpside

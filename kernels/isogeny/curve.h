@@ -94,9 +94,4 @@ WARPSIDE_OUTLINE Point<F> times_two(const Curve<F>& curve, const Point<F>& p) {
   return twice(curve, edwards(p));
 }
 
-template <class F>
-WARPSIDE_INLINE Point<F> times_four(const Curve<F>& curve, const Point<F>& p) {
-  return times_two(curve, times_two(curve, p));
-}
-
 }  // namespace warpside

@@ -63,6 +63,7 @@ class Executor {
     move_to(Stage::kOrdinary, verdict.ordinary);
     move_to(plan_.is_derandomized() ? Stage::kSearching : Stage::kActing, verdict.supersingular);
     move_to(Stage::kDone, verdict.supersingular & owes_nothing());
+    move_to(Stage::kOnSurface, on_surface(plan_, curve, verdict.supersingular));
   }
 
   WARPSIDE_OUTLINE void search() {

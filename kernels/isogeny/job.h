@@ -14,6 +14,7 @@ enum class Stage : uint8_t {
   kDone = 0,
   kSingular,
   kOrdinary,
+  kOnSurface,
   kOutOfRounds,
   kActing,
   kSearching,  // for points of full order

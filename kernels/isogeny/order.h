@@ -39,7 +39,8 @@ WARPSIDE_OUTLINE void for_each_prime_part(const Plan& plan, const Curve<F>& curv
     });
   };
   pieces.run_with(stack, depth)([&] {
-    pieces.run([&] { stack[0] = {times_four(curve, draw()), first, end}; });
+    pieces.run([&] { stack[0] = {draw(), first, end}; });
+    clear_twos(curve, stack[0].point, plan, pieces);
     multiply(curve, stack[0].point, plan, 0, first, pieces);
     multiply(curve, stack[0].point, plan, end, plan.prime_count, pieces);
     pieces.run_while([&] { return depth >= 0; }, take_top_node);

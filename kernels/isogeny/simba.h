@@ -94,7 +94,7 @@ class SimbaBatch {
   // Pushes a point whose order has no primes but those of the steps from `first_step` on.
   template <class PointOn>
   WARPSIDE_OUTLINE void push_point(const Curve<F>& curve, PointOn point_on, Mask on_twist, int first_step) {
-    pieces_.run([&] { state_.points[state_.live++] = times_four(curve, point_on(on_twist)); });
+    pieces_.run([&] { state_.points[state_.live++] = point_on(on_twist); });
     pieces_.run([&] { clear_cofactor(curve, state_.points[state_.live - 1], first_step); });
   }
 
@@ -154,8 +154,9 @@ class SimbaBatch {
     });
   }
 
-  // Leaves the point with no odd primes in its order but those of the steps from `first_step` on.
+  // Leaves the point with no primes in its order but those of the steps from `first_step` on.
   WARPSIDE_OUTLINE void clear_cofactor(const Curve<F>& curve, Point<F>& p, int first_step) const {
+    clear_twos(curve, p, plan_, pieces_);
     for (int g = 0; g < plan_.group_count; g++) {
       const Group& group = plan_.groups[g];
       int s = first_step;

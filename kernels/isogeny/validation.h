@@ -5,6 +5,7 @@
 // verdict is a proof; a point of small order gives neither.
 #pragma once
 
+#include "kernels/isogeny/jacobi.h"
 #include "kernels/isogeny/order.h"
 
 namespace warpside {
@@ -37,6 +38,16 @@ WARPSIDE_OUTLINE Verdict<F> examine_order(const Plan& plan, const Curve<F>& curv
     for_each_prime_part(plan, curve, draw, plan.validation.first_prime, plan.prime_count, pieces, visit);
   });
   return verdict;
+}
+
+// Those of the supersingular curves in `lanes` that have three points of order 2, which is to say that
+// A^2 - 4 is a square. Isogenies of odd degree keep that number, and A = 0 has one, so no key leads to such a
+// curve. They exist only if 8 divides p + 1. The answer is the same for every valid curve, and the caller is
+// told of any other.
+template <class F>
+WARPSIDE_INLINE typename F::Mask on_surface(const Plan& plan, const Curve<F>& curve, typename F::Mask lanes) {
+  if (plan.twos == 2) return F::Mask::none();
+  return ct::declassify(lanes & is_square(curve.a * curve.d));
 }
 
 }  // namespace warpside

@@ -27,7 +27,7 @@ class Costs:
     clear_rest: list[float]  # by all the primes of the group but the secret one
     isogeny: list[list[float]]  # by the number of images, with what is done to those points afterwards
     elligator: float
-    times_four: float
+    clear_twos: float  # the doublings that take the power of two in p + 1 out of a point's order
     inverse: float
     carrying: Carrying
 
@@ -42,7 +42,7 @@ class Costs:
     @property
     def draw(self) -> float:
         """A point, multiplied by every prime."""
-        return self.elligator + self.times_four + sum(self.prime_chain)
+        return self.elligator + self.clear_twos + sum(self.prime_chain)
 
     def batch(self, strategy: Strategy, is_computed: Callable[[int], bool] = lambda _: True) -> float:
         """A whole batch. An isogeny that no lane has a kernel for is not computed."""
@@ -87,7 +87,7 @@ class KernelCosts:
             ],
             # The Jacobi symbol multiplies nothing, and takes the time of a few hundred products at any size.
             elligator=weigh(self.counts["elligator"]) + weigh((0, 0, 250)),
-            times_four=weigh(self.counts["times_four"]),
+            clear_twos=space.field.twos * weigh(self.counts["times_two"]),
             inverse=weigh((bits / 5, bits, bits)),
             carrying=Carrying(space.sides, staggered=space.sides == 2 and not space.derandomized),
         )

@@ -34,7 +34,7 @@ def order_tree(costs: Costs, first: int, end: int, lowest: int) -> float:
             return 0
         return sum(costs.prime_chain[i:j]) + below(i, (i + j) // 2) + below((i + j) // 2, j)
 
-    return costs.times_four + sum(costs.prime_chain) - sum(costs.prime_chain[first:end]) + below(first, end)
+    return costs.clear_twos + sum(costs.prime_chain) - sum(costs.prime_chain[first:end]) + below(first, end)
 
 
 def validation(costs: Costs) -> float:

@@ -16,6 +16,7 @@ MAX_BOUND = 127
 MAX_ROUNDS = 128  # kMaxRounds of plan.h
 MAX_STEPS = 4096  # kMaxSteps
 VARIANTS = ("signed", "positive", "dummy-free")
+FIELD_KEYS = {"primes", "twos"}
 SET_KEYS = {"field", "private_key", "variant", "derandomized", "group_sizes", "bounds", "log2_keys"}
 SET_KEYS |= {"curves", "compatible_with", "security"}
 
@@ -105,9 +106,14 @@ def reading(path: Path) -> Iterator[Any]:
         raise DescriptionError(f"{path}: {error}") from error
 
 
+def field_from(name: str, data: Any) -> Field:
+    require(not set(data) - FIELD_KEYS, f"unknown keys {sorted(set(data) - FIELD_KEYS)} in the field")
+    return Field(name, tuple(data["primes"]), data.get("twos", 2))
+
+
 def read_field(path: Path) -> Field:
     with reading(path) as data:
-        return Field(path.stem, tuple(data["primes"]))
+        return field_from(path.stem, data)
 
 
 def whole_numbers(values: Sequence[Any], least: int, most: int) -> bool:
@@ -140,7 +146,7 @@ def read_set(path: Path) -> ParameterSet:
         if isinstance(data["field"], str):
             field = read_field(path.parent.parent / "fields" / f"{data['field']}.json")
         else:
-            field = Field(f"field-of-{path.stem}", tuple(data["field"]["primes"]))
+            field = field_from(f"field-of-{path.stem}", data["field"])
         space = read_key_space(data, field)
         entry = ParameterSet(
             path.stem,

@@ -55,6 +55,7 @@ def plan(index: int, space: KeySpace, rounds: list[Strategy], width: int = MAX_P
     starts = [sum(len(earlier.steps) for earlier in rounds[:i]) for i in range(len(rounds))]
     return braces(
         index,
+        space.field.twos,
         len(primes),
         len(space.groups),
         len(rounds),

@@ -1,4 +1,4 @@
-"""A prime p = 4 * product(primes) - 1, and what follows from it alone."""
+"""A prime p = 2^twos * product(primes) - 1, and what follows from it alone."""
 
 import math
 from dataclasses import dataclass
@@ -50,8 +50,13 @@ class Validation:
 class Field:
     name: str
     primes: tuple[int, ...]
+    twos: int = 2
 
     def __post_init__(self) -> None:
+        require(
+            type(self.twos) is int and 2 <= self.twos < 8 * MAX_BYTES,
+            f'"twos" must be a whole number from 2 to {8 * MAX_BYTES - 1}',
+        )
         require(0 < len(self.primes) <= MAX_PRIMES, f"there must be from 1 to {MAX_PRIMES} primes")
         for prime in self.primes:
             require(
@@ -59,12 +64,12 @@ class Field:
             )
         require(list(self.primes) == sorted(set(self.primes)), "the primes must be distinct and ascending")
         require(self.size <= MAX_BYTES, f"p has {self.bits} bits, and may have {8 * MAX_BYTES - 1} at most")
-        require(is_probable_prime(self.p), "p = 4 * product(primes) - 1 is composite")
+        require(is_probable_prime(self.p), f"p = 2^{self.twos} * product(primes) - 1 is composite")
         require(self.validation.max_rounds < 2**16, "p is too small to validate")
 
     @cached_property
     def p(self) -> int:
-        return 4 * math.prod(self.primes) - 1
+        return 2**self.twos * math.prod(self.primes) - 1
 
     @property
     def bits(self) -> int:
@@ -80,7 +85,7 @@ class Field:
         """The fewest large primes that prove a curve supersingular even if a point lacks two of them."""
         needed = scaled_log2(16 * self.p) // 2 + 1
         logs = [scaled_log2(prime) for prime in self.primes]
-        require(sum(logs) >= needed, "p is too small: no point has an odd order above 4 sqrt(p)")
+        require(sum(logs) >= needed, "validation needs the product of the primes to exceed 4 sqrt(p)")
         first = max((i for i in range(len(logs)) if sum(logs[i:-2]) >= needed), default=0)
         # A supersingular curve stays undecided only if the point lacks more primes than can be spared.
         spare = max(k for k in range(3) if sum(logs[first : len(logs) - k]) >= needed)

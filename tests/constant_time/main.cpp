@@ -276,6 +276,7 @@ void check(Backend backend, const testing::Rig& rig, const std::string& mode) {
     on_toys.exchange(set, backend != Backend::kAvx512);
     if (mode == "planted") return;
   }
+  on_toys.act(*find_set(toy::kCatalog, "csidh-11"));  // Its validation also looks for the surface.
   check_exponent_text();
   // Only the host knows of passes and twists.
   if (backend != Backend::kCuda) on_toys.act_widely(*find_set(toy::kCatalog, "csidh-63"));

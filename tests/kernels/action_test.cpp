@@ -1,5 +1,7 @@
 // The executor and the regrouping, on toy fields, against point counting and the reference action.
+#include <algorithm>
 #include <random>
+#include <set>
 
 #include "host/workload/direct_run.h"
 #include "tests/support/backends.h"
@@ -29,6 +31,37 @@ TYPED_TEST(ActionTest, ValidationOfEveryTinyCurveEqualsPointCounting) {
     const Code expected = f.is_supersingular(a) ? Code::kOk : otherwise;
     for (int i = 0; i < kTries; i++) ASSERT_EQ(results[kTries * a + i].status.code, expected) << "A = " << a;
   }
+}
+
+// p = 1847 = 7 mod 8. The valid curves are those that keys reach from A = 0.
+TYPED_TEST(ActionTest, ValidationRefusesTheSurface) {
+  const Reference f(*find_set(toy::kCatalog, "csidh-11")->field);
+  static const std::vector<Int> supersingular = f.supersingular_curves();
+  std::set<Int> orbit;
+  for (Int a = 0; orbit.insert(a).second;) a = f.act(a, {1, 0, 0});
+  ASSERT_EQ(orbit.size(), 43U);  // The class number of Z[sqrt(-1847)].
+  ASSERT_GT(supersingular.size(), orbit.size());
+
+  Request request{.set = "csidh-11", .operation = Operation::kValidate};
+  for (int a = 0; a < f.p; a++) request.curves.push_back(f.encode(a));
+  const auto results = this->run(request);
+  for (int a = 0; a < f.p; a++) {
+    Code expected = f.mod(a * a - 4) == 0 ? Code::kSingularCurve : Code::kOrdinaryCurve;
+    if (std::ranges::binary_search(supersingular, Int(a)))
+      expected = orbit.contains(a) ? Code::kOk : Code::kCurveOnSurface;
+    ASSERT_EQ(results[a].status.code, expected) << "A = " << a;
+  }
+
+  // Nothing is derived from a curve of the surface, even in a pack with a valid one.
+  const Int surface = *std::ranges::find_if(supersingular, [&](const Int& a) { return !orbit.contains(a); });
+  const Int valid = *orbit.rbegin();
+  const auto shared = this->run({.set = "csidh-11",
+                                 .operation = Operation::kDerive,
+                                 .secrets = {signed_bytes({2, -1, 1})},
+                                 .curves = {f.encode(surface), f.encode(valid)}});
+  EXPECT_EQ(shared[0].status.code, Code::kCurveOnSurface);
+  EXPECT_TRUE(shared[0].curve.empty());
+  EXPECT_EQ(shared[1].curve, f.encode_secret(f.act(valid, {2, -1, 1})));
 }
 
 TYPED_TEST(ActionTest, EveryTinyKeyOnEveryTinyCurve) {

@@ -33,6 +33,12 @@ def test_a_good_description_as_windows_saves_it(tmp_path):
         ({"field": {"primes": [3, 5, 7, 11, 13]}}, ROUNDS, "is composite"),
         ({"field": {"primes": [3, 5, 9]}}, ROUNDS, "9 is not an odd prime"),
         ({"field": {"primes": [5, 3, 7]}}, ROUNDS, "ascending"),
+        ({"field": {"primes": [3, 5, 7, 11, 13, 17], "twos": 5}}, ROUNDS, r"2\^5 .* is composite"),
+        ({"field": {"primes": [3, 5, 7], "twos": 1}}, ROUNDS, "from 2 to 2047"),
+        ({"field": {"primes": [3, 5, 7], "twos": 10**12}}, ROUNDS, "from 2 to 2047"),
+        ({"field": {"primes": [3, 5, 7], "twos": "3"}}, ROUNDS, "from 2 to 2047"),
+        ({"field": {"primes": [3, 5, 7], "two": 3}}, ROUNDS, "unknown keys"),
+        ({"field": {"primes": [3, 5, 7], "twos": 3}}, ROUNDS, "to exceed 4 sqrt"),
         ({"field": "p0"}, ROUNDS, "p0.json"),
         ({"log2_keys": 14}, ROUNDS, r"2\^13.932 keys, below the 2\^14"),
         ({"bounds": [2, 2]}, ROUNDS, "6 groups and 2 bounds"),
@@ -91,5 +97,6 @@ def test_released_key_spaces_stay_as_they_are():
             space.variant,
             entry.key_format,
         ]
+        assert space.field.twos == 2 or entry.name not in RELEASED
         found[entry.name] = hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
     assert {name: found.get(name) for name in RELEASED} == RELEASED

@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from functools import cache
 from xml.etree import ElementTree
 
@@ -14,7 +15,7 @@ import pytest
 from bounds import BoundProblem
 from chains import shortest_chain
 from conftest import BUILD, ROOT, warpside
-from costs import TIME, paper_costs
+from costs import COUNT, TIME, KernelCosts, paper_costs
 from descriptions import read_catalog, read_set
 from optimal import Weights, best_order, best_strategy
 from rounds import search_round, weights_of
@@ -202,3 +203,20 @@ def test_under_the_papers_costs_two_points_do_better_than_multiplication_based_s
     assert len(best) == 3
     print(f"multiplication-based: {flat:.0f}; any strategy: {sum(map(costs.batch, best)):.0f}")
     assert sum(map(costs.batch, best)) < 0.99 * flat
+
+
+def test_every_point_pays_a_doubling_for_each_two():
+    space = read_set(ROOT / "tests/params/sets/csidh-11.json").space
+    costs = KernelCosts(space, BUILD / "bin/kernel_costs")(space, COUNT)
+    assert costs.draw - costs.elligator - sum(costs.prime_chain) == 3 * (
+        4 + 2
+    )  # 4M + 2S, and p + 1 = 8 * 231
+
+
+def test_many_twos_make_for_fewer_batches():
+    costs = paper_costs(read_set(ROOT / "params/sets/csidh-512.json").space, TIME)
+
+    def batches(twos):
+        return len(search_round(replace(costs, clear_twos=6 * twos), np.ones(74), most=8, tries=0, seed=1))
+
+    assert batches(2000) < batches(2)

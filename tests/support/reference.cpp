@@ -53,7 +53,7 @@ Int from_words(const Words& words) {
   return n;
 }
 
-Reference::Reference(const FieldData& field) : p(4), bytes_(field.bytes()) {
+Reference::Reference(const FieldData& field) : p(Int(1) << field.plan->twos), bytes_(field.bytes()) {
   for (int i = 0; i < field.plan->prime_count; i++) p *= primes.emplace_back(field.plan->primes[i].degree);
   p -= 1;
 }

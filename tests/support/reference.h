@@ -22,7 +22,7 @@ Int from_words(const Words& words);
 
 class Reference {
  public:
-  // Takes only the primes and the size of a curve from the field.
+  // Takes only the factors of p + 1 and the size of a curve from the field.
   explicit Reference(const FieldData& field);
 
   std::vector<int> primes;

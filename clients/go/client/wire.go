@@ -14,6 +14,7 @@ var itemCodes = map[pb.ItemCode]warpside.Code{
 	pb.ItemCode_ITEM_CODE_NON_CANONICAL_CURVE:   warpside.NonCanonicalCurve,
 	pb.ItemCode_ITEM_CODE_SINGULAR_CURVE:        warpside.SingularCurve,
 	pb.ItemCode_ITEM_CODE_ORDINARY_CURVE:        warpside.OrdinaryCurve,
+	pb.ItemCode_ITEM_CODE_CURVE_ON_SURFACE:      warpside.CurveOnSurface,
 	pb.ItemCode_ITEM_CODE_BASE_CURVE_AS_PEER:    warpside.BaseCurveAsPeer,
 	pb.ItemCode_ITEM_CODE_ZERO_PRIVATE_KEY:      warpside.ZeroPrivateKey,
 	pb.ItemCode_ITEM_CODE_RANDOM_FAILURE:        warpside.RandomFailure,

@@ -41,6 +41,7 @@ enum class Code : uint8_t {
 
   kZeroPrivateKey,      // of one item, whose input is at fault
   kCertificateExpired,  // of a whole call to a server
+  kCurveOnSurface,      // of one item, whose input is at fault
 };
 
 struct Status {
@@ -57,6 +58,7 @@ struct Status {
       case Code::kNonCanonicalCurve:
       case Code::kSingularCurve:
       case Code::kOrdinaryCurve:
+      case Code::kCurveOnSurface:
       case Code::kBaseCurveAsPeer:
       case Code::kZeroPrivateKey:
       case Code::kNonCanonicalElement:

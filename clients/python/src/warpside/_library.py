@@ -25,6 +25,7 @@ ITEM_CODES = {
     21: "DEPENDENT_BASIS",
     22: "CORRUPT_BASIS",
     23: "ZERO_PRIVATE_KEY",
+    25: "CURVE_ON_SURFACE",
 }
 # As a server gives them, in service/status_codes.cpp.
 CALL_CODES = {

@@ -7,6 +7,7 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 ITEM_CODE_BASE_CURVE_AS_PEER: ItemCode
 ITEM_CODE_CORRUPT_BASIS: ItemCode
+ITEM_CODE_CURVE_ON_SURFACE: ItemCode
 ITEM_CODE_DEPENDENT_BASIS: ItemCode
 ITEM_CODE_DEVICE_FAILURE: ItemCode
 ITEM_CODE_NON_CANONICAL_CURVE: ItemCode
