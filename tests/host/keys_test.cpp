@@ -175,6 +175,8 @@ TEST(Shapes, VeluCostsWhatThePaperSays) {
 TEST(Shapes, NoOtherShapeIsMuchCheaper) {
   const CostModel costs{OperationCosts::of_radix52(20), 15};
   const Plan plan = with_best_shapes(*find_set(kCatalog, "ctidh-1024")->plan, costs);
+  double all_chosen = 0;
+  double all_least = 0;
   for (const Group& group : std::span(plan.groups).first(plan.group_count)) {
     if (group.bound == 0) continue;
     const int pairs = plan.primes[group.first].degree / 4;
@@ -191,9 +193,13 @@ TEST(Shapes, NoOtherShapeIsMuchCheaper) {
             least = std::min(least, cost({babies, chunk, giants, false}));
         }
       }
-      EXPECT_LE(cost(group.shapes[images]), 1.03 * least) << pairs << " pairs, " << images << " images";
+      const double chosen = cost(group.shapes[images]);
+      EXPECT_LE(chosen, 1.05 * least) << pairs << " pairs, " << images << " images";
+      all_chosen += group.bound * chosen;
+      all_least += group.bound * least;
     }
   }
+  EXPECT_LE(all_chosen, 1.005 * all_least);
 }
 
 }  // namespace
