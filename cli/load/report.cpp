@@ -36,8 +36,8 @@ void Latencies::add(double milliseconds) {
 double Latencies::percentile(double share) const {
   size_t seen = 0;
   for (const auto& [bucket, calls] : buckets_) {
-    if (static_cast<double>(seen += calls) >= share * static_cast<double>(count_))
-      return std::pow(kBucket, bucket);
+    seen += calls;
+    if (static_cast<double>(seen) >= share * static_cast<double>(count_)) return std::pow(kBucket, bucket);
   }
   return 0;
 }

@@ -25,6 +25,7 @@ class EngineTest : public ::testing::Test {
  protected:
   static std::vector<Code> codes(const Response& response) {
     std::vector<Code> found;
+    found.reserve(response.results.size());
     for (const Result& result : response.results) found.push_back(result.status.code);
     return found;
   }

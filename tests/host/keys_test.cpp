@@ -185,7 +185,8 @@ TEST(Shapes, NoOtherShapeIsMuchCheaper) {
         return isogeny_tally(plan, group, images, shape).cost(costs);
       };
       double least = cost({});
-      for (uint8_t babies = 1; babies <= std::min(pairs, costs.max_babies); babies++) {
+      const auto most_babies = static_cast<uint8_t>(std::min(pairs, costs.max_babies));
+      for (uint8_t babies = 1; babies <= most_babies; babies++) {
         const auto giants = static_cast<uint16_t>(pairs / babies);
         for (uint8_t chunk = 1; chunk <= std::min<int>(giants, costs.max_babies); chunk++) {
           least = std::min(least, cost({babies, chunk, giants, true}));

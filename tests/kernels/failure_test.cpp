@@ -46,6 +46,7 @@ void watch(const Plan& plan, const CpuKernel<Actions>& kernel, std::vector<Actio
   pack.reserve(jobs.size());
   for (ActionJob& job : jobs) pack.push_back(&job);
   while (std::any_of(jobs.begin(), jobs.end(), [](const ActionJob& job) { return is_running(job); })) {
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the kernel changes the jobs.
     const std::vector<ActionJob> before = jobs;
     kernel.advance(plan, pack.data(), nullptr, {});
     for (size_t lane = 0; lane < jobs.size(); lane++) {

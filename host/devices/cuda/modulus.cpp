@@ -57,7 +57,7 @@ cuda::DeviceArray<uint32_t> upload_modulus(std::vector<uint32_t> words, ModulusL
                                            const cuda::Stream& stream) {
   auto uploaded = cuda::device_array<uint32_t>(words.size());
   const void* table = uploaded.get() + 4 * layout.table();
-  std::memcpy(&words[offsetof(ModulusHeader, table) / 4], &table, sizeof table);
+  std::memcpy(&words[offsetof(ModulusHeader, table) / 4], static_cast<const void*>(&table), sizeof table);
   stream.upload(uploaded.get(), words.data(), words.size());
   stream.wait();
   return uploaded;
