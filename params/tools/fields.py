@@ -69,7 +69,7 @@ class Field:
 
     @cached_property
     def p(self) -> int:
-        return 2**self.twos * math.prod(self.primes) - 1
+        return (math.prod(self.primes) << self.twos) - 1
 
     @property
     def bits(self) -> int:

@@ -46,7 +46,7 @@ const std::vector<Known>& known_isogenies(const Bench& f) {
   if (!known.empty()) return known;
   const Int a = f.isogeny(0, f.point_of_order(0, 1, 7), 7).codomain;
   std::vector<Abscissa> kernels(f.primes.size());
-  split(f, a, f.multiply(a, Int(10), 4), 0, kernels.size(), kernels);
+  split(f, a, f.multiply(a, Int(10), Int(1) << f.field.plan->twos), 0, kernels.size(), kernels);
   for (size_t i = 0; i < kernels.size(); i++) {
     const Int kernel = kernels[i] ? *kernels[i] : f.point_of_order(a, -1, f.primes[i]);
     known.push_back({a, kernel, f.isogeny(a, kernel, f.primes[i], kPoints)});
