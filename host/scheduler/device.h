@@ -14,7 +14,6 @@ struct Program {
   int field;               // among the fields of that workload
   const void* parameters;  // They must outlive every device, which knows them by their address.
 
-  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 mistakes the implied comparison with 0.
   std::strong_ordering operator<=>(const Program&) const = default;
 };
 

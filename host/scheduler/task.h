@@ -35,7 +35,6 @@ struct Kind {
   // Kinds that are equal in this run the same code, at the same speed for their cost.
   [[nodiscard]] Kind without_size() const { return {name, program, routine}; }
 
-  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 mistakes the implied comparison with 0.
   std::strong_ordering operator<=>(const Kind&) const = default;
 };
 

@@ -36,7 +36,6 @@ struct ChainShape {
   std::array<uint16_t, kChainPrimes> bits;       // of each scalar
 
   // Sorting by this brings equal shapes together. Which comes first means nothing.
-  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 mistakes the implied comparison with 0.
   std::strong_ordering operator<=>(const ChainShape&) const = default;
 
   [[nodiscard]] constexpr bool needs_dual() const {
