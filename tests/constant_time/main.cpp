@@ -134,7 +134,7 @@ class Checker {
     require(shared[2].status.code == Code::kOrdinaryCurve, name + " takes an ordinary curve");
   }
 
-  // One step of the first prime and dummies of the last, on a curve that is validated first.
+  // One step of the first prime and dummies of the last, on a secret curve that is validated first.
   void act(const SetData& set) {
     SecretBytes vector(set.plan->prime_count);
     std::vector<uint32_t> bounds(vector.size());
@@ -142,7 +142,7 @@ class Checker {
     const auto results = run({.set = std::string(set.name),
                               .operation = Operation::kAct,
                               .secrets = {marked(vector, true)},
-                              .curves = {Bytes(set.field->bytes())},
+                              .curves = {secret_curve(SecretBytes(set.field->bytes()))},
                               .bounds = bounds});
     require(results[0].status.ok(), "the raw action fails");
   }
