@@ -51,8 +51,9 @@ struct Round {
   uint8_t width;
 };
 
-// Validation proves that a point's order has factors among the primes from `first_prime` on whose
-// logarithms sum to `log2_order`, which exceeds that of 4 sqrt(p).
+// Validation asks for a point that p + 1 kills, and whose order has factors among the primes from
+// `first_prime` on whose logarithms sum to `log2_order`. For a proof, that exceeds the logarithm of 4
+// sqrt(p). It is zero where one random point is enough: see kernels/isogeny/validation.h.
 struct ValidationPlan {
   int first_prime;
   int log2_order;  // in 256ths of a bit, rounded up

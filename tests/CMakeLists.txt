@@ -14,7 +14,7 @@ if(NOT WARPSIDE_SANITIZE STREQUAL "thread")  # Only the host has threads.
   warpside_add_vector_sources(warpside_rigs avx2 support/avx2_rig.cpp)
   set(for_every_back_end
     kernels/action_test.cpp kernels/curve_test.cpp kernels/field_test.cpp kernels/isogeny_test.cpp host/vectors_test.cpp)
-  set(for_cpus kernels/failure_test.cpp kernels/fault_test.cpp kernels/pieces_test.cpp)
+  set(for_cpus kernels/failure_test.cpp kernels/fault_test.cpp kernels/pieces_test.cpp kernels/validation_test.cpp)
 endif()
 target_link_libraries(warpside_rigs PUBLIC warpside_internal warpside_toy_params)
 if(WARPSIDE_CUDA)
@@ -82,7 +82,7 @@ endif()
 set(circl "WARPSIDE_CIRCL_VECTORS=${WARPSIDE_SHARED}/vectors/public/circl-csidh-512.json")
 set(sidh "WARPSIDE_SIDH_VECTORS=${WARPSIDE_SHARED}/vectors/public/sidh.json")
 set(program "$<TARGET_FILE:warpside_tests>")
-set(kernel_suites "FieldTest*:CurveTest*:IsogenyTest*:ActionTest*:*Failure*.*:Faults.*:Pieces.*")
+set(kernel_suites "FieldTest*:CurveTest*:IsogenyTest*:ActionTest*:*Failure*.*:Faults.*:Pieces.*:Validation.*")
 add_test(NAME host COMMAND ${program} --gtest_filter=-${kernel_suites}:Vectors*:*Gpu*)
 if(WARPSIDE_SANITIZE MATCHES "address")
   # Leaves out what only repeats the same code for longer.

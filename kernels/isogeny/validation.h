@@ -3,6 +3,12 @@
 // If p + 1 kills a point whose order exceeds 4 sqrt(p), the Hasse interval leaves no group order but
 // p + 1, and the curve is supersingular. If p + 1 does not kill it, the curve is ordinary. Either
 // verdict is a proof; a point of small order gives neither.
+//
+// The order need not be found if the point is random. An ordinary curve has p + 1 - t points, with
+// 0 < |t| <= 2 sqrt(p), so a point that p + 1 kills is killed by t too. Its group is Z/m x Z/n with m
+// dividing p - 1, so there are at most 2 |t| such points, and the same holds for its twist. A random point is
+// therefore one of them with a chance of at most 8 / sqrt(p). Where that is below 2^-128 and the peer cannot
+// predict the point, the plan asks for no order at all, and the tree of order.h is one pass over the primes.
 #pragma once
 
 #include "kernels/isogeny/jacobi.h"

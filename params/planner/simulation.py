@@ -38,10 +38,10 @@ def order_tree(costs: Costs, first: int, end: int, lowest: int) -> float:
 
 
 def validation(costs: Costs) -> float:
-    field = costs.space.field
-    logs = [scaled_log2(prime) for prime in field.primes]
-    enough = max(i for i in range(len(logs)) if sum(logs[i:]) >= field.validation.log2_order)
-    return order_tree(costs, field.validation.first_prime, len(logs), enough) + costs.prime_chain[-1]
+    check = costs.space.validation
+    logs = [scaled_log2(prime) for prime in costs.space.field.primes]
+    enough = max(i for i in range(len(logs)) if sum(logs[i:]) >= check.log2_order)
+    return order_tree(costs, check.first_prime, len(logs), enough) + costs.prime_chain[-1]
 
 
 def play_search(costs: Costs, lanes: int, generator: random.Random) -> float:

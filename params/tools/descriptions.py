@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from fields import DescriptionError, Field, require, tries_for
+from fields import DescriptionError, Field, Validation, require, tries_for
 from strategy import MAX_IMAGES, Carrying, Strategy
 
 MAX_BOUND = 127
@@ -63,6 +63,10 @@ class KeySpace:
     @property
     def log2_keys(self) -> float:
         return math.log2(math.prod(group.keys(self.variant) for group in self.groups))
+
+    @property
+    def validation(self) -> Validation:
+        return self.field.validation(self.derandomized)
 
     @property
     def search(self) -> Search:

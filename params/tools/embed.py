@@ -50,7 +50,7 @@ def field_type(field: Field) -> str:
 
 
 def plan(index: int, space: KeySpace, rounds: list[Strategy], width: int = MAX_PRIMES) -> str:
-    primes, check, search = space.field.primes, space.field.validation, space.search
+    primes, check, search = space.field.primes, space.validation, space.search
     chains = map(shortest_chain, primes)
     starts = [sum(len(earlier.steps) for earlier in rounds[:i]) for i in range(len(rounds))]
     return braces(

@@ -65,7 +65,7 @@ class Field:
         require(list(self.primes) == sorted(set(self.primes)), "the primes must be distinct and ascending")
         require(self.size <= MAX_BYTES, f"p has {self.bits} bits, and may have {8 * MAX_BYTES - 1} at most")
         require(is_probable_prime(self.p), f"p = 2^{self.twos} * product(primes) - 1 is composite")
-        require(self.validation.max_rounds < 2**16, "p is too small to validate")
+        require(self.proof.max_rounds < 2**16, "p is too small to validate")
 
     @cached_property
     def p(self) -> int:
@@ -80,8 +80,22 @@ class Field:
         """The bytes of an encoded curve: whole 64-bit words with room for 2p."""
         return 8 * (self.bits // 64 + 1)
 
+    @property
+    def false_witnesses(self) -> Fraction:
+        """The most that p + 1 kills on an ordinary curve, as a share of the abscissas that are drawn.
+
+        It kills at most 4 sqrt(p) points on each of the curve and its twist, and a point shares its abscissa
+        with its negative. Abscissas are drawn from half of F_p or more."""
+        return Fraction(8 * (math.isqrt(self.p) + 1), self.p)
+
+    def validation(self, is_derandomized: bool) -> Validation:
+        """One point that p + 1 kills is enough, if p is large and the peer cannot predict the point."""
+        if is_derandomized or self.false_witnesses >= Fraction(1, 2**128):
+            return self.proof
+        return Validation(first_prime=len(self.primes) - 1, log2_order=0, max_rounds=1)
+
     @cached_property
-    def validation(self) -> Validation:
+    def proof(self) -> Validation:
         """The fewest large primes that prove a curve supersingular even if a point lacks two of them."""
         needed = scaled_log2(16 * self.p) // 2 + 1
         logs = [scaled_log2(prime) for prime in self.primes]
@@ -93,8 +107,7 @@ class Field:
         for prime in self.primes[first:]:
             one_fewer = [Fraction(0), *lacks[:-1]]
             lacks = [(now * (prime - 1) + fewer) / prime for now, fewer in zip(lacks, one_fewer, strict=True)]
-        # An ordinary one does only if p + 1 kills the point, as it does at most 4 sqrt(p) on each of
-        # the curve and its twist. Abscissas are drawn from half of F_p or more, hence the factor 2.
-        undecided = max(1 - sum(lacks), Fraction(8 * (math.isqrt(self.p) + 1), self.p))
+        # An ordinary one does only if p + 1 kills the point.
+        undecided = max(1 - sum(lacks), self.false_witnesses)
         require(undecided < 1, "p is too small to validate")
         return Validation(first, needed, tries_for(undecided))
