@@ -58,6 +58,7 @@ format: .venv/installed $(addprefix clients/python/src/warpside/v1/,warpside_pb2
 	$(PYTHON) -m ruff format
 
 deb: packages build  ## build/warpside_VERSION_ARCHITECTURE.deb
+	cmake --build --preset release --target kernel_costs
 	cd build && cpack
 
 wheel: .venv-wheel/installed  ## build/wheel/warpside-VERSION-py3-none-manylinux*.whl; make wheel [WARPSIDE_CUDA=ON]

@@ -6,12 +6,6 @@ warpside_add_vector_sources(kernel_bench ifma ifma_lone_loops.cpp ifma_loops.cpp
 warpside_add_vector_sources(kernel_bench avx2 avx2_loops.cpp)
 target_link_libraries(kernel_bench PRIVATE warpside_internal benchmark::benchmark)
 
-# For the planner. It must build while a set still lacks its plan, so it links no catalog.
-find_package(nlohmann_json REQUIRED)
-add_executable(kernel_costs kernel_costs.cpp "${PROJECT_SOURCE_DIR}/host/actions/shapes.cpp")
-target_include_directories(kernel_costs PRIVATE "${PROJECT_SOURCE_DIR}")
-target_link_libraries(kernel_costs PRIVATE nlohmann_json::nlohmann_json)
-
 add_executable(call_bench call_bench.cpp)
 target_link_libraries(call_bench PRIVATE warpside benchmark::benchmark_main)
 

@@ -3,7 +3,7 @@
 
 namespace warpside::bench {
 
-constexpr auto kLoops = make_loops<Avx2>(Fields{});
+constexpr auto kLoops = make_loops<Avx2>(Widths{});
 constinit const std::span<const Loops> kAvx2Loops = kLoops;
 
 }  // namespace warpside::bench

@@ -86,6 +86,8 @@ def multipliers_table(build: Build) -> str:
     kernels = with_most_registers(build)
     for multiplier in PIPE:
         for bits, kernel in sorted(kernels.items()):
+            if not kernel.has(multiplier):
+                continue
             product, square = (executed(kernel, multiplier, name) for name in ("multiply", "square"))
             sizes = [f"{counts.total():,} ({in_pipe(counts, multiplier):,})" for counts in (product, square)]
             rate = products_a_second(kernel, multiplier) / 1e9

@@ -1,6 +1,7 @@
 // Measures each GPU's rates of IMAD.WIDE, of FP64 fused multiply-adds, and of field multiplications.
 //
 //   gpu_rates [EFFORT]     1000 keeps an H100 busy for about a tenth of a second for each figure
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <string>
@@ -49,7 +50,7 @@ __global__ void fused_products(uint32_t* sink, int loops, const void* /*modulus*
 
 template <class F, bool Square>
 __global__ void field_products(uint32_t* sink, int loops, const void* modulus) {
-  GpuInteger<typename F::Field>::Reduction::load(modulus);
+  ptx::load_modulus<F::Field::kWords>(modulus);
   F x = F::encoded_one();
   x.limbs[0] ^= threadIdx.x;
   const F y = x;
@@ -87,14 +88,23 @@ class Meter {
   template <class F>
   void report_field(const char* multiplier) const {
     using Field = typename F::Field;
-    constexpr ModulusLayout kLayout = GpuInteger<Field>::Reduction::kLayout;
-    const auto modulus = upload_modulus(lay_out_modulus(Field::kModulus, kLayout), kLayout, stream_);
+    constexpr ModulusLayout kLayout = ptx::kLayoutOf<Field>;
+    const Modulus& p = std::ranges::find(kCatalog.fields, Field::kBits + 1, [](const FieldData& field) {
+                         return kWidths[field.plan->width];
+                       })->plan->modulus;
+    const auto modulus = upload_modulus(lay_out_for_width<GpuFp64<Field>>(p), kLayout, stream_);
     const auto rate_of = [&](auto kernel) {
       return rate(kernel, 2'000'000 / (kLayout.limbs * kLayout.limbs), 1, modulus.get(),
                   kLayout.shared_bytes(kBlock / 32));
     };
-    std::printf("  %4d bits, %s: %.4g G multiplications a second, %.4g G squarings\n", Field::kBits,
-                multiplier, rate_of(field_products<F, false>), rate_of(field_products<F, true>));
+    std::printf("  %4d bits, %s: %.4g G multiplications a second, %.4g G squarings\n", p.bits, multiplier,
+                rate_of(field_products<F, false>), rate_of(field_products<F, true>));
+  }
+
+  template <class Field>
+  void report_width() const {
+    if constexpr (ptx::kLayoutOf<Field>.has_table()) report_field<Fp<GpuInteger<Field>>>("integer");
+    report_field<Fp<GpuFp64<Field>>>("fp64");
   }
 
   template <class... Field>
@@ -102,8 +112,7 @@ class Meter {
     const double wide_rate = rate(wide_products, 12'000, kChains * kUnroll);
     const double fused_rate = rate(fused_products, 6'000, kChains * kUnroll);
     std::printf("  IMAD.WIDE: %.5g G a second\n  FP64 FMA:  %.5g G a second\n", wide_rate, fused_rate);
-    (report_field<Fp<GpuInteger<Field>>>("integer"), ...);
-    (report_field<Fp<GpuFp64<Field>>>("fp64"), ...);
+    (report_width<Field>(), ...);
   }
 
  private:
@@ -127,7 +136,7 @@ int main(int argc, char** argv) try {
     cuda::check(cudaGetDeviceProperties(&properties, ordinal), "describe a GPU");
     std::printf("GPU %d: %s, sm_%d%d, %d SMs\n", ordinal, properties.name, properties.major, properties.minor,
                 properties.multiProcessorCount);
-    bench::Meter(ordinal, effort).report(Fields{});
+    bench::Meter(ordinal, effort).report(Widths{});
   }
   return 0;
 } catch (const std::exception& error) {

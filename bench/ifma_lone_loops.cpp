@@ -3,7 +3,7 @@
 
 namespace warpside::bench {
 
-constexpr auto kLoops = make_loops<IfmaLone>(Fields{});
+constexpr auto kLoops = make_loops<IfmaLone>(Widths{});
 constinit const std::span<const Loops> kIfmaLoneLoops = kLoops;
 
 }  // namespace warpside::bench

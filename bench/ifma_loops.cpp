@@ -3,7 +3,7 @@
 
 namespace warpside::bench {
 
-constexpr auto kLoops = make_loops<Ifma>(Fields{});
+constexpr auto kLoops = make_loops<Ifma>(Widths{});
 constinit const std::span<const Loops> kIfmaLoops = kLoops;
 
 void ifma_at_peak(int times) {

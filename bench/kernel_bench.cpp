@@ -1,6 +1,7 @@
 // Times the CPU fields, and Velu against square-root Velu, for one pack.
 #include <benchmark/benchmark.h>
 
+#include <functional>
 #include <string>
 
 #include "bench/loops.h"
@@ -10,7 +11,7 @@
 namespace warpside::bench {
 namespace {
 
-void add_primitive(const std::string& name, void (*loop)(int)) {
+void add_primitive(const std::string& name, const std::function<void(int)>& loop) {
   benchmark::RegisterBenchmark(name.c_str(), [loop](benchmark::State& state) {
     constexpr int kTimes = 2000;
     while (state.KeepRunningBatch(kTimes)) loop(kTimes);
@@ -21,7 +22,8 @@ void add_isogenies(const std::string& prefix, const Plan& plan, const Loops& loo
   constexpr int kImages = 2;
   const auto add = [&](const std::string& name, const Prime& prime, IsogenyShape shape) {
     benchmark::RegisterBenchmark((prefix + std::to_string(prime.degree) + name).c_str(),
-                                 [=](benchmark::State& state) {
+                                 [=, &plan](benchmark::State& state) {
+                                   loops.choose_prime(plan.modulus);
                                    while (state.KeepRunning()) loops.isogeny(prime, kImages, shape);
                                  })
         ->Unit(benchmark::kMicrosecond);
@@ -36,18 +38,24 @@ void add_isogenies(const std::string& prefix, const Plan& plan, const Loops& loo
   }
 }
 
-void add_backend(const std::string& name, Backend backend, std::span<const Loops> by_field) {
+void add_backend(const std::string& name, Backend backend, std::span<const Loops> by_width) {
   if (!why_unavailable(backend).empty()) return;
   for (const FieldData& field : kCatalog.fields) {
-    const Loops& loops = by_field[field.plan->field];
+    const Loops& loops = by_width[field.plan->width];
     const std::string prefix = name + "/" + std::string(field.name) + "/";
-    add_primitive("field/" + prefix + "multiply", loops.multiply);
-    add_primitive("field/" + prefix + "square", loops.square);
-    add_primitive("field/" + prefix + "add", loops.add);
-    add_primitive("field/" + prefix + "dot8", loops.dot_of_eight);
-    add_primitive("field/" + prefix + "character", loops.character);
+    const auto add = [&](const char* primitive, void (*loop)(int)) {
+      add_primitive("field/" + prefix + primitive, [&loops, &field, loop](int times) {
+        loops.choose_prime(field.plan->modulus);
+        loop(times);
+      });
+    };
+    add("multiply", loops.multiply);
+    add("square", loops.square);
+    add("add", loops.add);
+    add("dot8", loops.dot_of_eight);
+    add("character", loops.character);
     add_isogenies("isogeny/" + prefix, *field.plan, loops,
-                  cpu_backend(backend).kernels.of<Actions>()[field.plan->field].costs);
+                  cpu_backend(backend).kernels.of<Actions>()[field.plan->width].costs);
   }
 }
 

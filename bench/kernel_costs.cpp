@@ -20,8 +20,10 @@ json count(const json& input) {
   Plan plan{};
   for (const json& prime : input.at("primes"))
     plan.primes.at(plan.prime_count++) = {prime[0], 0, prime[1], prime[2]};
-  const CostModel costs{OperationCosts::of_radix52(input.at("bits").get<int>() / 52 + 1),
-                        max_babies(plan.primes[plan.prime_count - 1].degree, SIZE_MAX)};
+  constexpr size_t kScratchBytes = 1 << 20;  // of IFMA, where a limb has 64 bytes
+  const int limbs = input.at("bits").get<int>() / 52 + 1;
+  const CostModel costs{OperationCosts::of_radix52(limbs),
+                        max_babies(UINT16_MAX, kScratchBytes / (64 * limbs))};
   const auto entry = [&](const Tally& used) {
     return json{used.multiplications(), used.squares, used.cost(costs)};
   };

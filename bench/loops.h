@@ -9,6 +9,7 @@ namespace warpside::bench {
 
 // Each does its operation `times` times on a pack.
 struct Loops {
+  void (*choose_prime)(const Modulus& p);  // for the rest
   void (*multiply)(int times);
   void (*square)(int times);
   void (*add)(int times);
@@ -17,7 +18,7 @@ struct Loops {
   void (*isogeny)(const Prime& degree, int images, IsogenyShape shape);
 };
 
-// By field.
+// By width.
 extern const std::span<const Loops> kPortableLoops;
 extern const std::span<const Loops> kAvx2Loops;
 extern const std::span<const Loops> kIfmaLoops;

@@ -4,9 +4,9 @@
 #include <array>
 
 #include "bench/loops.h"
+#include "host/devices/cpu/current_modulus.h"
 #include "kernels/isogeny/isogeny.h"
 #include "kernels/isogeny/jacobi.h"
-#include "params/embedded.h"
 
 namespace warpside::bench {
 
@@ -26,7 +26,8 @@ void repeat(int times, Step step) {
 
 template <class F>
 constexpr Loops loops_of() {
-  return {[](int times) { repeat<F>(times, [](F& x, const F* y) { x *= *y; }); },
+  return {[](const Modulus& p) { make_current<typename F::Backend>(p); },
+          [](int times) { repeat<F>(times, [](F& x, const F* y) { x *= *y; }); },
           [](int times) { repeat<F>(times, [](F& x, const F* /*y*/) { x.square_in_place(); }); },
           [](int times) {
             repeat<F>(times, [](F& x, const F* y) { F::Backend::add(x.limbs, y->limbs, y->limbs); });

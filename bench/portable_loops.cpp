@@ -3,7 +3,7 @@
 
 namespace warpside::bench {
 
-constexpr auto kLoops = make_loops<Portable>(Fields{});
+constexpr auto kLoops = make_loops<Portable>(Widths{});
 constinit const std::span<const Loops> kPortableLoops = kLoops;
 
 }  // namespace warpside::bench

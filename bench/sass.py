@@ -85,7 +85,7 @@ class Kernels:
         kernels = {
             symbol: Kernel(int(bits), int(warps), int(registers), int(stack), [])
             for symbol, bits, warps, registers, stack in re.findall(
-                r"(\w*advance_packs\w*?\dP(\d+)E\w*?Li(\d)E\w*):\s+REG:(\d+) STACK:(\d+)", usage
+                r"(\w*advance_packs\w*?(?:\dP|WidthILi)(\d+)E\w*?Li(\d)E\w*):\s+REG:(\d+) STACK:(\d+)", usage
             )
         }
         parts = re.split(r"^\$(\w+)\$(\w+):$", text, flags=re.MULTILINE)
@@ -136,7 +136,7 @@ def executed(kernel: Kernel, multiplier: str, name: str) -> Counter[str]:
     elif tiles > 1:
         for level in range(tiles.bit_length()):
             add(f"::karatsuba<{10 * tiles >> level}, {str(name == 'square').lower()}>$", 3**level)
-        add("::montgomery_by_tiles$", tiles)
+        add("::clear_lowest_tile$", tiles)  # As for a p + 1 with no zero tiles.
         add("::add_tile$", tiles * (tiles - 1))
     return counts
 

@@ -3,6 +3,7 @@
 # Someone who typed `pip install` has not read the list of what the build needs, so name all that is missing.
 find_package(PkgConfig QUIET)
 find_package(OpenSSL QUIET COMPONENTS Crypto)
+find_package(nlohmann_json QUIET)
 set(missing)
 if(PKG_CONFIG_FOUND)
   pkg_check_modules(sodium_for_wheel QUIET libsodium)
@@ -15,11 +16,14 @@ endif()
 if(NOT OPENSSL_FOUND)
   list(APPEND missing OpenSSL)
 endif()
+if(NOT nlohmann_json_FOUND)
+  list(APPEND missing nlohmann_json)
+endif()
 if(missing)
   list(JOIN missing " and " missing)
   message(FATAL_ERROR "Warpside cannot be built without ${missing}. Install what it needs, and try again:\n"
-    "  Debian, Ubuntu:  sudo apt install g++ pkg-config libsodium-dev libssl-dev\n"
-    "  Fedora:          sudo dnf install gcc-c++ pkgconf libsodium-devel openssl-devel\n"
+    "  Debian, Ubuntu:  sudo apt install g++ pkg-config libsodium-dev libssl-dev nlohmann-json3-dev\n"
+    "  Fedora:          sudo dnf install gcc-c++ pkgconf libsodium-devel openssl-devel json-devel\n"
     "The client alone needs none of these: add #subdirectory=clients/python to the git URL.")
 endif()
 

@@ -1,24 +1,29 @@
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(nlohmann_json REQUIRED)
 
 add_library(warpside devices/cpu/portable.cpp c_api/catalog.cpp)
 warpside_add_unit(warpside engine checked_options.cpp engine.cpp evaluator.cpp operations.cpp request.cpp)
 warpside_add_unit(warpside actions
   actions/action_task.cpp actions/convert.cpp actions/curves.cpp actions/keys.cpp actions/samples.cpp
   actions/sampling.cpp actions/sets.cpp actions/shake.cpp actions/shapes.cpp actions/stream_keys.cpp actions/workload.cpp)
+warpside_add_unit(warpside loading actions/loaded_sets.cpp actions/plans.cpp)
+# It runs once for a set, and nlohmann_json is slow to optimise.
+target_sources(warpside PRIVATE actions/set_file.cpp)
+set_property(SOURCE actions/set_file.cpp PROPERTY COMPILE_OPTIONS -O0)
 warpside_add_unit(warpside c_api
   c_api/buffers.cpp c_api/calls.cpp c_api/convert.cpp c_api/engine.cpp c_api/long_call.cpp c_api/requests.cpp
   c_api/statuses.cpp)
 warpside_add_unit(warpside chains
-  chains/chain_task.cpp chains/compressed.cpp chains/encoding.cpp chains/fields.cpp chains/integer.cpp
-  chains/workload.cpp)
+  chains/chain_task.cpp chains/compressed.cpp chains/encoding.cpp chains/fields.cpp chains/workload.cpp)
 warpside_add_unit(warpside devices
   devices/find_devices.cpp devices/cpu/backend.cpp devices/cpu/cpu_device.cpp devices/cpu/cpu_group.cpp
-  devices/cpu/pack_runner.cpp devices/cpu/time_slice.cpp devices/cuda/nvidia.cpp devices/cuda/resident_jobs.cpp)
+  devices/cpu/current_modulus.cpp devices/cpu/pack_runner.cpp devices/cpu/time_slice.cpp
+  devices/cuda/nvidia.cpp devices/cuda/resident_jobs.cpp)
 warpside_add_unit(warpside scheduler
   scheduler/batch.cpp scheduler/call.cpp scheduler/fair_queue.cpp scheduler/policy.cpp scheduler/queue.cpp
   scheduler/speed_estimate.cpp scheduler/worker.cpp)
 warpside_add_unit(warpside system
-  system/bytes.cpp system/defaults.cpp system/locked_memory.cpp system/stack.cpp system/thread.cpp)
+  system/bytes.cpp system/defaults.cpp system/integer.cpp system/locked_memory.cpp system/stack.cpp system/thread.cpp)
 add_library(warpside::warpside ALIAS warpside)
 set_target_properties(warpside PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 # In a shared library, the kernels would otherwise call their own field primitives through a table.
@@ -54,7 +59,7 @@ else()
   target_sources(warpside PRIVATE devices/cuda/absent.cpp)
 endif()
 
-target_link_libraries(warpside PUBLIC Threads::Threads PRIVATE ${dependencies})
+target_link_libraries(warpside PUBLIC Threads::Threads PRIVATE ${dependencies} $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 # The tests and benchmarks need names that the shared library hides, so they get another of the same objects.
 if(BUILD_SHARED_LIBS)

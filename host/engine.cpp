@@ -26,7 +26,6 @@
 #include "host/system/process.h"
 #include "host/system/thread.h"
 #include "params/chain_fields.h"
-#include "params/embedded.h"
 
 namespace warpside {
 namespace {
@@ -48,8 +47,8 @@ EngineInfo describe(const std::list<DeviceGroup>& groups, size_t max_queue) {
 template <class Entry>
 std::vector<Entry> named(std::span<const Entry> all, const std::vector<std::string>& names) {
   for (const std::string& name : names) {
-    if (find_set(kCatalog, name) == nullptr && find_field(kChainFields, name) == nullptr)
-      throw std::runtime_error("'" + name + "': " + unknown_set(kCatalog).message);
+    if (find_set(all_sets(), name) == nullptr && find_field(kChainFields, name) == nullptr)
+      throw std::runtime_error("'" + name + "': " + unknown_set(all_sets()).message);
   }
   std::vector<Entry> entries;
   for (const Entry& entry : all) {
@@ -90,7 +89,7 @@ class Engine::Impl {
     return infos_.back();
   }
   Queue& queue() { return queue_; }
-  [[nodiscard]] Catalog catalog() const { return {kCatalog.fields, sets_}; }
+  [[nodiscard]] Catalog catalog() const { return actions_.served(); }
   [[nodiscard]] std::span<const ChainFieldData> chain_fields() const { return chain_fields_; }
 
   [[nodiscard]] bool is_in_its_process() const { return owner_.is_this_one(); }
@@ -166,15 +165,16 @@ class Engine::Impl {
     std::fesetenv(FE_DFL_ENV);
     Worker worker(queue_, number, device, group.backend, worker_options_);
     const bool works =
-        !options_.self_test || worker.test([this](Device& own, size_t jobs) { self_test(own, jobs); }).ok();
+        !options_.self_test ||
+        worker.test([&](Device& own, size_t jobs) { self_test(own, group.profile, jobs); }).ok();
     tested.set_value();
     if (works) worker.work();
   }
 
-  void self_test(Device& device, size_t jobs) const {
+  void self_test(Device& device, const DeviceProfile& profile, size_t jobs) const {
     for (const Workload* workload : workloads_) {
       for (const Program& program : workload->programs()) {
-        if (!device.prepare(program)) workload->self_test(device, program, jobs);
+        if (profile.takes(program) && !device.prepare(program)) workload->self_test(device, program, jobs);
       }
     }
   }
@@ -183,9 +183,9 @@ class Engine::Impl {
   EngineOptions options_;
   WorkerOptions worker_options_{options_.random, options_.on_batch, options_.on_warning};
   GpuFinder find_gpus_;
-  std::vector<SetData> sets_ = named(kCatalog.sets, options_.sets);
+  std::vector<SetData> sets_ = named(all_sets().sets, options_.sets);
   std::vector<ChainFieldData> chain_fields_ = named(kChainFields, options_.sets);
-  Actions actions_{catalog()};
+  Actions actions_ = options_.sets.empty() ? Actions() : Actions({all_sets().fields, sets_});
   Chains chains_{chain_fields_};
   std::array<const Workload*, 2> workloads_{&actions_, &chains_};
   std::atomic<bool> awaits_gpus_;

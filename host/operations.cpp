@@ -9,7 +9,6 @@
 #include "host/scheduler/worker.h"
 #include "host/system/thread.h"
 #include "kernels/fp_cpu/counting.h"
-#include "params/embedded.h"
 
 namespace warpside {
 namespace {
@@ -21,10 +20,10 @@ void require_ok(const Status& status) {
 }  // namespace
 
 OperationCounts count_operations(Request request, const EngineOptions& options) {
-  const Actions actions(kCatalog);
+  const Actions actions;
   require_ok(actions.check(request));
   const CpuBackend& backend = cpu_backend(options.backend);
-  const auto lanes = static_cast<int>(backend.counting_kernels[0].lanes);
+  const auto lanes = static_cast<int>(backend.kernels.of<Actions>()[0].lanes);
   const double per_item = lanes / static_cast<double>(request.items());
   Queue queue({kMaxItemsPerCall}, {{cpu_profile(backend, options), 1}});
   Response response;
@@ -32,7 +31,7 @@ OperationCounts count_operations(Request request, const EngineOptions& options) 
     response = std::move(done);
     queue.close({Code::kUnavailable, "the count is over"});
   }));
-  CpuDevice device({{backend.counting_kernels, {}}});
+  CpuDevice device(backend.kernels);
   Tally counted{};
   {
     const Thread worker([&] {

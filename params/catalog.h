@@ -1,4 +1,4 @@
-// The fields and parameter sets of this build. tools/embed.py writes them from fields/ and sets/.
+// Fields and parameter sets, whether they are built in or loaded from a file.
 #pragma once
 
 #include <cstddef>
@@ -17,8 +17,8 @@ struct FieldData {
   std::span<const uint32_t> modulus;
   std::span<const uint32_t> encoded_one;
   std::span<const uint32_t> encoded_radix;  // the square of that, modulo p
-  // For the self-test, from tools/known_answer.py: a curve, and its image under the vector (1, 0, ..., 0,
-  // -1).
+  // For the self-test, if the field's file has them: the image of A = 0 under (1, 0, ..., 0), and the image
+  // of that under (1, 0, ..., 0, -1). They come from affine formulas in plain integers.
   std::span<const uint32_t> known_curve;
   std::span<const uint32_t> known_image;
   // For raw actions: every prime is a group of its own, and the caller gives the bounds.
@@ -47,15 +47,12 @@ struct SetData {
   CurveFormat curve_format;
   const FieldData* field;
   const Plan* plan;
+  bool is_loaded = false;
 };
 
 struct Catalog {
   std::span<const FieldData> fields;
   std::span<const SetData> sets;
 };
-
-// The compile-time side of a catalog's fields, in the same order.
-template <class... Fields>
-struct FieldList {};
 
 }  // namespace warpside

@@ -5,13 +5,14 @@
 #include <array>
 #include <cstdint>
 
+#include "params/modulus.h"
+
 namespace warpside {
 
-inline constexpr int kMaxWords = 64;    // 32-bit words of a field element
-inline constexpr int kMaxPrimes = 255;  // odd primes that divide p + 1
-inline constexpr int kMaxRounds = 128;  // distinct rounds of a plan
-inline constexpr int kMaxSteps = 4096;  // steps in all of them
-inline constexpr int kMaxImages = 10;   // points that one isogeny maps, which bounds a strategy's stack
+inline constexpr int kMaxPrimes = most_primes(kWidths.back());  // odd primes that divide p + 1
+inline constexpr int kMaxRounds = 128;                          // distinct rounds of a plan
+inline constexpr int kMaxSteps = 4096;                          // steps in all of them
+inline constexpr int kMaxImages = 10;  // points that one isogeny maps, which bounds a strategy's stack
 inline constexpr int kShapes = 4;
 inline constexpr int kMaxBound = 127;
 
@@ -35,8 +36,8 @@ struct IsogenyShape {
 
 // Consecutive primes that share a bound on the sum of their |exponents|.
 struct Group {
-  uint8_t first;
-  uint8_t size;
+  uint16_t first;
+  uint16_t size;
   uint8_t bound;
   // By the number of points mapped; the last serves any more. Each back end fills these in for its own costs.
   std::array<IsogenyShape, kShapes> shapes;
@@ -47,17 +48,20 @@ struct Group {
 // multiplication-based.
 struct Round {
   uint16_t first;
-  uint8_t size;
-  uint8_t width;
+  uint16_t size;
+  uint16_t width;
 };
 
 // Validation asks for a point that p + 1 kills, and whose order has factors among the primes from
 // `first_prime` on whose logarithms sum to `log2_order`. For a proof, that exceeds the logarithm of 4
-// sqrt(p). It is zero where one random point is enough: see kernels/isogeny/validation.h.
+// sqrt(p). If it is zero, p + 1 must instead kill `max_rounds` random points: see
+// kernels/isogeny/validation.h.
 struct ValidationPlan {
   int first_prime;
   int log2_order;  // in 256ths of a bit, rounded up
-  int max_rounds;  // after which a verdict is missing with a chance below 2^-128
+  int max_rounds;  // after which a verdict is missing, or wrong, with a chance below 2^-128
+
+  [[nodiscard]] constexpr bool is_proof() const { return log2_order > 0; }
 };
 
 // The search for points whose orders have every prime with a bound. All those lie below index `end`,
@@ -75,8 +79,10 @@ enum class Variant : uint8_t {
 };
 
 struct Plan {
-  int field;  // an index into the list of fields
-  int twos;   // p + 1 is 2 to this power, times the primes
+  int field;  // an index into the catalog's fields
+  int width;  // an index into the widths of kernels
+  Modulus modulus;
+  int twos;  // p + 1 is 2 to this power, times the primes
   int prime_count;
   int group_count;
   int round_count;  // The last round names every group with a bound, and repeats while anything is owed.
@@ -86,11 +92,11 @@ struct Plan {
   std::array<Prime, kMaxPrimes> primes;  // ascending
   std::array<Group, kMaxPrimes> groups;
   std::array<Round, kMaxRounds> rounds;
-  std::array<uint8_t, kMaxSteps> steps;
+  std::array<uint16_t, kMaxSteps> steps;
   // The strategy of a round is a binary tree over its steps. This is the depth of the node that parts
   // each step from the one before: a run of steps splits at the first of its least depths. Equal
   // depths make a multiplication-based strategy.
-  std::array<uint8_t, kMaxSteps> depths;
+  std::array<uint16_t, kMaxSteps> depths;
 
   [[nodiscard]] constexpr bool is_derandomized() const { return search.end > 0; }
 };

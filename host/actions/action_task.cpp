@@ -51,8 +51,8 @@ Status status_of(const ActionJob& job) {
 
 double cost_of_step(const FieldData& field) {
   constexpr double kProductsPerStepAndBit = 3.7;
-  const double size = field.bits / 512.0;
-  return kProductsPerStepAndBit * field.bits * size * size;
+  const double size = kWidths[field.plan->width] / 512.0;
+  return kProductsPerStepAndBit * (field.bits - field.plan->twos) * size * size;
 }
 
 }  // namespace
@@ -68,7 +68,8 @@ int round_cap(const Plan& plan, const Bounds& bounds) {
   const double allowed = std::ldexp(1.0, -128) / plan.group_count / passes;
   int n = m;
   for (double chance = m / l; chance >= allowed; n++) chance *= (n + 1) / (l * (n - m + 2));
-  return plan.round_count - 1 + n;
+  // In a tiny field, points are measurably far from uniform, and a step may fail nearly twice as often.
+  return plan.round_count - 1 + (plan.modulus.bits < 32 ? 2 * n : n);
 }
 
 ActionTask::ActionTask(const Catalog& catalog, Request request)

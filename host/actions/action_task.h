@@ -43,7 +43,7 @@ class ActionTask final : public Task {
 
  private:
   [[nodiscard]] double cost_of(double steps, bool validates) const {
-    const double steps_per_validation = plan_->validation.log2_order > 0 ? 8 : 3;
+    const double steps_per_validation = plan_->validation.is_proof() ? 8 : 3;
     return (steps + (validates ? steps_per_validation : 0)) * cost_of_step_;
   }
   [[nodiscard]] bool shares_curve() const { return request_.curves.size() == 1 && request_.items() > 1; }

@@ -6,7 +6,6 @@
 #include "host/actions/keys.h"
 #include "host/actions/sets.h"
 #include "host/actions/stream_keys.h"
-#include "params/embedded.h"
 
 namespace warpside {
 namespace {
@@ -15,8 +14,8 @@ namespace {
 constexpr size_t kSamplerStackBytes = 8 << 10;
 
 Converted convert_curve(std::string_view name, std::span<const uint8_t> value, bool to_integer) {
-  const SetData* set = find_set(kCatalog, name);
-  if (set == nullptr) return {unknown_set(kCatalog)};
+  const SetData* set = find_set(all_sets(), name);
+  if (set == nullptr) return {unknown_set(all_sets())};
   if (Status status = check_encoding(*set->field, value); !status.ok()) return {status};
   SecretBytes bytes(value.begin(), value.end());
   change_format(*set->field, to_integer ? set->curve_format : CurveFormat::kPlain,
@@ -25,8 +24,8 @@ Converted convert_curve(std::string_view name, std::span<const uint8_t> value, b
 }
 
 Converted convert_key(std::string_view name, std::span<const uint8_t> value, bool to_exponents) {
-  const SetData* set = find_set(kCatalog, name);
-  if (set == nullptr) return {unknown_set(kCatalog)};
+  const SetData* set = find_set(all_sets(), name);
+  if (set == nullptr) return {unknown_set(all_sets())};
   const Plan& plan = *set->plan;
   Exponents exponents{};
   Converted converted{to_exponents ? decode_private_key(*set, value, exponents)
@@ -49,8 +48,8 @@ Converted private_key_from_exponents(std::string_view set, std::span<const uint8
 }
 
 Converted private_key_from_stream(std::string_view set, const std::function<bool(std::span<uint8_t>)>& read) {
-  const SetData* data = find_set(kCatalog, set);
-  if (data == nullptr) return {unknown_set(kCatalog)};
+  const SetData* data = find_set(all_sets(), set);
+  if (data == nullptr) return {unknown_set(all_sets())};
   Exponents exponents{};
   Converted key{exponents_from_stream(*data->plan, read, exponents)};
   if (key.status.ok()) key.bytes = encode_exponents(*data->plan, data->format, exponents);

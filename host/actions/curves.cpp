@@ -6,13 +6,14 @@
 
 #include "host/actions/keys.h"
 #include "kernels/common/ct.h"
+#include "kernels/common/radix.h"
 #include "warpside/bytes.h"
 
 namespace warpside {
 namespace {
 
-// An integer of up to twice a field's words. It may be a shared secret.
-struct Words : std::array<uint32_t, 2 * kMaxWords> {
+// An integer of up to twice a field's words, and a carry. It may be a shared secret.
+struct Words : std::array<uint32_t, 2 * kMaxWords + 1> {
   Words() : array{} {}
   explicit Words(std::span<const uint8_t> bytes) : array{} {
     std::memcpy(data(), bytes.data(), bytes.size());
@@ -31,19 +32,19 @@ ct::Mask<uint32_t> subtract(const FieldData& field, Words& difference, const uin
   return {static_cast<uint32_t>(ct::has_bit(word, 63).bits)};
 }
 
-// Writes a value below 2p as a curve.
+// Writes a value below 2p, which has one word more than p, as a curve.
 void store_reduced(const FieldData& field, const uint32_t* value, std::span<uint8_t> curve) {
   Words less;
-  const ct::Mask<uint32_t> is_below_p = subtract(field, less, value, field.modulus.data());
+  const ct::Mask<uint32_t> is_below_p =
+      subtract(field, less, value, field.modulus.data()) & ct::is_zero(value[field.modulus.size()]);
   for (size_t i = 0; i < field.modulus.size(); i++) less[i] = ct::select(is_below_p, value[i], less[i]);
   std::memcpy(curve.data(), less.data(), curve.size());
 }
 
-// Montgomery's product, whose radix is 2^(8 * bytes). The top bit of p is clear, so each row's sum fits.
+// Montgomery's product, whose radix is 2^(8 * bytes).
 void multiply_by(const FieldData& field, std::span<const uint32_t> factor, std::span<uint8_t> curve) {
   const std::span<const uint32_t> p = field.modulus;
-  uint32_t inverse = 1;  // of p modulo 2^32, by Newton's iteration
-  for (int bits = 1; bits < 32; bits *= 2) inverse *= 2 - p[0] * inverse;
+  const auto minus_inverse = static_cast<uint32_t>(minus_inverse_of(p[0]));
   const Words x(curve);
   Words sum;
   const auto add_row = [&](size_t row, uint32_t multiple, std::span<const uint32_t> words) {
@@ -52,11 +53,13 @@ void multiply_by(const FieldData& field, std::span<const uint32_t> factor, std::
       carry = (carry >> 32) + sum[row + i] + uint64_t{multiple} * words[i];
       sum[row + i] = static_cast<uint32_t>(carry);
     }
-    sum[row + words.size()] += carry >> 32;
+    carry = (carry >> 32) + sum[row + words.size()];
+    sum[row + words.size()] = static_cast<uint32_t>(carry);
+    sum[row + words.size() + 1] += carry >> 32;
   };
   for (size_t row = 0; row < p.size(); row++) {
     add_row(row, x[row], factor);
-    add_row(row, 0 - sum[row] * inverse, p);
+    add_row(row, sum[row] * minus_inverse, p);
   }
   store_reduced(field, &sum[p.size()], curve);
 }

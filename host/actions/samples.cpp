@@ -17,7 +17,7 @@ Plan sample_plan(const Plan& plan, int every) {
   const Round whole = round;
   sample.round_count = 1;
   round.size = 0;
-  uint8_t depth = 0;
+  uint16_t depth = 0;
   for (int i = whole.first; i < whole.first + whole.size; i++) {
     depth = std::min(depth, plan.depths[i]);
     if (!is_kept(plan.steps[i])) continue;

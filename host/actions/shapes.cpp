@@ -25,7 +25,10 @@ struct CostByImages {
 // first costs the same at every degree, so it is counted once for all the groups of a plan.
 class ShapeSearch {
  public:
-  explicit ShapeSearch(const CostModel& costs) : costs_(costs) {}
+  ShapeSearch(const Plan& plan, const CostModel& costs) : costs_(costs) {
+    costs_.max_babies =
+        std::min(costs.max_babies, max_babies(plan.primes[plan.prime_count - 1].degree, SIZE_MAX));
+  }
 
   Shapes best(const Plan& plan, const Group& group) {
     const Degree<F::Word> l(&plan.primes[group.first], group.size, 0);
@@ -113,12 +116,12 @@ Tally isogeny_tally(const Plan& plan, const Group& group, int images, IsogenySha
 }
 
 Shapes best_shapes(const Plan& plan, const Group& group, const CostModel& costs) {
-  return ShapeSearch(costs).best(plan, group);
+  return ShapeSearch(plan, costs).best(plan, group);
 }
 
 Plan with_best_shapes(const Plan& plan, const CostModel& costs) {
   Plan shaped = plan;
-  ShapeSearch search(costs);
+  ShapeSearch search(plan, costs);
   for (Group& group : std::span(shaped.groups).first(plan.group_count)) {
     if (group.bound > 0) group.shapes = search.best(plan, group);
   }

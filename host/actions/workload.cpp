@@ -24,11 +24,13 @@ To bytes_of(std::span<const uint32_t> words) {
 
 }  // namespace
 
+Catalog Actions::served() const { return only_ ? *only_ : all_sets(); }
+
 bool Actions::has_operation(Operation operation) const { return !is_about_chains(operation); }
 
 Status Actions::check(const Request& request) const {
-  const SetData* set = find_set(served_, request.set);
-  if (set == nullptr) return unknown_set(served_);
+  const SetData* set = find_set(served(), request.set);
+  if (set == nullptr) return unknown_set(served());
   if (!request.held_key.empty()) return {Code::kBadRequest, "only a server holds keys"};
   const auto primes = static_cast<size_t>(set->plan->prime_count);
   if (request.bounds.size() > 1 && request.bounds.size() != primes) {
@@ -40,50 +42,65 @@ Status Actions::check(const Request& request) const {
 }
 
 std::unique_ptr<Task> Actions::task_for(Request request) const {
-  return std::make_unique<ActionTask>(served_, std::move(request));
+  return std::make_unique<ActionTask>(served(), std::move(request));
 }
 
 const SetData* Actions::set_in(int field) const {
-  const auto set = std::ranges::find(served_.sets, &served_.fields[field], &SetData::field);
-  return set == served_.sets.end() ? nullptr : &*set;
+  const std::span<const SetData> sets = served().sets;
+  const auto set = std::ranges::find(sets, field, [](const SetData& one) { return one.plan->field; });
+  return set == sets.end() ? nullptr : &*set;
 }
 
 std::vector<Program> Actions::programs() const {
   std::vector<Program> programs;
-  for (const FieldData& field : served_.fields) {
+  for (const FieldData& field : served().fields) {
     if (const SetData* set = set_in(field.plan->field)) programs.push_back(program_of<Actions>(*set->plan));
   }
   return programs;
 }
 
 std::string_view Actions::field_name(const Program& program) const {
-  return served_.fields[program.field].name;
+  return served().fields[program.field].name;
 }
 
+// Each job validates a curve and acts on it. Where the image is known, one more job must find a curve
+// ordinary. Elsewhere, the image of A = 0 must pass validation, and the opposite vector must lead back.
 void Actions::self_test(Device& device, const Program& program, size_t jobs) const {
-  const FieldData& field = served_.fields[program.field];
   // The known curves are in the kernels' format.
   SetData set = *set_in(program.field);
   set.curve_format = CurveFormat::kMontgomery;
-  SecretBytes vector(field.plan->prime_count);
-  vector.front() = 1;
-  vector.back() = static_cast<uint8_t>(-1);
-  Request request{.set = std::string(set.name),
-                  .operation = Operation::kActPublicVartime,
-                  .secrets = {vector},
-                  .curves = std::vector(jobs, bytes_of<Bytes>(field.known_curve))};
-  request.curves.push_back(bytes_of<Bytes>(field.encoded_one));  // A = 1
+  const FieldData& field = *set.field;
+  const auto act = [&](int sign, std::vector<Bytes> curves) {
+    SecretBytes vector(field.plan->prime_count);
+    vector.front() = static_cast<uint8_t>(sign);
+    vector.back() = static_cast<uint8_t>(-sign);
+    Request request{.set = std::string(set.name),
+                    .operation = Operation::kActPublicVartime,
+                    .secrets = {vector},
+                    .curves = std::move(curves)};
+    auto results =
+        run_task(device, ActionTask({served().fields, {&set, 1}}, std::move(request)), system_random);
+    for (const Result& result : results) {
+      if (result.status.code == Code::kRandomFailure) throw std::runtime_error(result.status.message);
+    }
+    return results;
+  };
+  const auto require_images = [&](std::span<const Result> results, const SecretBytes& image) {
+    if (std::ranges::any_of(results, [&](const Result& result) { return result.curve != image; }))
+      throw WrongAnswer::in_field(field.name);
+  };
 
-  const std::vector<Result> results =
-      run_task(device, ActionTask({served_.fields, {&set, 1}}, std::move(request)), system_random);
-  for (const Result& result : results) {
-    if (result.status.code == Code::kRandomFailure) throw std::runtime_error(result.status.message);
+  if (field.known_curve.empty()) {
+    std::vector<Bytes> images;
+    for (const Result& result : act(1, std::vector(jobs, Bytes(field.bytes()))))
+      images.emplace_back(result.curve.begin(), result.curve.end());
+    return require_images(act(-1, images), SecretBytes(field.bytes()));
   }
-  const auto image = bytes_of<SecretBytes>(field.known_image);
-  if (results.back().status.code != Code::kOrdinaryCurve ||
-      std::any_of(results.begin(), results.end() - 1,
-                  [&](const Result& result) { return result.curve != image; }))
-    throw WrongAnswer::in_field(field.name);
+  std::vector curves(jobs, bytes_of<Bytes>(field.known_curve));
+  curves.push_back(bytes_of<Bytes>(field.encoded_one));  // A = 1
+  const std::vector<Result> results = act(1, curves);
+  require_images(std::span(results).first(jobs), bytes_of<SecretBytes>(field.known_image));
+  if (results.back().status.code != Code::kOrdinaryCurve) throw WrongAnswer::in_field(field.name);
 }
 
 void Actions::sort_for_packs(const Plan& plan, std::vector<Job*>& jobs) {
@@ -95,12 +112,15 @@ void Actions::sort_for_packs(const Plan& plan, std::vector<Job*>& jobs) {
   std::ranges::transform(keyed, jobs.begin(), &Keyed::second);
 }
 
-// The field's own plan has every prime, and most users have a set.
+// One tuning serves a whole width. A field's own plan has every prime, and a loaded set may be a toy, so for
+// those the first set of that width stands in.
 Plan Actions::sample(const Plan& plan) const {
-  const FieldData& field = served_.fields[plan.field];
-  const SetData* set = set_in(plan.field);
-  const Plan& typical = &plan == field.plan && set != nullptr ? *set->plan : plan;
-  return sample_plan(typical, std::max(1, field.bits / kSampleBits));
+  const std::span<const SetData> sets = served().sets;
+  auto set = std::ranges::find(sets, &plan, &SetData::plan);
+  if (set == sets.end() || set->is_loaded)
+    set = std::ranges::find(sets, plan.width, [](const SetData& one) { return one.plan->width; });
+  const Plan& typical = set != sets.end() ? *set->plan : plan;
+  return sample_plan(typical, std::max(1, (typical.modulus.bits - typical.twos + 2) / kSampleBits));
 }
 
 std::vector<ActionJob> Actions::sample_jobs(const Plan& sample, size_t count) {

@@ -1,6 +1,7 @@
 // Group actions and validations. host/workload/workload.h says what each member is for.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -14,14 +15,17 @@ namespace warpside {
 
 class Actions final : public Workload {
  public:
-  explicit Actions(const Catalog& served) : served_(served) {}
+  // Serves every set, even one that is loaded later.
+  Actions() = default;
+  explicit Actions(const Catalog& served) : only_(served) {}
+
+  [[nodiscard]] Catalog served() const;
 
   [[nodiscard]] bool has_operation(Operation operation) const override;
   [[nodiscard]] Status check(const Request& request) const override;
   [[nodiscard]] std::unique_ptr<Task> task_for(Request request) const override;
   [[nodiscard]] std::vector<Program> programs() const override;
   [[nodiscard]] std::string_view field_name(const Program& program) const override;
-  // Each job validates a curve and acts on it, and one more must find a curve ordinary.
   void self_test(Device& device, const Program& program, size_t jobs) const override;
 
   using Job = ActionJob;
@@ -31,6 +35,7 @@ class Actions final : public Workload {
   static constexpr bool kUsesHeldKeys = true;
 
   static int field_of(const Plan& plan) { return plan.field; }
+  static int kernel_of(const Plan& plan) { return plan.width; }
   static const Plan& plan_of(const Plan& plan) { return plan; }
   static std::span<const uint32_t> tables_of(const Plan& /*plan*/) { return {}; }
 
@@ -49,7 +54,7 @@ class Actions final : public Workload {
   // Its first set in that field, or null.
   [[nodiscard]] const SetData* set_in(int field) const;
 
-  Catalog served_;
+  std::optional<Catalog> only_;
 };
 
 }  // namespace warpside

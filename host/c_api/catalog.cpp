@@ -1,7 +1,13 @@
 // The sets and the fields, for C.
-#include <cstring>
-#include <vector>
+#include <algorithm>
+#include <atomic>
+#include <memory>
+#include <stdexcept>
 
+#include "host/actions/sets.h"
+#include "host/c_api/statuses.h"
+#include "host/chains/fields.h"
+#include "params/chain_fields.h"
 #include "warpside.h"
 #include "warpside/sets.h"
 
@@ -36,40 +42,95 @@ warpside_field view_of(const FieldInfo& field) {
           .odd_basis = field.odd_basis.data()};
 }
 
-template <class View, class Info, std::vector<Info> (*list)()>
-class Listing {
+// Each entry is made when it is first asked for, and never freed: other threads may still read it while the
+// process exits. There is no lock, which a fork could leave held.
+template <class Info>
+class Entry {
  public:
-  static const View* at(size_t index) noexcept try {
-    static const Listing& kept = *new Listing;  // Other threads may still read it while the process exits.
-    return index < kept.views_.size() ? &kept.views_[index] : nullptr;
-  } catch (const std::exception&) {
-    return nullptr;
-  }
+  explicit Entry(Info info) : info_(std::move(info)) {}
 
-  static const View* find(const char* name) noexcept {
-    for (size_t i = 0; name != nullptr && at(i) != nullptr; i++) {
-      if (std::strcmp(at(i)->name, name) == 0) return at(i);
+  template <class Make>
+  static auto at(size_t index, Make make) {
+    static std::atomic<Entry*> first = nullptr;
+    std::atomic<Entry*>* link = &first;
+    for (size_t i = 0;; link = &link->load()->next_, i++) {
+      if (*link == nullptr) {
+        auto made = std::make_unique<Entry>(make(i));
+        if (Entry* none = nullptr; link->compare_exchange_strong(none, made.get()))
+          static_cast<void>(made.release());
+      }
+      if (i == index) return &link->load()->view_;
     }
-    return nullptr;
   }
 
  private:
-  Listing() {
-    for (const Info& info : infos_) views_.push_back(view_of(info));
-  }
-
-  std::vector<Info> infos_ = list();
-  std::vector<View> views_;
+  const Info info_;
+  const decltype(view_of(info_)) view_ = view_of(info_);
+  std::atomic<Entry*> next_ = nullptr;
 };
 
-using Sets = Listing<warpside_set, SetInfo, list_sets>;
-using Fields = Listing<warpside_field, FieldInfo, list_fields>;
+template <class Data>
+size_t index_of(std::span<const Data> all, const char* name) {
+  return name == nullptr ? all.size() : std::ranges::find(all, name, &Data::name) - all.begin();
+}
+
+const warpside_set* set_at(size_t index) noexcept try {
+  const std::span<const SetData> sets = all_sets().sets;
+  return index < sets.size() ? Entry<SetInfo>::at(index, [&](size_t i) { return info_of(sets[i]); })
+                             : nullptr;
+} catch (const std::exception&) {
+  return nullptr;
+}
+
+const warpside_field* field_at(size_t index) noexcept try {
+  const auto make = [](size_t i) { return list_fields(kChainFields.subspan(i, 1))[0]; };
+  return index < kChainFields.size() ? Entry<FieldInfo>::at(index, make) : nullptr;
+} catch (const std::exception&) {
+  return nullptr;
+}
+
+const warpside_set* find_set_view(const char* name) {
+  const std::span<const SetData> sets = all_sets().sets;
+  const size_t index = index_of(sets, name);
+  return index < sets.size() ? set_at(index) : nullptr;
+}
+
+const warpside_set* loaded_by(auto load, warpside_status* status) {
+  const warpside_set* set = nullptr;
+  const warpside_status outcome = guarded([&]() -> Status {
+    try {
+      set = find_set_view(load().name.c_str());
+    } catch (const std::runtime_error& error) {
+      return {Code::kBadRequest, error.what()};
+    }
+    if (set == nullptr) throw std::bad_alloc();
+    return {};
+  });
+  write_status(outcome.code, outcome.message, status);
+  return set;
+}
 
 }  // namespace
 }  // namespace warpside::c_api
 
 const char* warpside_version() { return WARPSIDE_VERSION; }
-const warpside_set* warpside_set_at(size_t index) { return warpside::c_api::Sets::at(index); }
-const warpside_set* warpside_find_set(const char* name) { return warpside::c_api::Sets::find(name); }
-const warpside_field* warpside_field_at(size_t index) { return warpside::c_api::Fields::at(index); }
-const warpside_field* warpside_find_field(const char* name) { return warpside::c_api::Fields::find(name); }
+const warpside_set* warpside_set_at(size_t index) { return warpside::c_api::set_at(index); }
+const warpside_set* warpside_find_set(const char* name) { return warpside::c_api::find_set_view(name); }
+const warpside_field* warpside_field_at(size_t index) { return warpside::c_api::field_at(index); }
+
+const warpside_field* warpside_find_field(const char* name) {
+  return warpside_field_at(warpside::c_api::index_of(warpside::kChainFields, name));
+}
+
+const warpside_set* warpside_load_set(const char* json, size_t size, warpside_status* status) {
+  return warpside::c_api::loaded_by(
+      [&] {
+        return warpside::load_set({json, json != nullptr ? size : 0});
+      },
+      status);
+}
+
+const warpside_set* warpside_load_set_file(const char* path, warpside_status* status) {
+  return warpside::c_api::loaded_by([&] { return warpside::load_set_file(path != nullptr ? path : ""); },
+                                    status);
+}

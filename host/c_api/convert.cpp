@@ -6,7 +6,6 @@
 #include "host/actions/sets.h"
 #include "host/c_api/buffers.h"
 #include "host/c_api/statuses.h"
-#include "params/embedded.h"
 
 namespace warpside::c_api {
 namespace {
@@ -38,7 +37,7 @@ warpside_code fill(const char* name, size_t warpside_set::*result_bytes, warpsid
   size_t done = 0;
   const warpside_status status = guarded([&] {
     const warpside_set* set = warpside_find_set(name);
-    Status checked = set != nullptr ? check() : unknown_set(kCatalog);
+    Status checked = set != nullptr ? check() : unknown_set(all_sets());
     if (checked.ok()) checked = check_buffer("results", results, results.count, set->*result_bytes);
     for (; checked.ok() && done < results.count; done++) {
       Converted converted = next();

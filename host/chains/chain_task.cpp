@@ -58,11 +58,11 @@ ChainTask::ChainTask(std::span<const ChainFieldData> served, Request request)
   Integer degree = 1;
   for (int k = 0; k < kChainPrimes; k++) {
     const Integer power = Integer::power(chain_prime(k), shape_.exponents[k]);
-    prime_powers_[k] = power.words();
+    prime_powers_[k] = power.as<Number>();
     shape_.bits[k] = (power - 1).bits();
     degree = degree * power;
   }
-  degree_ = degree.words();
+  degree_ = degree.as<Number>();
   degree_bits_ = (degree - 1).bits();
   if (shape_.exponents == whole_degree(*field_, true))
     fixed_basis_ = encode_basis(*field_, field_->plan->torsion[0].basis);

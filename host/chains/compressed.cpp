@@ -36,7 +36,9 @@ CompressedFormat::CompressedFormat(const ChainFieldData& field, Torsion torsion)
 // The lowest digit comes times the power of the prime that fills up its window.
 Integer CompressedFormat::logarithm(const LogDigits& digits) const {
   const PairingPlan& plan = field_.plan->pairing_on(torsion_);
-  const auto power = [&](int exponent) { return Integer::power(prime_of(torsion_), exponent).words()[0]; };
+  const auto power = [&](int exponent) {
+    return Integer::power(prime_of(torsion_), exponent).as<Number>()[0];
+  };
   const uint32_t base = power(plan.window);
   const uint32_t padding = power(plan.window * plan.steps.size - field_.plan->exponent_of(torsion_));
   Integer sum;
@@ -106,8 +108,8 @@ Status CompressedFormat::decode(std::span<const uint8_t> bytes, ChainJob& job) c
     const Integer unit = rows[k][is_swapped ? kV : kU] % order_;
     const Integer& other = rows[k][is_swapped ? kU : kV];
     if (is_swapped) job.swaps |= 1 << k;
-    job.scalars[unit_scalar(k)] = unit.words();
-    job.scalars[ratio_scalar(k)] = (other * unit.inverse(order_) % order_).words();
+    job.scalars[unit_scalar(k)] = unit.as<Number>();
+    job.scalars[ratio_scalar(k)] = (other * unit.inverse(order_) % order_).as<Number>();
   }
   return {};
 }

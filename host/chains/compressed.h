@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "host/chains/integer.h"
+#include "host/system/integer.h"
 #include "kernels/chain/job.h"
 #include "warpside/status.h"
 

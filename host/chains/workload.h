@@ -35,6 +35,7 @@ class Chains final : public Workload {
   static constexpr bool kUsesHeldKeys = false;
 
   static int field_of(const Parameters& field) { return field.plan->field; }
+  static int kernel_of(const Parameters& field) { return field.plan->field; }
   static const ChainPlan& plan_of(const Parameters& field) { return *field.plan; }
   static std::span<const uint32_t> tables_of(const Parameters& field) { return field.tables; }
 

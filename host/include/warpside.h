@@ -103,6 +103,12 @@ const warpside_set* warpside_find_set(const char* name);
 const warpside_field* warpside_field_at(size_t index);
 const warpside_field* warpside_find_field(const char* name);
 
+// Adds a set to this process, from the JSON of docs/own-sets.md or from a file of it. Every function and
+// engine then knows it by its name. Loading the same set again changes nothing. If it is refused, these
+// return NULL and give the cause in `status`, which may be NULL.
+const warpside_set* warpside_load_set(const char* json, size_t size, warpside_status* status);
+const warpside_set* warpside_load_set_file(const char* path, warpside_status* status);
+
 // ---- Engines
 
 typedef struct warpside_engine warpside_engine;

@@ -15,6 +15,13 @@ void Policy::add_group(const GroupProfile& group) {
 
 bool Policy::has_workers() const { return std::ranges::any_of(workers_, &Worker::is_working); }
 
+bool Policy::has_workers_for(const Kind& kind) const {
+  for (size_t worker = 0; worker < workers_.size(); worker++) {
+    if (takes(worker, kind)) return true;
+  }
+  return false;
+}
+
 bool Policy::is_idle() const {
   return std::ranges::all_of(workers_, [](const Worker& worker) { return worker.loads.empty(); });
 }
@@ -86,14 +93,14 @@ Seconds Policy::time_for(size_t worker, const Demand& demand) {
 }
 
 size_t Policy::jobs_within(size_t worker, const Demand& demand, Seconds time) {
-  if (!is_working(worker)) return 0;
+  if (!takes(worker, demand.kind)) return 0;
   const WorkAhead running = work_ahead(worker, demand.kind);
   return speed(worker, demand.kind).jobs_within(time / running.turns, demand.cost_of_job, running.backlog);
 }
 
 size_t Policy::jobs_alone_within(size_t worker, const Demand& demand, Seconds time) {
   const WorkAhead running = work_ahead(worker, demand.kind);
-  if (!is_working(worker) || running.jobs > 0) return 0;
+  if (!takes(worker, demand.kind) || running.jobs > 0) return 0;
   return speed(worker, demand.kind).jobs_alone_within(time / running.turns, demand.cost_of_job);
 }
 
@@ -120,7 +127,7 @@ size_t Policy::part_among_idle(size_t worker, const Demand& queued) const {
 Range Policy::share(size_t worker, const Demand& queued) {
   const size_t lanes = profile(worker).lanes;
   const size_t most = room(worker, queued);
-  if (most == 0) return {};
+  if (most == 0 || !profile(worker).takes(queued.kind.program)) return {};
   const auto done_before = [&](size_t pack) {
     return jobs_of_others_within(worker, queued,
                                  time_for(worker, {queued.kind, pack * lanes + 1, queued.cost_of_job}));
@@ -151,7 +158,7 @@ bool Policy::can_finish(const Demand& demand, Seconds time, bool with_loads) {
   for (size_t worker = 0; worker < workers_.size() && jobs < demand.jobs; worker++) {
     if (with_loads) {
       jobs += std::max(jobs_within(worker, demand, time), jobs_alone_within(worker, demand, time));
-    } else if (is_working(worker)) {
+    } else if (takes(worker, demand.kind)) {
       const SpeedEstimate& idle = speed(worker, demand.kind);
       jobs += std::max(idle.jobs_within(time, demand.cost_of_job, 0),
                        idle.jobs_alone_within(time, demand.cost_of_job));

@@ -43,6 +43,7 @@ class Policy {
   [[nodiscard]] const DeviceProfile& profile(size_t worker) const { return groups_[workers_[worker].group]; }
   [[nodiscard]] bool is_working(size_t worker) const { return workers_[worker].is_working; }
   [[nodiscard]] bool has_workers() const;
+  [[nodiscard]] bool has_workers_for(const Kind& kind) const;
   [[nodiscard]] bool is_idle() const;
   [[nodiscard]] bool has_measured(const Kind& kind) const;
 
@@ -80,6 +81,9 @@ class Policy {
     double turns = 1;  // The other kinds take equal shares of the worker's time.
   };
 
+  [[nodiscard]] bool takes(size_t worker, const Kind& kind) const {
+    return is_working(worker) && profile(worker).takes(kind.program);
+  }
   SpeedEstimate& speed(size_t worker, const Kind& kind);
   [[nodiscard]] WorkAhead work_ahead(size_t worker, const Kind& kind) const;
   [[nodiscard]] size_t room(size_t worker, const Demand& queued) const;

@@ -9,6 +9,12 @@ namespace {
 
 Status expired() { return {Code::kDeadlineExceeded, "the deadline passed before the call was done"}; }
 
+Status declined() {
+  return {Code::kUnavailable,
+          "no working device takes this set: a GPU with slow double precision or little memory leaves it to "
+          "the CPUs"};
+}
+
 }  // namespace
 
 void Queue::add_group(const GroupProfile& group, size_t capacity) {
@@ -49,6 +55,7 @@ Status Queue::admit(const Call& call) {
   if (!closed_.ok()) return closed_;
   if (call.request().deadline <= call.since) return expired();
   if (call.own().results.empty()) return {};
+  if (!policy_.has_workers_for(call.own().kind)) return declined();
   if (Status room = check_room(call); !room.ok()) return room;
   if (check_time(call).ok()) return {};
   policy_.forget_stalls(call.own().kind, call.since);
@@ -247,6 +254,7 @@ void Queue::report(size_t worker, Progress progress) {
       drop(part.call, status, ended);
       take_back(part, ended);
     }
+    drop_declined(ended);
     if (size_ > 0) changed_.notify_all();
   }
   end(ended);
@@ -270,10 +278,19 @@ bool Queue::retire(size_t worker, const std::vector<CallPart>& parts, const std:
       }
       take_back(part, ended);
     }
+    drop_declined(ended);
     changed_.notify_all();
   }
   end(ended);
   return has_workers;
+}
+
+// The last worker that took them has failed, or has since found that it has no room.
+void Queue::drop_declined(Calls& ended) {
+  for (FairQueue& queue : queues_) {
+    while (queue.jobs() > 0 && !policy_.has_workers_for(queue.kind()))
+      drop(queue.any_call(), declined(), ended);
+  }
 }
 
 void Queue::drop_all(const Status& status, Calls& ended) {

@@ -91,6 +91,7 @@ class Queue {
   void recount(Call& call);
   void take_back(const CallPart& part, Calls& ended);
   void drop(const std::shared_ptr<Call>& call, const Status& status, Calls& ended);
+  void drop_declined(Calls& ended);
   void drop_all(const Status& status, Calls& ended);
   void cancel(const std::weak_ptr<Call>& handle);
   Assignment assign(size_t worker, Time& next_due, Calls& ended);

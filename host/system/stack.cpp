@@ -1,15 +1,19 @@
 #include "host/system/stack.h"
 
-#include <array>
-#include <cstdint>
+#include <sodium.h>
 
-#include "warpside/bytes.h"
+#include <algorithm>
+#include <utility>
 
 namespace warpside {
+namespace {
 
-[[gnu::noinline]] void wipe_stack() {
-  std::array<uint8_t, kKernelStackBytes> below;
-  wipe(below.data(), below.size());
-}
+thread_local constinit size_t unwiped_kernel_bytes = 0;
+
+}  // namespace
+
+void note_kernel_stack(size_t bytes) { unwiped_kernel_bytes = std::max(unwiped_kernel_bytes, bytes); }
+
+void wipe_stack() { sodium_stackzero(kHostStackBytes + std::exchange(unwiped_kernel_bytes, 0)); }
 
 }  // namespace warpside

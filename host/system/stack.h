@@ -5,10 +5,15 @@
 
 namespace warpside {
 
-// The scratch of square-root Velu, and half as much again for everything that calls it.
-inline constexpr size_t kKernelStackBytes = 3 << 19;
+// The most that any kernel uses.
+inline constexpr size_t kKernelStackBytes = 5 << 19;
+// For the code that calls kernels, or handles keys without one.
+inline constexpr size_t kHostStackBytes = 128 << 10;
 
-// Wipes that much of what the functions called so far left on this thread's stack.
+// Says that this thread is about to run a kernel that uses up to so much.
+void note_kernel_stack(size_t bytes);
+
+// Wipes what the functions called since the last wipe have left on this thread's stack.
 void wipe_stack();
 
 }  // namespace warpside

@@ -13,7 +13,7 @@ namespace {
 // Sanitizers and the CUDA driver need more than the kernels. Pages that nothing touches cost no memory.
 constexpr size_t kStackBytes = 8 << 20;
 // What wipe_stack() clears, and the frames and thread-local variables above it.
-constexpr size_t kUsedStackBytes = kKernelStackBytes + (128 << 10);
+constexpr size_t kUsedStackBytes = kKernelStackBytes + kHostStackBytes + (128 << 10);
 
 }  // namespace
 

@@ -6,7 +6,8 @@
 //   device.
 //                            is_running(job) is a free function.
 //   kName                    what a Program calls it
-//   field_of(parameters)     the index of its kernels
+//   field_of(parameters)     the index of its field
+//   kernel_of(parameters)    the index of its kernels, which several fields may share
 //   plan_of, tables_of       the parts of the parameters that a GPU needs
 //   Shaped                   adapts the parameters to a back end's costs: see ShapedPlans
 //   progress(job)            as in StartedJobs
@@ -67,6 +68,11 @@ Program program_of(const typename W::Parameters& parameters) {
 template <class W>
 const typename W::Parameters& parameters_of(const Program& program) {
   return *static_cast<const typename W::Parameters*>(program.parameters);
+}
+
+template <class W>
+int kernel_of(const Program& program) {
+  return W::kernel_of(parameters_of<W>(program));
 }
 
 template <class W>

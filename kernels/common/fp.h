@@ -2,6 +2,7 @@
 //
 //   Field, Word, Limbs, kLimbBits, kLimbs   An element is x * R mod p, with R = 2^(kLimbBits * kLimbs)
 //                                           unless the back end has a kRadixBits of its own.
+//   Constants                               What it derives from a Modulus. See field.h.
 //   multiply, square                        Sum operands, Fp result. The result may be an operand.
 //   dot, kDotTerms                          Sums up to kDotTerms products of Fp operands and reduces
 //                                           once. A back end whose kDotTerms is 1 needs no dot.
@@ -21,6 +22,7 @@
 
 #include "kernels/common/attributes.h"
 #include "kernels/common/ct.h"
+#include "kernels/common/field.h"
 #include "kernels/common/lanes.h"
 #include "kernels/common/radix.h"
 
@@ -55,11 +57,11 @@ struct Fp : Sum<B> {
   Fp() = default;
   WARPSIDE_INLINE explicit Fp(const Sum& sum) : Sum(sum) { B::reduce(this->limbs); }
 
-  WARPSIDE_INLINE static Fp zero() { return from_representative(Integer{}); }
+  WARPSIDE_INLINE static Fp zero() { return Fp{}; }
 
   // The element n / R, for n < p. Curves and points are projective, so the factor cancels, and
   // nothing is ever converted to or from Montgomery form.
-  WARPSIDE_INLINE static Fp from_representative(const Integer& n) {
+  WARPSIDE_OUTLINE_ON_CPU static Fp from_representative(const Integer& n) {
     Fp x{};
     WARPSIDE_UNROLL
     for (int i = 0; i < B::kLimbs; i++) x.limbs[i] = limb_of<Word, B::kLimbBits, 32>(n, i);
@@ -67,7 +69,7 @@ struct Fp : Sum<B> {
   }
 
   // The inverse of from_representative.
-  [[nodiscard]] WARPSIDE_INLINE Integer representative() const {
+  [[nodiscard]] WARPSIDE_OUTLINE_ON_CPU Integer representative() const {
     auto limbs = this->limbs;
     B::canonicalize(limbs);
     Integer n;
@@ -78,10 +80,10 @@ struct Fp : Sum<B> {
 
   // The element that 1 is encoded as in a public key, 2^(8 * bytes) mod p.
   WARPSIDE_OUTLINE static Fp encoded_one() {
-    constexpr auto kOne = Field::kEncodedOne;
+    const Modulus& p = modulus_of<Field>();
     Integer n;
     WARPSIDE_UNROLL
-    for (int i = 0; i < Field::kWords; i++) n[i] = broadcast<Word>(kOne[i]);
+    for (int i = 0; i < Field::kWords; i++) n[i] = broadcast<Word>(p.encoded_one[i]);
     return from_representative(n);
   }
 

@@ -28,6 +28,18 @@ WARPSIDE_INLINE Word broadcast(uint64_t value) {
 WARPSIDE_INLINE constexpr int smaller(int a, int b) { return a < b ? a : b; }
 WARPSIDE_INLINE constexpr int larger(int a, int b) { return a < b ? b : a; }
 
+// Calls body(i) for each i in [first, end). To be unrolled, those must be constants.
+template <bool IsUnrolled, class Body>
+WARPSIDE_INLINE void for_each_index(int first, int end, Body body) {
+  if constexpr (IsUnrolled) {  // NOLINT(bugprone-branch-clone): the pragmas differ.
+    WARPSIDE_UNROLL
+    for (int i = first; i < end; i++) body(i);
+  } else {
+    WARPSIDE_ROLLED
+    for (int i = first; i < end; i++) body(i);
+  }
+}
+
 // The items that the lanes of one thread work on.
 template <class Word, class Item>
 struct Pack {

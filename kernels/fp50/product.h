@@ -98,19 +98,28 @@ struct Products : Halves<2 * Limbs<Count>::kVectors> {
   // The lane of the first column, such that column Count starts a vector.
   static constexpr int kFirstLane = 8 * kVectors - Count;
 
-  WARPSIDE_INLINE void add(const Limbs<Count>& a, const Limbs<Count>& b) { add_rows<0>(a, b); }
+  WARPSIDE_INLINE void add(const Limbs<Count>& a, const Limbs<Count>& b) {
+    if constexpr (kVectors <= 6) {
+      add_rows<0, 0, 2 * kVectors>(a, b);
+    } else {  // The registers hold only half of the sums.
+      add_rows<0, 0, kVectors>(a, b);
+      add_rows<0, kVectors, 2 * kVectors>(a, b);
+    }
+  }
 
   [[nodiscard]] WARPSIDE_INLINE Vector columns(int j) const { return this->low[j] + (this->high[j] << 2); }
 
  private:
-  // Adds the rows of halves that start at lane Lane of any vector, and then those of the later lanes.
-  template <int Lane>
+  // Adds the rows of halves that start at lane Lane of any vector, and then those of the later lanes, to the
+  // sums [First, End).
+  template <int Lane, int First, int End>
   WARPSIDE_INLINE void add_rows(const Limbs<Count>& a, const Limbs<Count>& b) {
     WARPSIDE_UNROLL
     for (int j = 0; j < (Lane + Count + 7) / 8; j++) {
       const Vector moved = moved_up<Lane, kVectors>(j, [&](int k) { return a.vector(k); });
       WARPSIDE_UNROLL
       for (int k = j; k <= j + kVectors; k++) {
+        if (k < First || k >= End) continue;
         const int row = 8 * (k - j) + Lane - kFirstLane;
         if (0 <= row && row < Count)
           this->low[k] = IfmaMultiplier::add_low(this->low[k], moved, broadcast<Vector>(b[row]));
@@ -118,7 +127,7 @@ struct Products : Halves<2 * Limbs<Count>::kVectors> {
           this->high[k] = IfmaMultiplier::add_high(this->high[k], moved, broadcast<Vector>(b[row - 1]));
       }
     }
-    if constexpr (Lane < 7) add_rows<Lane + 1>(a, b);
+    if constexpr (Lane < 7) add_rows<Lane + 1, First, End>(a, b);
   }
 };
 

@@ -1,11 +1,10 @@
-// Tables of a field's constants, in Count limbs of 52 bits, each in every lane of a T.
+// The constants of a prime, in limbs of 52 bits, each in every lane of a Word or a Factor.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
-#include <utility>
 
 #include "kernels/common/radix.h"
 #include "kernels/fp52/product.h"
@@ -13,7 +12,7 @@
 namespace warpside::fp52 {
 
 template <class T>
-constexpr T in_every_lane(uint64_t limb) {
+WARPSIDE_ALSO_ON_HOST constexpr T in_every_lane(uint64_t limb) {
   if constexpr (kLanes<T> == 1) {
     return static_cast<T>(limb);
   } else {
@@ -22,17 +21,16 @@ constexpr T in_every_lane(uint64_t limb) {
 }
 
 template <class T, size_t Count>
-constexpr std::array<T, Count> in_every_lane(const std::array<uint64_t, Count>& limbs) {
-  return [&]<size_t... I>(std::index_sequence<I...> /*limbs*/) {
-    return std::array<T, Count>{in_every_lane<T>(limbs[I])...};
-  }
-  (std::make_index_sequence<Count>{});
+WARPSIDE_ALSO_ON_HOST constexpr std::array<T, Count> in_every_lane(const std::array<uint64_t, Count>& limbs) {
+  std::array<T, Count> spread{};
+  for (size_t i = 0; i < Count; i++) spread[i] = in_every_lane<T>(limbs[i]);
+  return spread;
 }
 
 // 2^-52 mod p, by halving 1.
-template <class Field, int Count>
-constexpr std::array<uint64_t, Count> inverse_of_radix() {
-  const auto p = modulus_limbs<Field, kLimbBits, Count>();
+template <int Count>
+WARPSIDE_ALSO_ON_HOST constexpr std::array<uint64_t, Count> inverse_of_radix(const Modulus& modulus) {
+  const auto p = modulus_limbs<kLimbBits, Count>(modulus);
   std::array<uint64_t, Count> x{1};
   for (int step = 0; step < kLimbBits; step++) {
     const uint64_t is_odd = x[0] & 1;
@@ -47,9 +45,9 @@ constexpr std::array<uint64_t, Count> inverse_of_radix() {
 }
 
 // As columns, for R = 2^(52 Count).
-template <class Field, int Count>
+template <Fixed Field, int Count>
 WARPSIDE_INLINE constexpr std::array<uint64_t, 2 * Count> eighth_of_r_times_p() {
-  const auto p = modulus_limbs<Field, kLimbBits, Count>();
+  const auto p = modulus_limbs<kLimbBits, Count>(fixed_modulus<Field>());
   std::array<uint64_t, 2 * Count> columns{};
   for (int i = 0; i < Count; i++) {
     columns[Count + i - 1] += (p[i] % 8) << (kLimbBits - 3);
@@ -58,11 +56,26 @@ WARPSIDE_INLINE constexpr std::array<uint64_t, 2 * Count> eighth_of_r_times_p() 
   return columns;
 }
 
-template <class T, class Field, int Count, int Times>
-WARPSIDE_CONSTANT std::array<T, Count> kMultiple =
-    in_every_lane<T>(modulus_limbs<Field, kLimbBits, Count>(Times));
+// For Tiles tiles of Tile limbs.
+template <class Word, class Factor, int Tiles, int Tile>
+struct Constants {
+  static constexpr int kLimbs = Tiles * Tile;
 
-template <class T, class Field, int Count>
-WARPSIDE_CONSTANT std::array<T, Count> kFold = in_every_lane<T>(inverse_of_radix<Field, Count>());
+  WARPSIDE_ALSO_ON_HOST constexpr explicit Constants(const Modulus& p)
+      : zero_tiles(Tiles > 1 ? (zero_limbs(p, kLimbBits) - 1) / Tile : 0),
+        minus_inverse(
+            in_every_lane<Factor>(minus_inverse_of(limb_of<uint64_t, 64, 32>(p.words, 0)) & kLimbMask)),
+        fold(in_every_lane<Factor>(inverse_of_radix<kLimbs>(p))),
+        reducer(in_every_lane<Factor>(reducer_limbs<kLimbBits, kLimbs>(p, zero_tiles > 0))) {
+    for (int k = 0; k < 3; k++)
+      multiples[k] = in_every_lane<Word>(modulus_limbs<kLimbBits, kLimbs>(p, 1 << k));
+  }
+
+  int zero_tiles;  // at the low end of both (p + 1) / 2^52 and p + 1
+  Factor minus_inverse;
+  alignas(16) alignas(Factor) std::array<Factor, kLimbs> fold;  // 2^-52 mod p
+  std::array<Factor, kLimbs> reducer;                           // p + 1 if there are zero tiles, or else p
+  std::array<std::array<Word, kLimbs>, 3> multiples{};          // p, 2p and 4p
+};
 
 }  // namespace warpside::fp52

@@ -20,7 +20,7 @@ template <class M, class FieldT>
 class Radix52 {
   static constexpr int kSpareBits = 8;
   static constexpr int kFewestLimbs = (FieldT::kBits + kSpareBits - 1) / fp52::kLimbBits + 1;
-  static constexpr int kZeroLimbs = zero_limbs<FieldT>(fp52::kLimbBits);
+  static constexpr int kZeroLimbs = kFixedZeroLimbs<FieldT, fp52::kLimbBits>;
   // The limbs form a power of two of equal tiles. Reduction by a sparse p + 1 is too short to share out.
   static constexpr int kTiles = [] {
     int tiles = 1;
@@ -28,6 +28,10 @@ class Radix52 {
     return tiles;
   }();
   static constexpr int kTile = (kFewestLimbs + kTiles - 1) / kTiles;
+  // Each adds at most 2 * kTile * kTiles^2 halves to a column, and the reduction 2 * kTile * kTiles. If the
+  // columns have room for only one, the terms of a sum are carried.
+  static constexpr int kProductsInColumns = (2047 - 2 * kTile * kTiles) / (2 * kTile * kTiles * kTiles);
+  static_assert(kProductsInColumns > 0);
   using P = fp52::Product<M>;
 
  public:
@@ -36,9 +40,10 @@ class Radix52 {
   static constexpr int kLimbBits = fp52::kLimbBits;
   static constexpr int kLimbs = kTiles * kTile;
   using Limbs = typename M::template Limbs<kLimbs>;
-  // A product of two Fp is below 4p^2, and adds at most 2 * kTile * kTiles^2 halves to a column.
+  using Constants = fp52::Constants<Word, typename M::Factor, kTiles, kTile>;
+  // A product of two Fp is below 4p^2.
   static constexpr int kDotTerms =
-      std::min(1 << (kSpareBits - 3), (2047 - 2 * kLimbs) / (2 * kLimbs * kTiles));
+      std::min(1 << (kSpareBits - 3), kProductsInColumns > 1 ? kProductsInColumns : 2047);
   static constexpr int kScratchBytes = M::kScratchBytes;
   static constexpr OperationCosts kCosts = OperationCosts::of_radix52(kLimbs);
 
@@ -78,6 +83,8 @@ class Radix52 {
       } else {
         Columns term;
         P::template karatsuba<kLimbs, false>(term.data(), left, right);
+        if constexpr (kProductsInColumns == 1)
+          P::template carry_into<2 * kLimbs>(term.data(), [&](int k) { return term[k]; });
         for (int k = 0; k < 2 * kLimbs; k++) t[k] += term[k];
       }
     }
@@ -89,7 +96,8 @@ class Radix52 {
   }
 
   WARPSIDE_OUTLINE_ON_CPU static void subtract(Limbs& __restrict out, const Limbs& a, const Limbs& b) {
-    P::template carry_into<kLimbs>(out.data(), [&](int i) { return a[i] + multiple<2>(i) - b[i]; });
+    const auto& twice_p = multiple<2>();
+    P::template carry_into<kLimbs>(out.data(), [&](int i) { return a[i] + twice_p[i] - b[i]; });
   }
 
   // (a + bi)(c + di) for Sums, by Karatsuba's method, with two reductions. The first product needs no sum, so
@@ -113,7 +121,7 @@ class Radix52 {
     P::template add_schoolbook<kLimbs>(t.data(), a.data(), b.data());
     P::template carry_into<kLimbs, true>(sum.data(), [&](int i) { return a[i] + b[i]; });
     P::template carry_into<kLimbs, true>(difference.data(),
-                                         [&](int i) { return a[i] + multiple<4>(i) - b[i]; });
+                                         [&](int i) { return a[i] + multiple<4>()[i] - b[i]; });
     WARPSIDE_UNROLL
     for (int k = 0; k < 2 * kLimbs; k++) t[k] += t[k];
     montgomery(im, t);
@@ -167,36 +175,38 @@ class Radix52 {
   static constexpr int kFrom = std::max(kZeroLimbs - 1, 0);
   static constexpr int kTo = kZeroLimbs > 0 ? kTile - 1 : kTile;
 
+  WARPSIDE_INLINE static const Constants& constants() { return constants_of<Constants, Field>(); }
+
   template <int Times>
-  WARPSIDE_INLINE static Word multiple(int limb) {
-    return fp52::kMultiple<Word, Field, kLimbs, Times>[limb];
+  WARPSIDE_INLINE static const std::array<Word, kLimbs>& multiple() {
+    return constants().multiples[Times / 2];
   }
 
+  WARPSIDE_INLINE static Factor low_limb(Word column) { return M::factor_of(P::operand_of(column)); }
+
   // Adds the product of q and the tile from limb `first` on of what this row multiplies by.
-  WARPSIDE_INLINE static void add_row(Word* columns, int row, Factor q, int first) {
+  WARPSIDE_INLINE static void add_row(const Constants& p, Word* columns, int row, Factor q, int first) {
     if (row < kFolds) {
-      P::template add_row<kTo - kFrom>(columns + row + 1 + kFrom,
-                                       &fp52::kFold<Factor, Field, kLimbs>[first + kFrom], q);
+      P::template add_row<kTo - kFrom>(columns + row + 1 + kFrom, &p.fold[first + kFrom], q);
     } else {
-      P::template add_row<kTile>(columns + row, &fp52::kMultiple<Factor, Field, kLimbs, 1>[first], q);
+      P::template add_row<kTile>(columns + row, &p.reducer[first], q);
     }
   }
 
   // Finds the factors q that remove columns [0, kTile), and adds their rows of the lowest tile.
   WARPSIDE_INLINE static void clear_tile(Word* t, Factor* q) {
-    constexpr auto kMinusInverse = fp52::in_every_lane<Factor>(minus_inverse<Field>() & fp52::kLimbMask);
-    const auto low_limb = [](Word column) { return M::factor_of(P::operand_of(column)); };
+    const Constants& p = constants();
     P::template cancel_bias<kTile, kFolds, kFrom, kTo>(t);
     WARPSIDE_UNROLL
     for (int i = 0; i < kTile; i++) {
       if (i < kFolds) {
         q[i] = low_limb(t[i]);
         t[i + 1] += M::carry_of(t[i]);
-        add_row(t, i, q[i], 0);
+        add_row(p, t, i, q[i], 0);
       } else {
         // The column's bias still awaits this row's low half.
-        q[i] = low_limb(M::add_low(Word{} - M::kLowBias, low_limb(t[i] + M::kLowBias), kMinusInverse));
-        add_row(t, i, q[i], 0);
+        q[i] = low_limb(M::add_low(Word{} - M::kLowBias, low_limb(t[i] + M::kLowBias), p.minus_inverse));
+        add_row(p, t, i, q[i], 0);
         t[i + 1] += M::carry_of(t[i]);
       }
     }
@@ -204,21 +214,40 @@ class Radix52 {
 
   // Adds to columns[0..2 kTile) the same rows of a higher tile.
   WARPSIDE_OUTLINE static void add_tile(Word* columns, const Factor* q, int first) {
+    const Constants& p = constants();
     auto sum = P::template fetch<2 * kTile>(columns);
     P::template cancel_bias<kTile, kFolds>(sum.data());
     WARPSIDE_UNROLL
-    for (int i = 0; i < kTile; i++) add_row(sum.data(), i, q[i], first);
+    for (int i = 0; i < kTile; i++) add_row(p, sum.data(), i, q[i], first);
     P::put(columns, sum);
   }
 
+  WARPSIDE_OUTLINE static void clear_lowest_tile(Word* columns, Factor* q) {
+    auto window = P::template fetch<2 * kTile>(columns);
+    std::array<Factor, kTile> factors;
+    clear_tile(window.data(), factors.data());
+    P::put(columns + kTile, P::template fetch<kTile>(&window[kTile]));
+    WARPSIDE_UNROLL
+    for (int i = 0; i < kTile; i++) q[i] = factors[i];
+  }
+
+  // The same where that tile of p + 1 is zero, and so the factors are the limbs themselves.
+  WARPSIDE_OUTLINE static void take_lowest_tile(Word* columns, Factor* q) {
+    WARPSIDE_UNROLL
+    for (int i = 0; i < kTile; i++) {
+      q[i] = low_limb(columns[i]);
+      columns[i + 1] += M::carry_of(columns[i]);
+    }
+  }
+
   WARPSIDE_OUTLINE static void montgomery_by_tiles(Columns& t) {
+    const int zero_tiles = constants().zero_tiles;
     WARPSIDE_ROLLED
     for (int row = 0; row < kLimbs; row += kTile) {
       std::array<Factor, kTile> q;
-      auto window = P::template fetch<2 * kTile>(&t[row]);
-      clear_tile(window.data(), q.data());
-      P::put(&t[row + kTile], P::template fetch<kTile>(&window[kTile]));
-      for (int j = kTile; j < kLimbs; j += kTile) add_tile(&t[row + j], q.data(), j);
+      zero_tiles > 0 ? take_lowest_tile(&t[row], q.data()) : clear_lowest_tile(&t[row], q.data());
+      WARPSIDE_ROLLED
+      for (int j = larger(1, zero_tiles) * kTile; j < kLimbs; j += kTile) add_tile(&t[row + j], q.data(), j);
     }
   }
 
@@ -236,7 +265,8 @@ class Radix52 {
   template <int Times>
   WARPSIDE_OUTLINE_ON_CPU static void subtract_if_at_least(Limbs& a) {
     std::array<Word, kLimbs> less;
-    P::template carry_into<kLimbs>(less.data(), [&](int i) { return a[i] - multiple<Times>(i); });
+    const auto& bound = multiple<Times>();
+    P::template carry_into<kLimbs>(less.data(), [&](int i) { return a[i] - bound[i]; });
     ct::blend(a, ~P::sign_of(less[kLimbs - 1]), less);
   }
 };

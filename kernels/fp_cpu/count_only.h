@@ -15,7 +15,6 @@ struct CountOnly {
   struct Field {
     static constexpr int kBits = 2;
     static constexpr int kWords = 1;
-    static constexpr int kLargestDegree = UINT16_MAX;
     static constexpr std::array<uint32_t, 1> kModulus{3};
     static constexpr std::array<uint32_t, 1> kEncodedOne{};
   };
@@ -31,10 +30,13 @@ struct CountOnly {
   static void dot(Limbs& out, const void* /*a*/, const void* /*b*/, int /*stride*/, int /*count*/) {
     out = {};
   }
-  static void add(Limbs& out, const Limbs& /*a*/, const Limbs& /*b*/) { out = {}; }
-  static void subtract(Limbs& out, const Limbs& /*a*/, const Limbs& /*b*/) { out = {}; }
+  static void add(Limbs& out, const Limbs& /*a*/, const Limbs& /*b*/) {
+    tally.sums++;
+    out = {};
+  }
+  static void subtract(Limbs& out, const Limbs& a, const Limbs& b) { add(out, a, b); }
+  static void reduce(Limbs& /*sum*/) { tally.sums++; }
   static void canonicalize(Limbs& /*element*/) {}
-  static void reduce(Limbs& /*sum*/) {}
 };
 
 using CountOnlyFp = Fp<Counting<CountOnly>>;

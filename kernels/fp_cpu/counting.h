@@ -1,4 +1,4 @@
-// A back end that counts the operations of another.
+// A back end that counts the products of another. That costs so little that every action on a CPU does it.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,7 @@ struct Tally {
   uint64_t squares;
   uint64_t dots;
   uint64_t dot_terms;
-  uint64_t sums;  // additions, subtractions and their reductions
+  uint64_t sums;  // additions, subtractions and their reductions, which only count_only.h counts
 
   [[nodiscard]] uint64_t multiplications() const { return products + dot_terms; }
 
@@ -25,7 +25,7 @@ struct Tally {
   }
 };
 
-inline thread_local constinit Tally tally{};
+WARPSIDE_THREAD_LOCAL Tally tally{};
 
 template <class B>
 struct Counting : B {
@@ -46,21 +46,6 @@ struct Counting : B {
     tally.dots++;
     tally.dot_terms += count;
     B::dot(out, a, b, stride, count);
-  }
-
-  WARPSIDE_INLINE static void add(Limbs& out, const Limbs& a, const Limbs& b) {
-    tally.sums++;
-    B::add(out, a, b);
-  }
-
-  WARPSIDE_INLINE static void subtract(Limbs& out, const Limbs& a, const Limbs& b) {
-    tally.sums++;
-    B::subtract(out, a, b);
-  }
-
-  WARPSIDE_INLINE static void reduce(Limbs& sum) {
-    tally.sums++;
-    B::reduce(sum);
   }
 };
 

@@ -20,7 +20,7 @@ class Integer {
   using Field = FieldT;
   using Word = uint32_t;
   static constexpr int kLimbBits = 32;
-  static constexpr int kLimbs = 2 * (Field::kBits / 64 + 1);
+  static constexpr int kLimbs = kLayoutOf<Field>.limbs;
   static constexpr int kRadixBits = kLimbBits * (kLimbs + 1);
   using Limbs = Storage<Word, kLimbs>;
   using Reduction = TensorReduction<kLimbs>;
@@ -72,7 +72,12 @@ class Integer {
   WARPSIDE_INLINE static uint64_t nanoseconds() { return ptx::nanoseconds(); }
 
  private:
-  static_assert(Field::kWords < kLimbs || Field::kModulus.back() < 0x7fff0000, "a Sum must fit the limbs");
+  static_assert(
+      [] {
+        if constexpr (Fixed<Field>) return Field::kWords < kLimbs || Field::kModulus.back() < kTopWordLimit;
+        return true;
+      }(),
+      "a Sum must fit the limbs");
 
   // a - p, unless that is negative.
   WARPSIDE_INLINE static Words<kLimbs> less_modulus(const Words<kLimbs>& a) {

@@ -1,12 +1,16 @@
 // How a modulus p of some number of 32-bit limbs lies in a GPU's memory, for fp_ptx/tensor.cuh. The host
 // computes it, in host/devices/cuda/modulus.cpp. Sizes and offsets are in vectors of four limbs.
 //
-// After p and 2p comes a table whose row k holds the bytes of 2^(8k - 32 limbs) mod p, with a row for each
-// byte of an element. It is stored in the order in which the tensor cores read it.
+// It begins with the PreparedModulus of the FP64 multiplier, if the field is a Width (common/field.h). The
+// rest is for the integer multiplier. After p and 2p comes a table whose row k holds the bytes of
+// 2^(8k - 32 limbs) mod p, with a row for each byte of an element. It is stored in the order in which the
+// tensor cores read it.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+
+#include "params/modulus.h"
 
 namespace warpside {
 
@@ -20,11 +24,17 @@ struct ModulusLayout {
 
   [[nodiscard]] constexpr int element_size() const { return (limbs + 3) / 4; }
 
-  // The first vector is a ModulusHeader. Each block copies all that precedes the table to its shared memory.
-  [[nodiscard]] constexpr int modulus() const { return 1; }
+  // With more limbs, the sums of the tensor cores would overflow.
+  [[nodiscard]] constexpr bool has_table() const { return limbs <= 64; }
+
+  // Each block copies all that precedes the table to its shared memory.
+  [[nodiscard]] constexpr int header() const {
+    return (static_cast<int>(sizeof(Modulus)) + 15) / 16 + 2 * limbs + 4;
+  }
+  [[nodiscard]] constexpr int modulus() const { return header() + 1; }
   [[nodiscard]] constexpr int twice_modulus() const { return modulus() + element_size(); }
   [[nodiscard]] constexpr int table() const { return (twice_modulus() + element_size() + 7) / 8 * 8; }
-  [[nodiscard]] constexpr int size() const { return fragment(quarter(), 0); }
+  [[nodiscard]] constexpr int size() const { return has_table() ? fragment(quarter(), 0) : table(); }
 
   // One `mma` takes 32 rows of the table, so they fall into this many steps.
   [[nodiscard]] constexpr int steps() const { return (limbs + 7) / 8; }
@@ -52,7 +62,7 @@ struct ModulusLayout {
   }
 
   [[nodiscard]] constexpr size_t shared_bytes(int warps) const {
-    return size_t{16} * (table() + warps * exchange_size());
+    return size_t{16} * (table() + (has_table() ? warps * exchange_size() : 0));
   }
 };
 

@@ -18,22 +18,11 @@
 
 namespace warpside::ptx {
 
-// The start of the uploaded modulus, and then an exchange for each warp.
-extern __shared__ uint4 shared_vectors[];
-
+// A block's shared memory holds the start of the uploaded modulus, and then an exchange for each warp.
 template <int N>
 class TensorReduction {
  public:
   static constexpr ModulusLayout kLayout{N};
-
-  // Every thread of a block calls this first. The block needs kLayout.shared_bytes() of shared memory.
-  WARPSIDE_INLINE static void load(const void* uploaded) {
-    for (int first = 0; first < kTable && threadIdx.x < 32; first += 32) {
-      const int i = smaller(first + lane(), kTable - 1);
-      shared_vectors[i] = static_cast<const uint4*>(uploaded)[i];
-    }
-    __syncthreads();
-  }
 
   // Every thread of a warp that has reduced anything calls this last, since the exchange holds secrets.
   WARPSIDE_INLINE static void wipe() {
@@ -93,7 +82,7 @@ class TensorReduction {
   static constexpr int kExchange = kLayout.exchange_size();
   // The limbs of a quarter that one carry chain puts together, in one pass of the loop.
   static constexpr int kRun = kQuarter % 4 == 0 ? 4 : kQuarter;
-  static_assert(N % 2 == 0);
+  static_assert(N % 2 == 0 && kLayout.has_table());
   static_assert(uint64_t{4} * N * 255 * 255 * 257 + (1 << 17) < uint64_t{1} << 32,
                 "two columns of bytes and a carry must fit a word");
 
@@ -109,7 +98,7 @@ class TensorReduction {
   using Digits = std::array<Digit, 4>;
 
   WARPSIDE_INLINE static const ModulusHeader& header() {
-    return *reinterpret_cast<const ModulusHeader*>(shared_vectors);
+    return *reinterpret_cast<const ModulusHeader*>(shared_vectors + kLayout.header());
   }
 
   // Vector 32 i + l of it belongs to lane l, so that no two threads of an access meet in a bank.

@@ -4,6 +4,9 @@
 #include <cstdint>
 
 #include "kernels/common/attributes.h"
+#include "kernels/common/field.h"
+#include "kernels/common/lanes.h"
+#include "kernels/fp_ptx/modulus_layout.h"
 
 namespace warpside::ptx {
 
@@ -11,6 +14,22 @@ namespace warpside::ptx {
 inline constexpr int kScratchBytes = 24 << 10;
 
 WARPSIDE_INLINE int lane() { return static_cast<int>(threadIdx.x % 32); }
+
+template <class Field>
+inline constexpr ModulusLayout kLayoutOf{2 * (Field::kBits / 64 + 1)};
+
+// Makes an uploaded modulus current. Every thread of a block calls this first. The block needs the
+// shared_bytes() of its layout.
+template <int Limbs>
+WARPSIDE_INLINE void load_modulus(const void* uploaded) {
+  constexpr int kVectors = ModulusLayout{Limbs}.table();
+  WARPSIDE_ROLLED
+  for (int first = 0; first < kVectors && threadIdx.x < 32; first += 32) {
+    const int i = smaller(first + lane(), kVectors - 1);
+    shared_vectors[i] = static_cast<const uint4*>(uploaded)[i];
+  }
+  __syncthreads();
+}
 
 // Threads that have left the kernel do not take part.
 WARPSIDE_INLINE bool any_in_warp(bool vote) { return __any_sync(0xffffffff, vote); }

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "kernels/common/attributes.h"
+#include "kernels/common/field.h"
 #include "kernels/common/lanes.h"
 
 namespace warpside {
@@ -57,12 +58,12 @@ struct ChaCha {
 // An element drawn uniformly from a fixed subset of more than half of F_p.
 template <class F>
 WARPSIDE_OUTLINE F random_element(ChaCha<typename F::Word>& random) {
-  constexpr int kBits = F::Field::kBits - 1;
+  const int bits = modulus_of<typename F::Field>().bits - 1;
   typename F::Integer n{};
-  for (int first = 0; 32 * first < kBits; first += 16) {
+  for (int first = 0; 32 * first < bits; first += 16) {
     const auto block = random.next();
-    for (int i = 0; i < 16 && 32 * (first + i) < kBits; i++) {
-      n[first + i] = block[i] >> larger(0, 32 * (first + i + 1) - kBits);
+    for (int i = 0; i < 16 && 32 * (first + i) < bits; i++) {
+      n[first + i] = block[i] >> larger(0, 32 * (first + i + 1) - bits);
     }
   }
   return F::from_representative(n);

@@ -8,7 +8,8 @@ namespace warpside {
 
 // A random point has a kernel of degree l with probability 1 - 1/l, which would reveal a secret l.
 // The coin keeps that kernel with probability (1 - 1/m) / (1 - 1/l), within 2^-128, where m is the
-// smallest candidate: every candidate then succeeds as often as m does. Requires l < 2^12.
+// smallest candidate: every candidate then succeeds as often as m does. Requires l < 2^12, unless it
+// is the only candidate.
 template <class Word>
 WARPSIDE_OUTLINE ct::Mask<Word> coin_keeps(const Degree<Word>& l, ChaCha<Word>& random) {
   if (l.smallest == l.largest) return ct::Mask<Word>::all();

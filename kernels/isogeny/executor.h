@@ -21,8 +21,9 @@ class Executor {
 
  public:
   // The most that a pause saves: a batch, an isogeny with its giant steps, a curve, and a few words.
-  static constexpr size_t kSavedBytes =
-      sizeof(typename SimbaBatch<F, Failures>::State) + sizeof(KernelValues<F>) + 16 * sizeof(F) + 1024;
+  static constexpr size_t kSavedBytes = sizeof(typename SimbaBatch<F, Failures>::State) +
+                                        sizeof(KernelValues<F>) + 16 * sizeof(F) + 4 * F::Field::kPrimes +
+                                        512;
 
   // Runs the earliest work that any lane has next: a try at validation, a try at a point of full order,
   // or a round of the plan. Jobs that are further on wait, and finished jobs keep their results.
@@ -58,12 +59,14 @@ class Executor {
     const Verdict<F> verdict = examine_order(plan_, curve, draw, active & ~singular, pieces_);
     if (pieces_.is_paused()) return;
 
-    move_to(Stage::kOutOfRounds, count_down(&ActionJob::validation_rounds_left, active));
+    const Mask is_last_try = count_down(&ActionJob::validation_rounds_left, active);
+    const Mask valid = verdict.supersingular & (plan_.validation.is_proof() ? Mask::all() : is_last_try);
+    move_to(Stage::kOutOfRounds, is_last_try);
     move_to(Stage::kSingular, singular);
     move_to(Stage::kOrdinary, verdict.ordinary);
-    move_to(plan_.is_derandomized() ? Stage::kSearching : Stage::kActing, verdict.supersingular);
-    move_to(Stage::kDone, verdict.supersingular & owes_nothing());
-    move_to(Stage::kOnSurface, on_surface(plan_, curve, verdict.supersingular));
+    move_to(plan_.is_derandomized() ? Stage::kSearching : Stage::kActing, valid);
+    move_to(Stage::kDone, valid & owes_nothing());
+    move_to(Stage::kOnSurface, on_surface(plan_, curve, valid));
   }
 
   WARPSIDE_OUTLINE void search() {
@@ -132,8 +135,8 @@ class Executor {
 
   // The steps of a round that any active lane owes, under what is left of the strategy without the others.
   struct OwedSteps {
-    std::array<uint8_t, kMaxPrimes> groups;
-    std::array<uint8_t, kMaxPrimes> depths;
+    std::array<uint16_t, F::Field::kPrimes> groups;
+    std::array<uint16_t, F::Field::kPrimes> depths;
     int count = 0;
   };
 

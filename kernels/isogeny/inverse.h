@@ -11,8 +11,8 @@ namespace warpside {
 template <class F>
 WARPSIDE_OUTLINE F quarter_power(const F& x) {
   constexpr int kWindow = 4;
-  constexpr auto kModulus = F::Field::kModulus;
-  const auto bit = [&](int i) { return static_cast<int>(kModulus[(i + 2) / 32] >> ((i + 2) % 32)) & 1; };
+  const Modulus& p = modulus_of<typename F::Field>();
+  const auto bit = [&](int i) { return static_cast<int>(p.words[(i + 2) / 32] >> ((i + 2) % 32)) & 1; };
 
   std::array<F, 1 << (kWindow - 1)> odd_powers;
   F power = square(x);
@@ -20,13 +20,13 @@ WARPSIDE_OUTLINE F quarter_power(const F& x) {
   WARPSIDE_ROLLED
   for (size_t i = 1; i < odd_powers.size(); i++) odd_powers[i] = odd_powers[i - 1] * power;
 
-  constexpr int kTop = F::Field::kBits - 3;
-  for (int high = kTop; high >= 0;) {
+  const int top = p.bits - 3;
+  for (int high = top; high >= 0;) {
     int low = bit(high) != 0 ? larger(high - kWindow + 1, 0) : high;
     while (low < high && bit(low) == 0) low++;
     int window = 0;
     for (int i = high; i >= low; i--) window = 2 * window + bit(i);
-    if (high == kTop) {
+    if (high == top) {
       power = odd_powers[window / 2];
     } else {
       for (int i = high; i >= low; i--) power.square_in_place();

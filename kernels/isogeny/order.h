@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 
 #include "kernels/isogeny/addition_chain.h"
 
@@ -18,8 +19,7 @@ WARPSIDE_OUTLINE void for_each_prime_part(const Plan& plan, const Curve<F>& curv
     int first;
     int end;
   };
-  static_assert(kMaxPrimes <= 256);
-  std::array<Node, 9> stack;
+  std::array<Node, std::bit_width(unsigned{F::Field::kPrimes}) + 1> stack;
   int depth = 0;
 
   const auto take_top_node = [&] {

@@ -32,7 +32,7 @@ class SimbaBatch {
   struct State {
     int size = 0;
     std::array<Step<Word>, F::Field::kPrimes> steps;
-    std::array<uint8_t, F::Field::kPrimes> depths;
+    std::array<uint16_t, F::Field::kPrimes> depths;
     // The points of the strategy's open nodes. Their orders have no primes but those of their nodes' steps.
     int live = 0;
     std::array<Point<F>, kMaxImages + 1> points;

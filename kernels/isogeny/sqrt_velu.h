@@ -22,7 +22,7 @@
 namespace warpside {
 
 // The most babies, and the most giants in a chunk, given the elements that the scratch has room for.
-// It needs fewer than 24 for each.
+// It needs fewer than 24 for each, and takes room for two in any case.
 constexpr int max_babies(int largest_degree, size_t room) {
   int count = 2;
   while (count < 16 && 4 * (count + 1) * (count + 1) < largest_degree && 24 * (count + 1U) <= room) count++;
@@ -30,7 +30,7 @@ constexpr int max_babies(int largest_degree, size_t room) {
 }
 
 template <class F>
-inline constexpr int kMaxBabies = max_babies(F::Field::kLargestDegree, F::Backend::kScratchBytes / sizeof(F));
+inline constexpr int kMaxBabies = max_babies(UINT16_MAX, F::Backend::kScratchBytes / sizeof(F));
 
 // A table of powers, with babies * (chunk + 1) entries, may have this many times kMaxBabies.
 inline constexpr int kTableRoom = 8;
@@ -43,7 +43,7 @@ class SqrtVelu {
   WARPSIDE_OUTLINE static void apply(KernelValues<F>& values, const Curve<F>& curve, const Point<F>& kernel,
                                      const Point<F>& doubled, IsogenyShape shape, Pieces<F>& pieces) {
     SqrtVelu work;
-    static_assert(sizeof(work) <= F::Backend::kScratchBytes);
+    static_assert(kCapacity == 2 || sizeof(work) <= F::Backend::kScratchBytes);
     // The scratch is too large to save, so after a pause the baby steps are taken again.
     const Point<F> first_giant = work.take_baby_steps(curve, kernel, doubled, shape);
     Progression<F> giants;

@@ -10,7 +10,8 @@
 namespace warpside {
 
 // Where the strategy parts steps [first, end).
-WARPSIDE_INLINE int split(const uint8_t* depths, int first, int end) {
+template <class Depth>
+WARPSIDE_INLINE int split(const Depth* depths, int first, int end) {
   int middle = first + 1;
   for (int i = middle + 1; i < end; i++) middle = depths[i] < depths[middle] ? i : middle;
   return middle;
@@ -19,9 +20,9 @@ WARPSIDE_INLINE int split(const uint8_t* depths, int first, int end) {
 // The caller keeps a stack of open nodes, which starts with one for steps [first, size).
 // descend(first, middle, end) splits the top one: it keeps [middle, end), and a new node above it takes
 // [first, middle). take(i) pops the top one, which serves step i alone.
-template <class Descend, class Take>
-WARPSIDE_INLINE void traverse(const uint8_t* depths, int first, int size, Descend descend, Take take) {
-  std::array<uint8_t, kMaxImages + 1> ends;
+template <class Depth, class Descend, class Take>
+WARPSIDE_INLINE void traverse(const Depth* depths, int first, int size, Descend descend, Take take) {
+  std::array<Depth, kMaxImages + 1> ends;
   int nodes = 1;
   ends[0] = size;
   for (int i = first; i < size; i++) {

@@ -9,6 +9,7 @@
 // dividing p - 1, so there are at most 2 |t| such points, and the same holds for its twist. A random point is
 // therefore one of them with a chance of at most 8 / sqrt(p). Where that is below 2^-128 and the peer cannot
 // predict the point, the plan asks for no order at all, and the tree of order.h is one pass over the primes.
+// A small p whose odd primes are too few for a proof gets the same test, with enough points to reach 2^-128.
 #pragma once
 
 #include "kernels/isogeny/jacobi.h"

@@ -1,17 +1,19 @@
-"""Finds a plan for a set, and its bounds if it has none yet. Writes plans/NAME.json beside sets/."""
+"""Finds a plan for a set, and its bounds if it has none yet, and writes them into the set's file."""
 
 import argparse
 import json
+import shutil
 import sys
 import textwrap
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from bounds import bound_problems
 from costs import COUNT, TIME, Costs, KernelCosts, Measure, paper_costs
-from descriptions import KeySpace, ParameterSet, check_plan, read_plan, read_set
+from descriptions import KeySpace, ParameterSet, check_plan, plan_path, read_plan, read_set
 from drawing import draw_plan
 from fields import DescriptionError, require
 from rounds import most_batches, plan_rounds, search_round
@@ -53,22 +55,46 @@ def choose_bounds(entry: ParameterSet, model: Model, options: argparse.Namespace
     return min(spaces, key=cost)
 
 
-def write_json(path: Path, data: dict[str, object], one_to_a_line: str = "") -> None:
+def as_json(data: dict[str, Any], indent: str = "") -> str:
+    """Lists are wrapped, with a new line for each round."""
+    inner = indent + "  "
+
     def value(key: str) -> str:
         item = data[key]
+        if isinstance(item, dict):
+            return as_json(item, inner)
         if not isinstance(item, list):
             return json.dumps(item)
-        rows = map(json.dumps, item) if key == one_to_a_line else [json.dumps(item)[1:-1]]
-        lines = (
-            textwrap.fill(
-                row, 108, initial_indent=" " * 4, subsequent_indent=" " * (4 + (key == one_to_a_line))
-            )
-            for row in rows
-        )
-        return "[\n" + ",\n".join(lines) + "\n  ]"
+        rows = map(json.dumps, item) if key == "rounds" else [json.dumps(item)[1:-1]]
+        first = inner + "  "
+        rest = first + " " * (key == "rounds")
+        lines = (textwrap.fill(row, 108, initial_indent=first, subsequent_indent=rest) for row in rows)
+        return "[\n" + ",\n".join(lines) + f"\n{inner}]"
 
+    return "{\n" + ",\n".join(f'{inner}"{key}": {value(key)}' for key in data) + f"\n{indent}}}"
+
+
+def write_json(path: Path, data: dict[str, Any]) -> None:
+    """In one step, since the file may hold the only copy of a key space."""
+    path = path.resolve()
     path.parent.mkdir(exist_ok=True)
-    path.write_text("{\n" + ",\n".join(f'  "{key}": {value(key)}' for key in data) + "\n}\n")
+    draft = path.with_name(f".{path.name}.new")
+    draft.write_text(as_json(data) + "\n")
+    if path.exists():
+        shutil.copymode(path, draft)
+    draft.replace(path)
+
+
+def save(path: Path, entry: ParameterSet, space: KeySpace, plan: dict[str, object]) -> None:
+    additions: dict[str, object] = (
+        {} if entry.has_bounds else {"bounds": [group.bound for group in space.groups]}
+    )
+    if plan_path(path) == path:
+        additions["plan"] = plan
+    else:
+        write_json(plan_path(path), plan)
+    if additions:
+        write_json(path, json.loads(path.read_text(encoding="utf-8-sig")) | additions)
 
 
 def report(
@@ -88,14 +114,13 @@ def report(
 def run(options: argparse.Namespace) -> None:
     entry = read_set(options.set)
     space = entry.space
-    path = options.set.parent.parent / "plans" / options.set.name
     require(
         not options.paper or len(space.groups) == len(space.field.primes), "the paper's model has no groups"
     )
     model: Model = paper_costs if options.paper else KernelCosts(space, options.kernel_costs)
 
     if options.keep:
-        plan = read_plan(path, space)
+        plan = read_plan(options.set, space)
     else:
         if options.paper or not entry.has_bounds:
             space = choose_bounds(entry, model, options)
@@ -105,21 +130,21 @@ def run(options: argparse.Namespace) -> None:
     show_progress("")
 
     if not options.keep and not options.paper:
-        if not entry.has_bounds:
-            description = json.loads(options.set.read_text(encoding="utf-8-sig"))
-            write_json(options.set, description | {"bounds": [group.bound for group in space.groups]})
         rounds = [strategy.to_nested(space.names) for strategy in plan]
-        write_json(
-            path, {"seed": options.seed, "tries": options.tries, **summary, "rounds": rounds}, "rounds"
+        save(
+            options.set,
+            entry,
+            space,
+            {"seed": options.seed, "tries": options.tries, **summary, "rounds": rounds},
         )
     if options.svg:
         options.svg.write_text(draw_plan(plan, space.names))
     print(json.dumps({"set": entry.name, **summary}, indent=2))
 
 
-def main() -> None:
+def main(kernel_costs: Path = Path(__file__).parents[2] / "build/bin/kernel_costs") -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("set", type=Path, help="sets/NAME.json")
+    parser.add_argument("set", type=Path, help="a file as for `warpside --params-file`")
     parser.add_argument("--seed", type=int, default=1, help="the same seed gives the same plan (default: 1)")
     parser.add_argument("--tries", type=int, default=100, help="random starts for each round (default: 100)")
     parser.add_argument("--lanes", type=int, default=8, choices=(1, 8, 32), help="jobs in step (default: 8)")
@@ -128,8 +153,7 @@ def main() -> None:
     parser.add_argument(
         "--paper", action="store_true", help="choose bounds and a plan under the paper's costs; save neither"
     )
-    default_program = Path(__file__).parents[2] / "build/bin/kernel_costs"
-    parser.add_argument("--kernel-costs", type=Path, default=default_program, metavar="PROGRAM")
+    parser.add_argument("--kernel-costs", type=Path, default=kernel_costs, metavar="PROGRAM")
     try:
         run(parser.parse_args())
     except (DescriptionError, OSError) as error:

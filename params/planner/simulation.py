@@ -41,7 +41,8 @@ def validation(costs: Costs) -> float:
     check = costs.space.validation
     logs = [scaled_log2(prime) for prime in costs.space.field.primes]
     enough = max(i for i in range(len(logs)) if sum(logs[i:]) >= check.log2_order)
-    return order_tree(costs, check.first_prime, len(logs), enough) + costs.prime_chain[-1]
+    points = 1 if check.log2_order else check.max_rounds
+    return points * (order_tree(costs, check.first_prime, len(logs), enough) + costs.prime_chain[-1])
 
 
 def play_search(costs: Costs, lanes: int, generator: random.Random) -> float:

@@ -1,11 +1,11 @@
-"""Reads and checks a folder's fields/, sets/ and plans/. docs/planner.md describes the formats."""
+"""Reads and checks a folder's fields/, sets/ and plans/. docs/own-sets.md describes the formats."""
 
 import json
 import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,9 @@ MAX_STEPS = 4096  # kMaxSteps
 VARIANTS = ("signed", "positive", "dummy-free")
 FIELD_KEYS = {"primes", "twos"}
 SET_KEYS = {"field", "private_key", "variant", "derandomized", "group_sizes", "bounds", "log2_keys"}
-SET_KEYS |= {"curves", "compatible_with", "security"}
+SET_KEYS |= {"curves", "compatible_with", "security", "name", "group_bounds", "plan", *FIELD_KEYS}
+SHIPPED_FIELDS = Path(__file__).parents[1] / "fields"
+MAX_DEGREE_IN_GROUP = 4095  # See kernels/isogeny/coin.h.
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,6 @@ class ParameterSet:
 def reading(path: Path) -> Iterator[Any]:
     """Gives the file's JSON, and names the file in any complaint about it."""
     try:
-        require(bool(re.fullmatch("[a-z][a-z0-9-]*", path.stem)), "a name is a-z, then any of a-z, 0-9 and -")
         yield json.loads(path.read_text(encoding="utf-8-sig"))
     except KeyError as error:
         raise DescriptionError(f"{path}: {error} is missing") from error
@@ -117,7 +118,8 @@ def field_from(name: str, data: Any) -> Field:
 
 def read_field(path: Path) -> Field:
     with reading(path) as data:
-        return field_from(path.stem, data)
+        known_curves = tuple(int(a, 16) for a in data.pop("known_curves", []))
+        return replace(field_from(path.stem, data), known_curves=known_curves)
 
 
 def whole_numbers(values: Sequence[Any], least: int, most: int) -> bool:
@@ -129,10 +131,15 @@ def read_key_space(data: Any, field: Field) -> KeySpace:
     sizes = data.get("group_sizes", [1] * count)
     covers = whole_numbers(sizes, 1, count) and sum(sizes) == count
     require(covers, f"the group sizes must sum to the {count} primes of the field")
-    bounds = data.get("bounds", 0)
+    require(not {"bounds", "group_bounds"} <= set(data), 'give either "group_bounds" or "bounds"')
+    bounds = data.get("group_bounds", data.get("bounds", 0))
     bounds = bounds if isinstance(bounds, list) else [bounds] * len(sizes)
     require(len(bounds) == len(sizes), f"there are {len(sizes)} groups and {len(bounds)} bounds")
     groups = tuple(Group(sum(sizes[:i]), size, bounds[i]) for i, size in enumerate(sizes))
+    require(
+        all(g.size == 1 or field.primes[g.first + g.size - 1] <= MAX_DEGREE_IN_GROUP for g in groups),
+        f"a prime above {MAX_DEGREE_IN_GROUP} must have a group to itself",
+    )
 
     space = KeySpace(field, groups, data.get("variant", "signed"), data.get("derandomized", False))
     require(space.variant in VARIANTS, f'"variant" must be one of {", ".join(VARIANTS)}')
@@ -141,26 +148,48 @@ def read_key_space(data: Any, field: Field) -> KeySpace:
     require(
         is_plain or len(sizes) == count, "only the signed, randomized variant has groups of several primes"
     )
+    field.validation(space.derandomized)
     return space
+
+
+def field_of_set(path: Path, name: str, data: Any) -> Field:
+    own = {key: data[key] for key in FIELD_KEYS & set(data)}
+    require("field" not in data or not own, 'give either "field" or "primes" and "twos"')
+    if not isinstance(field := data.get("field", own), str):
+        return field_from(f"field-of-{name}", field)
+    folder = path.parent.parent / "fields" if is_in_catalog(path) else SHIPPED_FIELDS
+    require(
+        field in [known.stem for known in folder.glob("*.json")], f"there is no field {field} in {folder}"
+    )
+    return read_field(folder / f"{field}.json")
+
+
+def is_in_catalog(path: Path) -> bool:
+    """Whether it is one of a folder of sets for the build, whose plans lie apart."""
+    folder = path.resolve().parent
+    return folder.name == "sets" and (folder.parent / "plans").is_dir()
 
 
 def read_set(path: Path) -> ParameterSet:
     with reading(path) as data:
         require(not set(data) - SET_KEYS, f"unknown keys {sorted(set(data) - SET_KEYS)}")
-        if isinstance(data["field"], str):
-            field = read_field(path.parent.parent / "fields" / f"{data['field']}.json")
-        else:
-            field = field_from(f"field-of-{path.stem}", data["field"])
+        name = data.get("name", path.stem)
+        require(bool(re.fullmatch("[a-z][a-z0-9-]*", name)), "a name is a-z, then any of a-z, 0-9 and -")
+        field = field_of_set(path, name, data)
         space = read_key_space(data, field)
+        has_bounds = "bounds" in data or "group_bounds" in data
+        require(
+            has_bounds or "log2_keys" in data, 'give "group_bounds", or "log2_keys" for the planner to reach'
+        )
         entry = ParameterSet(
-            path.stem,
+            name,
             space,
-            "bounds" in data,
-            float(data["log2_keys"]),
+            has_bounds,
+            float(data.get("log2_keys", 1)),
             data.get("private_key", "int8"),
             data.get("curves", "montgomery"),
             str(data.get("compatible_with", "any set's public keys on its prime")),
-            str(data["security"]),
+            str(data.get("security", "nobody has vouched for this set")),
         )
         require(entry.key_format in ("int4", "int8"), '"private_key" must be "int4" or "int8"')
         require(entry.curve_format in ("montgomery", "plain"), '"curves" must be "montgomery" or "plain"')
@@ -179,7 +208,7 @@ def read_set(path: Path) -> ParameterSet:
             )
             require(
                 space.log2_keys >= entry.declared_log2_keys,
-                f"there are 2^{space.log2_keys:.3f} keys, below the 2^{data['log2_keys']} declared",
+                f"there are 2^{space.log2_keys:.3f} keys, below the 2^{entry.declared_log2_keys:g} declared",
             )
             require(
                 len(space.used) > 1 or not space.derandomized,
@@ -206,11 +235,16 @@ def check_plan(space: KeySpace, rounds: Sequence[Strategy]) -> None:
     require(not missed, f"the strategy of the last round, which repeats, misses the leaves {missed}")
 
 
-def read_plan(path: Path, space: KeySpace) -> list[Strategy]:
+def plan_path(set_path: Path) -> Path:
+    return set_path.parent.parent / "plans" / set_path.name if is_in_catalog(set_path) else set_path
+
+
+def read_plan(set_path: Path, space: KeySpace) -> list[Strategy]:
+    path = plan_path(set_path)
     require(path.exists(), f"{path} is missing: run `make plan SET={path.stem}`")
     with reading(path) as data:
         rounds = []
-        for strategy in map(Strategy.from_nested, data["rounds"]):
+        for strategy in map(Strategy.from_nested, (data["plan"] if path == set_path else data)["rounds"]):
             strangers = [name for name in strategy.steps if name not in space.names]
             require(not strangers, f"the leaves {strangers} are not the smallest primes of groups")
             rounds.append(Strategy(tuple(map(space.names.index, strategy.steps)), strategy.depths))
@@ -220,9 +254,8 @@ def read_plan(path: Path, space: KeySpace) -> list[Strategy]:
 
 def read_catalog(folder: Path) -> list[tuple[ParameterSet, list[Strategy]]]:
     """Every set with its plan, by prime and then by name."""
-    sets = sorted(
-        map(read_set, folder.glob("sets/*.json")), key=lambda entry: (entry.space.field.p, entry.name)
-    )
-    for entry in sets:
+    sets = {path: read_set(path) for path in folder.glob("sets/*.json")}
+    for entry in sets.values():
         require(entry.has_bounds, f"{entry.name} has no bounds yet: run `make plan SET={entry.name}`")
-    return [(entry, read_plan(folder / "plans" / f"{entry.name}.json", entry.space)) for entry in sets]
+    planned = [(entry, read_plan(path, entry.space)) for path, entry in sets.items()]
+    return sorted(planned, key=lambda pair: (pair[0].space.field.p, pair[0].name))

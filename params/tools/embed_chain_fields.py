@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from chain_fields import PRIMES, WINDOWS, ChainField, read_chain_field, read_strategies
-from embed import array, braces, write_pair
+from embed import array, braces
 from fields import DescriptionError
 from pairing_tables import logarithm_rows, miller_lines
 from quadratic import Element, finite
@@ -70,8 +70,8 @@ def header(fields: list[ChainField]) -> str:
     return f"""// Written by params/tools/embed_chain_fields.py.
 #pragma once
 
-#include "params/catalog.h"
 #include "params/chain_field.h"
+#include "params/modulus.h"
 
 namespace warpside {{
 
@@ -110,6 +110,15 @@ constinit const std::span<const ChainFieldData> kChainFields = kAll;
 
 }}  // namespace warpside
 """
+
+
+def write_pair(output: Path, header_text: str, source_text: str) -> None:
+    """Leaves the header alone when only a plan changed, so that no kernel is compiled again."""
+    path = output.with_suffix(".h")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.exists() or path.read_text() != header_text:
+        path.write_text(header_text)
+    output.with_suffix(".cpp").write_text(source_text)
 
 
 def main() -> None:

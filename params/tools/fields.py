@@ -1,13 +1,15 @@
 """A prime p = 2^twos * product(primes) - 1, and what follows from it alone."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 
-MAX_PRIMES = 255  # kMaxPrimes of plan.h
-MAX_BYTES = 256  # 4 * kMaxWords
-MAX_DEGREE = 4095  # The coin of kernels/isogeny/coin.h multiplies two degrees in 24 bits.
+WIDTHS = (512, 1024, 2048, 4096)  # kWidths of modulus.h
+TOP_WORD_LIMIT = 0x7FFF0000  # kTopWordLimit
+MAX_PRIMES = WIDTHS[-1] // 10 + 32  # kMaxPrimes of plan.h
+MAX_DEGREE = 65535
 LOG_SCALE = 256
 
 
@@ -24,9 +26,10 @@ def is_small_prime(n: int) -> bool:
     return isinstance(n, int) and n > 1 and all(n % d for d in range(2, math.isqrt(n) + 1))
 
 
+@cache
 def is_probable_prime(p: int) -> bool:
     """Miller and Rabin's test, for p = 3 mod 4."""
-    return all(pow(base, p // 2, p) in (1, p - 1) for base in range(2, min(p, 18)))
+    return all(pow(base, p // 2, p) in (1, p - 1) for base in (2, 3, 5, 7) if base < p)
 
 
 def scaled_log2(n: int) -> int:
@@ -36,7 +39,7 @@ def scaled_log2(n: int) -> int:
 
 def tries_for(failure: float | Fraction) -> int:
     """The tries that all fail with a chance below 2^-128."""
-    return math.floor(128 / -math.log2(failure)) + 1
+    return math.floor(128 / -math.log2(max(failure, 2**-256))) + 1
 
 
 @dataclass(frozen=True)
@@ -51,21 +54,23 @@ class Field:
     name: str
     primes: tuple[int, ...]
     twos: int = 2
+    known_curves: tuple[int, ...] = ()  # for the self-test: see FieldData in catalog.h
 
     def __post_init__(self) -> None:
         require(
-            type(self.twos) is int and 2 <= self.twos < 8 * MAX_BYTES,
-            f'"twos" must be a whole number from 2 to {8 * MAX_BYTES - 1}',
+            type(self.twos) is int and 2 <= self.twos < WIDTHS[-1],
+            f'"twos" must be a whole number from 2 to {WIDTHS[-1] - 1}',
         )
         require(0 < len(self.primes) <= MAX_PRIMES, f"there must be from 1 to {MAX_PRIMES} primes")
         for prime in self.primes:
             require(
-                2 < prime <= MAX_DEGREE and is_small_prime(prime), f"{prime} is not an odd prime below 4096"
+                2 < prime <= MAX_DEGREE and is_small_prime(prime),
+                f"{prime} is not an odd prime below {MAX_DEGREE + 1}",
             )
         require(list(self.primes) == sorted(set(self.primes)), "the primes must be distinct and ascending")
-        require(self.size <= MAX_BYTES, f"p has {self.bits} bits, and may have {8 * MAX_BYTES - 1} at most")
+        self.width()
         require(is_probable_prime(self.p), f"p = 2^{self.twos} * product(primes) - 1 is composite")
-        require(self.proof.max_rounds < 2**16, "p is too small to validate")
+        require(self.false_witnesses < 1, "p is too small to validate")
 
     @cached_property
     def p(self) -> int:
@@ -77,8 +82,17 @@ class Field:
 
     @property
     def size(self) -> int:
-        """The bytes of an encoded curve: whole 64-bit words with room for 2p."""
-        return 8 * (self.bits // 64 + 1)
+        """The bytes of an encoded curve: whole 64-bit words."""
+        return 8 * -(-self.bits // 64)
+
+    def width(self, widths: Sequence[int] = WIDTHS) -> int:
+        """That of the kernels which compute in this field."""
+        fitting = [width for width in widths if self.p >> width - 32 < TOP_WORD_LIMIT]
+        require(
+            bool(fitting),
+            f"p has {self.bits} bits, and must be below 2^{widths[-1] - 1} - 2^{widths[-1] - 16}",
+        )
+        return fitting[0]
 
     @property
     def false_witnesses(self) -> Fraction:
@@ -89,17 +103,21 @@ class Field:
         return Fraction(8 * (math.isqrt(self.p) + 1), self.p)
 
     def validation(self, is_derandomized: bool) -> Validation:
-        """One point that p + 1 kills is enough, if p is large and the peer cannot predict the point."""
-        if is_derandomized or self.false_witnesses >= Fraction(1, 2**128):
+        """Random points that p + 1 kills are enough, if the peer cannot predict them. That is quicker than a
+        proof if one point will do."""
+        points = tries_for(self.false_witnesses)
+        if (is_derandomized or points > 1) and self.proof:
             return self.proof
-        return Validation(first_prime=len(self.primes) - 1, log2_order=0, max_rounds=1)
+        require(not is_derandomized, "a derandomized set needs the product of the primes to exceed 4 sqrt(p)")
+        return Validation(first_prime=len(self.primes) - 1, log2_order=0, max_rounds=points)
 
     @cached_property
-    def proof(self) -> Validation:
+    def proof(self) -> Validation | None:
         """The fewest large primes that prove a curve supersingular even if a point lacks two of them."""
         needed = scaled_log2(16 * self.p) // 2 + 1
         logs = [scaled_log2(prime) for prime in self.primes]
-        require(sum(logs) >= needed, "validation needs the product of the primes to exceed 4 sqrt(p)")
+        if sum(logs) < needed:
+            return None
         first = max((i for i in range(len(logs)) if sum(logs[i:-2]) >= needed), default=0)
         # A supersingular curve stays undecided only if the point lacks more primes than can be spared.
         spare = max(k for k in range(3) if sum(logs[first : len(logs) - k]) >= needed)
@@ -109,5 +127,4 @@ class Field:
             lacks = [(now * (prime - 1) + fewer) / prime for now, fewer in zip(lacks, one_fewer, strict=True)]
         # An ordinary one does only if p + 1 kills the point.
         undecided = max(1 - sum(lacks), self.false_witnesses)
-        require(undecided < 1, "p is too small to validate")
         return Validation(first, needed, tries_for(undecided))

@@ -1,7 +1,6 @@
 // One action on the portable kernels with no library, so that a cross compiler alone can build it.
 //
 //   action FIRST_EXPONENT ... LAST_EXPONENT     prints the csidh-512 public key
-#include <algorithm>
 #include <cstdio>
 #include <string>
 
@@ -12,8 +11,11 @@
 int main(int argc, char** argv) {
   using namespace warpside;
   const Plan& plan = *kCatalog.fields[0].plan;
+  using Backend = Portable<Width<512>>;
+  const PreparedModulus<Backend::Constants> prepared(plan.modulus);
+  modulus_of_thread = &prepared;
   ActionJob job{};
-  std::copy(P512::kEncodedOne.begin(), P512::kEncodedOne.end(), job.c.begin());
+  job.c = plan.modulus.encoded_one;
   for (int i = 0; i + 1 < argc; i++) {
     const int exponent = std::stoi(argv[i + 1]);
     job.debt[i] = std::abs(exponent);
@@ -21,9 +23,11 @@ int main(int argc, char** argv) {
     job.total_debt += job.debt[i];
   }
   job.stage = Stage::kValidating;
-  job.validation_rounds_left = job.action_rounds_left = 200;
+  job.validation_rounds_left = plan.validation.max_rounds;
+  job.action_rounds_left = 200;
   UnbrokenPieces pieces;
-  while (is_running(job)) Executor<Fp<Portable<P512>>>::advance(plan, {{&job}}, pieces);
-  for (int i = 0; i < 4 * P512::kWords; i++) std::printf("%02x", (job.a[i / 4] >> (8 * (i % 4))) & 0xff);
+  while (is_running(job)) Executor<Fp<Backend>>::advance(plan, {{&job}}, pieces);
+  for (int i = 0; i < 4 * Backend::Field::kWords; i++)
+    std::printf("%02x", (job.a[i / 4] >> (8 * (i % 4))) & 0xff);
   return 0;
 }

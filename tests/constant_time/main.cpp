@@ -265,6 +265,27 @@ void check_chains(Device& device, const ChainFieldData& field, Length length) {
     run(Operation::kCompress, degree, {}, {});
 }
 
+// The kernels of 4096 bits skip zero limbs in one of these, and not in the other. Their p is short, and so
+// are their inversions and their chains of primes, but every product has the whole width.
+void check_loaded_sets_at_4096_bits(Device& device) {
+  for (
+      const char* file :
+      {R"({"name": "dense", "primes": [3, 5, 7, 11, 13, 17], "group_sizes": [4, 2], "group_bounds": [1, 1]})",
+       R"({"name": "sparse", "twos": 843, "primes": [3, 5, 67, 71], "group_sizes": [2, 2], "group_bounds": [0, 1]})"}) {
+    SetData set = *find_set(all_sets(), load_set(file).name);
+    // A device knows a plan by its address.
+    static std::deque<Plan> plans;
+    Plan& plan = plans.emplace_back(*set.plan);
+    plan.width = static_cast<int>(kWidths.size()) - 1;
+    set.plan = &plan;
+    const Catalog catalog{all_sets().fields, {&set, 1}};
+    require(Checker(catalog, device)
+                .run({.set = std::string(set.name), .operation = Operation::kGenerate, .count = 1})[0]
+                .status.ok(),
+            "the widest field fails");
+  }
+}
+
 void check(Backend backend, const testing::Rig& rig, const std::string& mode) {
   const auto toy_device =
       rig.make_device(mode == "planted" ? testing::Kernels::kToyWithLeak : testing::Kernels::kToy);
@@ -305,8 +326,10 @@ void check(Backend backend, const testing::Rig& rig, const std::string& mode) {
     for (const char* name : {"csidh-512", "ctidh-512"})
       Checker(kCatalog, device).exchange(*find_set(kCatalog, name), false);
   }
+  // The tensor cores have no kernel for that width, and OpenSSL is not built for MemorySanitizer.
+  if (mode != "brief" && backend != Backend::kAvx512) check_loaded_sets_at_4096_bits(device);
   for (const FieldData& field : kCatalog.fields) {
-    if (mode != "all" && field.bits > 512) continue;
+    if ((mode != "all" && field.bits > 512) || field.plan->twos > 2) continue;
     const auto set =
         std::find_if(kCatalog.sets.begin(), kCatalog.sets.end(), [&](auto& s) { return s.field == &field; });
     Checker(kCatalog, device).act(*set);

@@ -141,8 +141,8 @@ TEST_F(CApi, AWrongCallNamesItsCauseInEveryStatus) {
             "the buffer for curves has room for 1 of 64 bytes, and needs room for 2 of 64");
   EXPECT_EQ(cause(engine_, request, 2, 63),
             "the buffer for curves has room for 2 of 63 bytes, and needs room for 2 of 64");
-  EXPECT_TRUE(
-      cause(engine_, request_for(WARPSIDE_GENERATE, 0, "sike"), 0).ends_with("derandomized-2048-dummy-free"));
+  EXPECT_TRUE(cause(engine_, request_for(WARPSIDE_GENERATE, 0, "sike"), 0).find(" secsidh-4096") !=
+              std::string::npos);
   EXPECT_EQ(cause(engine_, request_for(WARPSIDE_GENERATE, 2, nullptr)),
             "the name of the set or the field is NULL");
   request.operation = WARPSIDE_PUBLIC_KEYS;

@@ -136,7 +136,7 @@ TEST_F(EngineTest, OnePeerServesManyKeys) {
 }
 
 TEST_F(EngineTest, ASharedPeerIsValidatedOnce) {
-  // Under a bound of zero, validation is all the work there is.
+  // Under a bound of zero, validation and the last inversion are all the work there is.
   Request request{.set = kSet,
                   .operation = Operation::kAct,
                   .secrets = std::vector(64, SecretBytes(74)),
@@ -144,7 +144,7 @@ TEST_F(EngineTest, ASharedPeerIsValidatedOnce) {
                   .bounds = {0}};
   const double shared = count_operations(request, {.backend = Backend::kPortable}).multiplications;
   request.curves.resize(64, first_.peer);
-  EXPECT_GT(count_operations(request, {.backend = Backend::kPortable}).multiplications, 25 * shared);
+  EXPECT_GT(count_operations(request, {.backend = Backend::kPortable}).multiplications, 12 * shared);
 }
 
 TEST_F(EngineTest, RawActionsEqualKeyExchanges) {

@@ -83,10 +83,12 @@ TEST_F(GpuDevice, MoreJobsThanFitAtOnceEndRight) {
 
 // The modulus is data, so a wrong one makes a GPU that miscomputes.
 TEST_F(GpuDevice, OneThatComputesWronglyGetsNoJob) {
-  std::vector<uint32_t> modulus(kCudaActions[0].modulus.begin(), kCudaActions[0].modulus.end());
-  modulus[5] ^= 1;
   std::vector<CudaKernel> kernels(kCudaActions.begin(), kCudaActions.end());
-  kernels[0].modulus = modulus;
+  kernels[0].lay_out = [](const void* plan) {
+    Plan wrong = *static_cast<const Plan*>(plan);
+    wrong.modulus.words[5] ^= 1;
+    return kCudaActions[0].lay_out(&wrong);
+  };
   Engine engine({.backend = Backend::kCuda}, [&](const EngineOptions& /*options*/) {
     GpuOptions options = gpu_options(Kernels::kProduction, GpuMultiplier::kInteger);
     std::get<GpuWorkload<Actions>>(options.workloads).kernels = kernels;

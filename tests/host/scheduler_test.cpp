@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "host/actions/workload.h"
 #include "tests/support/simulation.h"
 
 namespace warpside::testing {
@@ -249,6 +250,35 @@ TEST(SchedulerTest, AnUrgentCallPassesABacklogOnADeviceThatIsInTime) {
   const Outcomes urgent = send_steadily(simulation, 10, 1, {.timeout = 0.4});
   simulation.run();
   EXPECT_EQ(count(urgent, Code::kOk), 10);
+}
+
+SimulatedGroup gpu_for_512_bits() {
+  SimulatedGroup gpu = h100_like();
+  gpu.told.declines = [](const Program& program) { return kernel_of<Actions>(program) > 0; };
+  return gpu;
+}
+
+TEST(SchedulerTest, ADeviceGetsNothingThatItDeclinesAndNobodyWaitsForIt) {
+  Simulation simulation({cpu_like(1), gpu_for_512_bits()});
+  const auto& declined = simulation.send(0, {.items = 2000, .set = "ctidh-1024"});
+  simulation.run();
+  EXPECT_TRUE(declined.status.ok());
+  EXPECT_EQ(simulation.device(0).finished, 2000U);
+  simulation.send(simulation.now(), {.items = 2000});
+  simulation.run();
+  EXPECT_GT(simulation.device(1).finished + simulation.device(2).finished, 1000U);
+}
+
+TEST(SchedulerTest, ACallThatEveryWorkingDeviceDeclinesIsRefused) {
+  Simulation simulation({cpu_like(1), gpu_for_512_bits()});
+  simulation.device(0).rounds_until_failure = 1;
+  const auto& stranded = simulation.send(0, {.items = 200, .set = "ctidh-1024"});
+  const auto& later = simulation.send(100, {.set = "ctidh-1024"});
+  const auto& other = simulation.send(100, {});
+  simulation.run();
+  EXPECT_EQ(stranded.status.code, Code::kUnavailable);
+  EXPECT_EQ(later.status.code, Code::kUnavailable);
+  EXPECT_TRUE(other.answered > 0 && other.status.ok());
 }
 
 TEST(SchedulerTest, ItLearnsThatADeviceIsSlowerThanItWasTold) {

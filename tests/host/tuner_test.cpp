@@ -49,7 +49,7 @@ TEST(Tuner, FindsTheBestMultipliersBudgetAndBlock) {
                                 {168, 1, 64},
                                 {168, 2, 64}})
     EXPECT_EQ(tune_for(kCudaActions[0], {}, best).chosen, best);
-  for (const CudaKernel& kernel : kCudaActions)
+  for (const CudaKernel& kernel : kCudaActions.first(3))
     EXPECT_EQ(tune_for(kernel, {}, {255, 1, 64}).chosen, Candidate(255, 1, 64));
 }
 
@@ -63,8 +63,10 @@ TEST(Tuner, WhatIsGivenIsNotMeasured) {
   const Outcome given = tune_for(kCudaActions[0], {GpuMultiplier::kFp64, 168, 96, false}, {255, 0, 64});
   EXPECT_EQ(given.chosen, Candidate(168, 3, 96));
   EXPECT_TRUE(given.tried.empty());
-  // The largest field has one budget, and chains do not mix.
-  EXPECT_EQ(tune_for(kCudaActions.back(), {GpuMultiplier::kMixed, 168}, {}).chosen, Candidate(255, 1, 64));
+  // The larger fields have one budget, the largest has one multiplier, and chains do not mix.
+  EXPECT_EQ(tune_for(kCudaActions[3], {GpuMultiplier::kInteger, 0, 64, false}, {}).chosen,
+            Candidate(255, 2, 64));
+  EXPECT_EQ(tune_for(kCudaActions[2], {GpuMultiplier::kMixed, 168}, {}).chosen, Candidate(255, 1, 64));
   EXPECT_EQ(tune_for(kCudaChains[0], {GpuMultiplier::kMixed, 0, 64}, {}).chosen, Candidate(255, 0, 64));
 }
 

@@ -12,6 +12,7 @@ namespace {
 Code expected_refusal(const std::string& note) {
   const auto says = [&](const char* word) { return note.find(word) != std::string::npos; };
   if (says("byte short") || says("byte long")) return Code::kWrongLength;
+  if (says("surface")) return Code::kCurveOnSurface;
   if (says("singular")) return Code::kSingularCurve;
   if (says(" p") || says("all bits")) return Code::kNonCanonicalCurve;
   return Code::kOrdinaryCurve;
@@ -106,6 +107,8 @@ TYPED_TEST(VectorsTest, Simba512DummyFree) { this->check_set("simba-512-dummy-fr
 TYPED_TEST(VectorsTest, LongCsidh1024) { this->check_set("csidh-1024"); }
 TYPED_TEST(VectorsTest, LongCtidh1024) { this->check_set("ctidh-1024"); }
 TYPED_TEST(VectorsTest, LongCtidh2048) { this->check_set("ctidh-2048"); }
+TYPED_TEST(VectorsTest, LongSecsidh2048) { this->check_set("secsidh-2048"); }
+TYPED_TEST(VectorsTest, LongSecsidh4096) { this->check_set("secsidh-4096"); }
 TYPED_TEST(VectorsTest, LongDerandomized) { this->check_set("derandomized-2048"); }
 TYPED_TEST(VectorsTest, LongDerandomizedDummyFree) { this->check_set("derandomized-2048-dummy-free"); }
 

@@ -36,7 +36,7 @@ TEST(Wiping, TheDeepestKernelLeavesNothingOnTheStack) {
 
   // The thread's own start and end leave a little, which is less than one element in eight lanes.
   constexpr int kThreadResidue = 2048;
-  EXPECT_GT(residue_of([&] { kernels[task.plan().field].advance(task.plan(), pack.data(), nullptr, {}); }),
+  EXPECT_GT(residue_of([&] { kernels[task.plan().width].advance(task.plan(), pack.data(), nullptr, {}); }),
             4 * kThreadResidue);
 
   const WorkerOptions options{system_random};
@@ -48,6 +48,48 @@ TEST(Wiping, TheDeepestKernelLeavesNothingOnTheStack) {
       }));
   CpuDevice device(cpu_backend(Backend::kAuto).kernels);
   EXPECT_LT(residue_of([&] { Worker(queue, 0, device, "cpu", options).work(); }), kThreadResidue);
+}
+
+// The wipe reaches as far as the kernel says. One step of the largest prime takes the deepest path.
+template <class T>
+using WipingTest = BackendTest<T>;
+using CpuBackends =
+    ::testing::Types<On<Backend::kPortable>, On<Backend::kAvx2>, On<Backend::kAvx512>, OnIfmaAlone>;
+TYPED_TEST_SUITE(WipingTest, CpuBackends, BackendNames);
+
+TYPED_TEST(WipingTest, EveryKernelStaysWellWithinTheStackThatIsWiped) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  GTEST_SKIP() << "sanitizers lay out the stack differently";
+#endif
+  const CpuBackend& backend = cpu_backend(TypeParam::kBackend);
+  const auto kernels = (TypeParam::kIsLone ? *backend.lone_kernels : backend.kernels).template of<Actions>();
+  for (const char* set : {"ctidh-512", "ctidh-1024", "ctidh-2048", "secsidh-4096"}) {
+    const Plan& raw = *find_set(kCatalog, set)->field->plan;
+    SecretBytes vector(raw.prime_count);
+    vector.back() = 1;
+    const ActionTask task(kCatalog, {.set = set,
+                                     .operation = Operation::kActPublicVartime,
+                                     .secrets = {vector},
+                                     .curves = {as_public(cases(set, "exchanges")[0].public_key)}});
+    const CpuKernel<Actions>& kernel = kernels[raw.width];
+    Plan plan = raw;
+    plan.groups[plan.prime_count - 1].shapes.fill({.babies = 2, .chunk = 2, .giants = 2, .by_tree = true});
+    std::vector<ActionJob> jobs(kernel.lanes);
+    std::vector<ActionJob*> pack;
+    for (Result result; ActionJob & job : jobs) {
+      ASSERT_TRUE(start_job(task, 0, system_random, job, result));
+      pack.push_back(&job);
+    }
+    constexpr uint8_t kUntouched = 0xa5;
+    std::vector<uint8_t> stack(4 << 20, kUntouched);
+    run_on_stack(stack, [&] {
+      while (is_running(jobs[0])) kernel.advance(plan, pack.data(), nullptr, {});
+    });
+    const auto used =
+        stack.end() - std::ranges::find_if(stack, [](uint8_t byte) { return byte != kUntouched; });
+    EXPECT_GT(used, kernel.stack_bytes / 10) << set;
+    EXPECT_LT(used, kernel.stack_bytes * 85 / 100) << set;
+  }
 }
 
 TEST(Wiping, AKeyFromAStreamLeavesNoSeedOnTheCallersStack) {

@@ -94,8 +94,8 @@ double worst_deviation(const Catalog& catalog, const std::string& name, const Cp
 
 template <class Failures>
 double worst_on_toy(const std::string& name) {
-  return worst_deviation(toy::kCatalog, name,
-                         make_kernels<Portable, CpuActions, Failures>(FieldList<toy::P63>{})[0], 1000);
+  return worst_deviation(toy::kCatalog, name, make_kernels<Portable, CpuActions, Failures>(toy::Widths{})[0],
+                         1000);
 }
 
 constexpr double kTolerance = 4;
@@ -126,7 +126,7 @@ TEST(FailureRates, RevealTheDegreeWithoutTheCoin) {
 // Two steps, one of each group, from points that the test chooses.
 class ExactFailures : public ::testing::Test {
  protected:
-  using F = Fp<Portable<toy::P20>>;
+  using F = Fp<Portable<toy::Field>>;
 
   static F element(const Int& n) { return F::from_representative({n.get_ui(), 0}); }
   static Int value(const F& x) { return x.representative()[0]; }
@@ -139,6 +139,7 @@ class ExactFailures : public ::testing::Test {
       points[side] = {element(orders[side] == 1 ? 1 : f_.point_of_order(start_, 1 - 2 * side, orders[side])),
                       element(orders[side] == 1 ? 0 : 1)};
     }
+    make_current<F::Backend>(set_.plan->modulus);
     ActionJob job{};
     job.debt = {1, 1};
     const Pack<uint64_t, ActionJob> pack{{&job}};

@@ -21,7 +21,7 @@ struct Trigger {
   }
 };
 
-struct Faulty : Portable<toy::P63> {
+struct Faulty : Portable<toy::Field> {
   static void multiply(Limbs& out, const Limbs& a, const Limbs& b) {
     Portable::multiply(out, a, b);
     if (std::exchange(fault_is_due, false)) out[0] ^= 2;

@@ -66,15 +66,44 @@ void check_arithmetic(const Bench& f, const std::vector<Int>& left, const std::v
 }
 
 TYPED_TEST(FieldTest, ArithmeticEqualsGmp) {
-  for (const Bench& f : this->benches()) {
+  for (const Bench& f : this->benches_of_every_field()) {
     const auto values = stressing_values(f.p, 20);
-    check_arithmetic(f, values, values);
+    // The fields with zero limbs are the slowest, and so each value meets only a few others there.
+    check_arithmetic(f, values, f.field.plan->twos < 64 ? values : std::vector<Int>{f.p - 1, values.back()});
+  }
+}
+
+// The kernels of a width serve any odd modulus that fits: one that fills them, one of a single limb, and
+// those whose zero limbs end on either side of a tile's edge.
+TYPED_TEST(FieldTest, ArithmeticEqualsGmpForAnyModulusOfEachWidth) {
+  for (int width = 0; width < std::ssize(kWidths); width++) {
+    const int bits = kWidths[width];
+    std::vector<Int> moduli{(Int(kTopWordLimit) << (bits - 32)) - 1, (Int(kTopWordLimit) << (bits - 32)) - 5,
+                            419};
+    for (const int twos : {571, 572, 1092}) {
+      if (twos + 100 < bits)
+        moduli.emplace_back(((Int(1) << (bits - twos - 2)) / 3 | 1) * (Int(1) << twos) - 1);
+    }
+    for (const Int& p : moduli) {
+      Plan plan = *kCatalog.fields[0].plan;
+      plan.width = width;
+      plan.modulus = {static_cast<int>(mpz_sizeinbase(p.get_mpz_t(), 2)), to_words(p), {}};
+      const FieldData field{"a made-up field", plan.modulus.bits, plan.modulus.words, {}, {}, {}, {}, &plan};
+      std::vector<Bench> benches;
+      this->add_bench(benches, field);
+      for (Bench& f : benches) {
+        f.p = p;
+        const auto values = stressing_values(p, 4);
+        check_arithmetic(f, {p - 1, p / 2, values.rbegin()[0], values.rbegin()[1]},
+                         {p - 1, values.rbegin()[2]});
+      }
+    }
   }
 }
 
 // Every bit in the low half of these products is set, which fills the columns of a reduction to the brim.
 TYPED_TEST(FieldTest, ProductsWithAFullLowHalfEqualGmp) {
-  for (const Bench& f : this->benches()) {
+  for (const Bench& f : this->benches_of_every_field()) {
     if (f.field.bits < 63) continue;
     const Int half = Int(1) << 8 * f.field.bytes();
     int found = 0;
@@ -132,10 +161,11 @@ TYPED_TEST(FieldTest, ArithmeticOnEveryPairOfTheTinyField) {
 }
 
 TYPED_TEST(FieldTest, InversesAndCharactersEqualGmp) {
-  for (const Bench& f : this->benches()) {
+  for (const Bench& f : this->benches_of_every_field()) {
     std::vector<Probe> probes;
     for (const Int& a : stressing_values(f.p, f.p < 1000 ? 2000 : 4))
       probes.push_back({{to_words(a)}, {}, 0, 0});
+    if (f.field.plan->twos >= 64) probes.erase(probes.begin() + 1, probes.end() - 3);
     f.run({ProbeKind::kPowers}, probes);
     for (const Probe& probe : probes) {
       const Int a = from_words(probe.in[0]);

@@ -5,6 +5,7 @@
 #include "host/actions/shapes.h"
 #include "host/chains/chain_task.h"
 #include "host/chains/fields.h"
+#include "host/devices/cpu/current_modulus.h"
 #include "kernels/chain/executor.h"
 #include "kernels/fp_cpu/portable.h"
 #include "kernels/isogeny/executor.h"
@@ -49,12 +50,13 @@ uint64_t run_with_every_pause(size_t saved_bytes, Run run) {
 }
 
 // With room for the plans of real fields.
-struct Roomy : toy::P63 {
+struct Roomy : toy::Field {
   static constexpr int kPrimes = kMaxPrimes;
 };
 using Toy = Fp<Clocked<Roomy>>;
 
 uint64_t advance_with_every_pause(const Plan& plan, ActionJob& job) {
+  make_current<Toy::Backend>(find_set(toy::kCatalog, "csidh-63")->plan->modulus);
   return run_with_every_pause<Toy::Backend>(Executor<Toy>::kSavedBytes, [&](Pieces<Toy>& pieces) {
     Executor<Toy>::advance(plan, {{&job}}, pieces);
   });
@@ -94,6 +96,7 @@ TEST(Pieces, EveryToyActionEndsRightWhereverItPauses) {
     while (is_running(job)) {
       ActionJob whole = job;
       Pieces<Toy> never_pauses;
+      make_current<Toy::Backend>(plan.modulus);
       Executor<Toy>::advance(plan, {{&whole}}, never_pauses);
       advance_with_every_pause(plan, job);
       ASSERT_EQ(std::tie(job.a, job.c, job.exponents, job.debt, job.random_blocks, job.stage),
@@ -110,12 +113,15 @@ double seconds_on_gpu(double products, int bits) {
   return products * 2 * 1400 * bits / 512 * bits / 512 / 1.4e9;
 }
 constexpr double kLongestPiece = 0.09;
+constexpr double kLongestPieceAt4096Bits = 0.7;  // Only cards that drive no display take those.
 
 // The operations do not depend on the field, so the toy one serves, with a curve on which no point dies.
 TEST(Pieces, NoPieceOfAnyRealPlanIsLong) {
   const auto check = [](const Plan& unshaped, const FieldData& field) {
     // The fewest baby steps that a GPU has room for.
-    const Plan plan = with_best_shapes(unshaped, {OperationCosts::of_radix52(40), field.bits > 1024 ? 3 : 6});
+    const Plan plan = with_best_shapes(unshaped, {OperationCosts::of_radix52(40), field.bits > 2048   ? 2
+                                                                                  : field.bits > 1024 ? 3
+                                                                                                      : 6});
     for (int round = 0; round < plan.round_count; round++) {
       ActionJob job = Actions::sample_jobs(plan, 1)[0];
       job.a[0] = 1;
@@ -124,7 +130,7 @@ TEST(Pieces, NoPieceOfAnyRealPlanIsLong) {
       EXPECT_GT(products, round == 0 ? 100 : 0) << "the round should compute isogenies";
       // A Jacobi symbol in the real field may come on top, and the inversion at the end is a piece too.
       EXPECT_LT(seconds_on_gpu(std::max(products + 0.2 * field.bits, 1.3 * field.bits), field.bits),
-                kLongestPiece)
+                field.bits > 2048 ? kLongestPieceAt4096Bits : kLongestPiece)
           << products << " products in round " << round << " in " << field.name;
     }
   };

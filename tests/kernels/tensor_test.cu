@@ -27,14 +27,14 @@ template <int N>
 __global__ void run_lanes(const void* modulus, Lane<N>* lanes) {
   using Reduction = ptx::TensorReduction<N>;
   constexpr ModulusLayout kLayout = Reduction::kLayout;
-  Reduction::load(modulus);
+  ptx::load_modulus<N>(modulus);
   Lane<N>& lane = lanes[blockIdx.x * blockDim.x + threadIdx.x];
   lane.product = ptx::product<false>(lane.a, lane.b);
   lane.square = ptx::product<true>(lane.a, lane.a);
   lane.folded = Reduction::fold(lane.a).total();
   lane.reduced = Reduction::reduce(lane.t);
   const auto* exchange = reinterpret_cast<const volatile uint32_t*>(
-      ptx::shared_vectors + kLayout.table() + threadIdx.x / 32 * kLayout.exchange_size());
+      shared_vectors + kLayout.table() + threadIdx.x / 32 * kLayout.exchange_size());
   for (uint32_t& count : lane.nonzero_words) {
     __syncwarp();
     count = 0;

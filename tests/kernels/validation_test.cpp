@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "host/devices/cpu/current_modulus.h"
 #include "kernels/fp_cpu/portable.h"
 #include "tests/support/backends.h"
 #include "tests/support/direct.h"
@@ -13,13 +14,13 @@ namespace warpside::testing {
 namespace {
 
 // The toy fields are too small to get this plan by themselves.
-template <class Field>
 class OnePoint {
-  using F = Fp<Portable<Field>>;
+  using F = Fp<Portable<toy::Field>>;
 
  public:
   explicit OnePoint(const FieldData& field) : plan_(*field.plan) {
     plan_.validation = {.first_prime = plan_.prime_count - 1, .log2_order = 0, .max_rounds = 1};
+    make_current<F::Backend>(plan_.modulus);
   }
 
   [[nodiscard]] bool passes(uint32_t a, uint32_t x) const {
@@ -39,7 +40,7 @@ class OnePoint {
 TEST(Validation, APointPassesExactlyIfTheGroupOrderKillsIt) {
   const FieldData& field = *find_set(toy::kCatalog, "csidh-9")->field;
   const Reference f(field);
-  const OnePoint<toy::P9> check(field);
+  const OnePoint check(field);
   for (uint32_t a = 0; a < f.p; a++) {
     if (f.mod(a * a) == 4) continue;
     for (uint32_t x = 0; x < f.p; x++)
@@ -47,11 +48,10 @@ TEST(Validation, APointPassesExactlyIfTheGroupOrderKillsIt) {
   }
 }
 
-template <class Field>
 void check_shares(const char* set) {
   const FieldData& field = *find_set(toy::kCatalog, set)->field;
   const Reference f(field);
-  const OnePoint<Field> check(field);
+  const OnePoint check(field);
   // The curve of -A is the twist, and has the negated abscissas.
   for (uint32_t a = 0; 2 * a < f.p; a++) {
     if (a == 2) continue;
@@ -66,8 +66,8 @@ void check_shares(const char* set) {
 }
 
 TEST(Validation, EveryPointOfAValidCurvePassesAndFewOfAnyOther) {
-  check_shares<toy::P9>("csidh-9");
-  check_shares<toy::P11>("csidh-11");
+  check_shares("csidh-9");
+  check_shares("csidh-11");
 }
 
 // An ordinary curve on which the first point that a seed of zeros gives has order 3.

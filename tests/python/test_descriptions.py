@@ -5,8 +5,9 @@ import json
 
 import pytest
 
+import plain_csidh
 from conftest import ROOT
-from descriptions import read_catalog
+from descriptions import read_catalog, read_field
 from fields import DescriptionError
 
 GOOD = {"field": {"primes": [3, 5, 7, 11, 13, 17]}, "bounds": 2, "log2_keys": 13, "security": "none"}
@@ -34,12 +35,12 @@ def test_a_good_description_as_windows_saves_it(tmp_path):
         ({"field": {"primes": [3, 5, 9]}}, ROUNDS, "9 is not an odd prime"),
         ({"field": {"primes": [5, 3, 7]}}, ROUNDS, "ascending"),
         ({"field": {"primes": [3, 5, 7, 11, 13, 17], "twos": 5}}, ROUNDS, r"2\^5 .* is composite"),
-        ({"field": {"primes": [3, 5, 7], "twos": 1}}, ROUNDS, "from 2 to 2047"),
-        ({"field": {"primes": [3, 5, 7], "twos": 10**12}}, ROUNDS, "from 2 to 2047"),
-        ({"field": {"primes": [3, 5, 7], "twos": "3"}}, ROUNDS, "from 2 to 2047"),
+        ({"field": {"primes": [3, 5, 7], "twos": 1}}, ROUNDS, "from 2 to 4095"),
+        ({"field": {"primes": [3, 5, 7], "twos": 10**12}}, ROUNDS, "from 2 to 4095"),
+        ({"field": {"primes": [3, 5, 7], "twos": "3"}}, ROUNDS, "from 2 to 4095"),
         ({"field": {"primes": [3, 5, 7], "two": 3}}, ROUNDS, "unknown keys"),
-        ({"field": {"primes": [3, 5, 7], "twos": 3}}, ROUNDS, "to exceed 4 sqrt"),
-        ({"field": "p0"}, ROUNDS, "p0.json"),
+        ({"field": {"primes": [3, 5, 7], "twos": 3}, "derandomized": True}, ROUNDS, "to exceed 4 sqrt"),
+        ({"field": "p0"}, ROUNDS, "no field p0"),
         ({"log2_keys": 14}, ROUNDS, r"2\^13.932 keys, below the 2\^14"),
         ({"bounds": [2, 2]}, ROUNDS, "6 groups and 2 bounds"),
         ({"bounds": 128}, ROUNDS, "from 0 to 127"),
@@ -71,6 +72,15 @@ def test_a_strategy_that_overflows_the_stack(tmp_path):
         read(tmp_path, GOOD | {"field": {"primes": primes}}, [strategy])
 
 
+@pytest.mark.parametrize("name", ["p512", "p1024"])
+def test_the_known_curves_come_from_plain_integers(name):
+    """The larger fields take a minute in Python."""
+    field = read_field(ROOT / f"params/fields/{name}.json")
+    vector = [1] + [0] * (len(field.primes) - 1)
+    start = plain_csidh.act(field.p, field.primes, vector)
+    assert field.known_curves == (start, plain_csidh.act(field.p, field.primes, [*vector[:-1], -1], start))
+
+
 # Users hold keys of these sets. A new key space needs a new name.
 RELEASED = {
     "csidh-512": "4a629ba822fc2a89",
@@ -82,6 +92,8 @@ RELEASED = {
     "csidh-1024": "93f593d0d45964c5",
     "ctidh-1024": "b6347bc8d5859f99",
     "ctidh-2048": "0d3feb38909afc03",
+    "secsidh-2048": "9c2e285f6dc1d924",
+    "secsidh-4096": "9e1876c48c689e77",
     "derandomized-2048": "c4b72946a810751f",
     "derandomized-2048-dummy-free": "3d039d35f1fe2241",
 }
@@ -97,6 +109,6 @@ def test_released_key_spaces_stay_as_they_are():
             space.variant,
             entry.key_format,
         ]
-        assert space.field.twos == 2 or entry.name not in RELEASED
+        facts += [space.field.twos] if space.field.twos > 2 else []
         found[entry.name] = hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
     assert {name: found.get(name) for name in RELEASED} == RELEASED

@@ -30,7 +30,8 @@ def unpacked(tmp_path_factory):
 def test_the_packaged_command_needs_nothing_of_the_build(unpacked):
     program = unpacked / "bin/warpside"
     assert not re.search(
-        r"not found|/usr/local/cuda|" + re.escape(str(BUILD)), run("ldd", *program.parent.iterdir())
+        r"not found|/usr/local/cuda|" + re.escape(str(BUILD)),
+        run("ldd", program, program.with_name("warpside-grpc")),
     )
     assert run(program, "derive", "--params", "ctidh-511", input=derive_lines(CASES)).split() == [
         c["shared"] for c in CASES

@@ -145,6 +145,7 @@ def test_one_file_and_one_command_make_a_set(tmp_path):
     description = {"field": {"primes": primes}, "variant": "dummy-free", "log2_keys": 30, "security": "none"}
     path = tmp_path / "sets/mine.json"
     path.parent.mkdir()
+    (tmp_path / "plans").mkdir()
     plans = []
     for _ in range(2):
         path.write_text(json.dumps(description))

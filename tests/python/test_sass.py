@@ -17,7 +17,7 @@ BRANCH = rf"{JUMP}|@!?U?P\d +(LD|ST)"
 ARCHITECTURES = [80, 86, 89, 90, 100, 120]
 PRODUCTS = (
     r"^In(Memory|Registers)<.*::(multiply|square|product_of|square_of)$|outlined_(product|square)<"
-    r"|::(karatsuba<.*>|montgomery_by_tiles|add_tile)$"
+    r"|::(karatsuba<.*>|(clear|take)_lowest_tile|add_tile)$"
 )
 COMPLEX_PRODUCTS = r">::(set_product|set_square|product|real_part|multiply_onto)$"
 SUMS = r"^InMemory<.*::(add|subtract|reduce|canonicalize)$|::add_for_product$|\bblend<"
@@ -60,8 +60,9 @@ def test_there_is_a_kernel_for_each_budget_of_registers():
         (512, 12),
         (1024, 8),
         (2048, 8),
+        (4096, 8),
     ]
-    assert all(kernel.has("integer") and kernel.has("fp64") for kernel in kernels())
+    assert all(kernel.has("fp64") and kernel.has("integer") == (kernel.bits < 4096) for kernel in kernels())
 
 
 @pytest.mark.parametrize(("multiplier", "bits"), BUDGETS)
@@ -131,6 +132,6 @@ def test_ptxas_adds_no_branch_where_elements_are_in_registers(architecture):
 
 
 def test_the_patterns_do_find_branches_and_spills():
-    lines = kernels()[-1].function(r"SqrtVelu<.*Integer<.*>::apply$")
+    lines = kernels()[-2].function(r"SqrtVelu<.*Integer<.*>::apply$")
     assert count(BRANCH, lines) >= count(JUMP, lines) > 0
     assert count("Spill", lines) > 0

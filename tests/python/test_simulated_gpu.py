@@ -37,6 +37,21 @@ def test_so_does_a_server(cudasim):
     assert done.lines == secrets(cases)
 
 
+def test_a_gpu_without_room_for_4096_bits_still_serves_the_rest(cudasim):
+    """Two simulated SMs need 560 MiB for those stacks, and 130 for those of 512 bits."""
+    options = ["--backend", "cuda", *untuned("fp64"), "--max-batch", 1]
+    with serving(
+        *options, sets="ctidh-511,secsidh-4096", under=cudasim, env={"CUDASIM_MEMORY": "400"}
+    ) as server:
+        remote = ["--server", server.address, "--patience-s", 0]
+        done = warpside("derive", "--params", "ctidh-511", *remote, stdin=derive_lines(CASES[:1]))
+        assert done.lines == secrets(CASES[:1])
+        assert (
+            "no working device takes"
+            in warpside("keygen", "--params", "secsidh-4096", *remote, status=1).lines[0]
+        )
+
+
 def test_several_gpus_share_the_work(cudasim):
     done = warpside(
         *DERIVE, "--max-batch", 1, stdin=derive_lines(CASES), under=cudasim, env={"CUDASIM_DEVICES": "3"}

@@ -68,14 +68,25 @@ class BackendTest : public ::testing::Test {
   }
   [[nodiscard]] Rig rig() const { return rig_of(T::kBackend, T::kMultiplier, T::kIsLone); }
 
-  // The toy fields, then the real ones.
+  // The toy fields, and then one real field of each width that has probes for curves.
   [[nodiscard]] std::vector<Bench> benches() const {
     std::vector<Bench> all;
-    for (const FieldData& field : toy::kCatalog.fields)
-      all.emplace_back(field, rig().toy_probes[field.plan->field]);
-    for (const FieldData& field : kCatalog.fields)
-      all.emplace_back(field, rig().production_probes[field.plan->field]);
+    for (const FieldData& field : toy::kCatalog.fields) all.emplace_back(field, rig().toy_probes[0]);
+    for (const char* set : {"ctidh-512", "ctidh-1024", "ctidh-2048"})
+      add_bench(all, *find_set(kCatalog, set)->field);
     return all;
+  }
+
+  // Those, and the fields whose p + 1 has zero limbs.
+  [[nodiscard]] std::vector<Bench> benches_of_every_field() const {
+    std::vector<Bench> all = benches();
+    for (const char* set : {"secsidh-2048", "secsidh-4096"}) add_bench(all, *find_set(kCatalog, set)->field);
+    return all;
+  }
+
+  void add_bench(std::vector<Bench>& all, const FieldData& field) const {
+    const ProbeKernel& kernel = rig().production_probes[field.plan->width];
+    if (kernel.run != nullptr) all.emplace_back(field, kernel);
   }
 
   [[nodiscard]] Bench tiny() const { return benches()[0]; }

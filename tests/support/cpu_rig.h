@@ -3,7 +3,6 @@
 
 #include "host/devices/cpu/make_kernels.h"
 #include "params/chain_fields.h"
-#include "params/embedded.h"
 #include "tests/support/planted.h"
 #include "tests/support/rig.h"
 #include "tests/support/run_probe.h"
@@ -16,6 +15,7 @@ class CpuRig {
   template <class F>
   static void run(const Plan& plan, const ProbeSpec& spec, std::span<Probe> probes) {
     constexpr size_t kWidth = kLanes<typename F::Word>;
+    make_current<typename F::Backend>(plan.modulus);
     Probe spare{};
     for (size_t first = 0; first < probes.size(); first += kWidth) {
       Pack<typename F::Word, Probe> pack{};
@@ -36,10 +36,10 @@ class CpuRig {
   }
 
   static constexpr auto kChainFieldProbes = complex_probes(ChainFields{});
-  static constexpr auto kProductionProbes = probes(Fields{});
-  static constexpr auto kToyProbes = probes(toy::Fields{});
-  static constexpr auto kToy = make_kernels<B, CpuActions>(toy::Fields{});
-  static constexpr auto kToyWithLeak = make_kernels<B, CpuActions, BranchesOnDummies>(toy::Fields{});
+  static constexpr auto kProductionProbes = probes(Widths{});
+  static constexpr auto kToyProbes = probes(toy::Widths{});
+  static constexpr auto kToy = make_kernels<B, CpuActions>(toy::Widths{});
+  static constexpr auto kToyWithLeak = make_kernels<B, CpuActions, BranchesOnDummies>(toy::Widths{});
 
  public:
   static constexpr CpuRigParts kParts{kProductionProbes, kToyProbes, kChainFieldProbes, kToy, kToyWithLeak};

@@ -1,21 +1,20 @@
 // Instantiates the probes and the toy kernels for the GPU.
 #include "tests/support/cuda_rig.h"
 
+#include <map>
+
 #include "host/devices/cuda/actions.cuh"
 #include "host/devices/cuda/modulus.h"
 #include "params/chain_fields.h"
-#include "params/embedded.h"
 #include "tests/support/planted.h"
 #include "tests/support/run_probe.h"
 #include "tests/toy.h"
 
 namespace warpside::testing {
 
-// Unlike the product, it has a kernel for each multiplier, which compile faster. Only `Mixed` has both in
-// one.
-template <class Field, class Failures, bool Mixed = false>
-struct ToyActions : GpuActions<Field, Failures> {
-  static constexpr bool kCanMix = Mixed;
+// Unlike the product, it has a kernel for each multiplier, which compile faster.
+struct ActionsWithLeak : GpuActions<toy::Field, BranchesOnDummies> {
+  static constexpr bool kCanMix = false;
 };
 
 namespace {
@@ -31,7 +30,7 @@ constexpr bool kUsesTensorCores = requires {
 template <class F>
 __global__ void probe_kernel(const Plan* plan, const void* modulus, ProbeSpec spec, Probe* probes,
                              size_t count) {
-  if constexpr (kUsesTensorCores<typename F::Backend>) F::Backend::Reduction::load(modulus);
+  ptx::load_modulus<ptx::kLayoutOf<typename F::Field>.limbs>(modulus);
   const size_t i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < count) run_probe<F>(*plan, spec, {{&probes[i]}});
 }
@@ -41,15 +40,18 @@ void launch_probes(const Plan& plan, const ProbeSpec& spec, std::span<Probe> pro
   using B = typename F::Backend;
   const cuda::Stream stream;
   std::vector<Probe> lanes(probes.begin(), probes.end());
-  cuda::DeviceArray<uint32_t> modulus;
-  size_t shared_bytes = 0;
-  if constexpr (kUsesTensorCores<B>) {
-    constexpr ModulusLayout kLayout = B::Reduction::kLayout;
-    static const std::vector<uint32_t> kWords = lay_out_modulus(B::Field::kModulus, kLayout);
-    modulus = upload_modulus(kWords, kLayout, stream);
-    shared_bytes = kLayout.shared_bytes(kProbeBlock / kWarpSize);
-    while (lanes.size() % kWarpSize != 0) lanes.push_back(probes[0]);
+  using Field = typename F::Field;
+  constexpr ModulusLayout kLayout = ptx::kLayoutOf<Field>;
+  static std::map<decltype(Modulus::words), std::vector<uint32_t>> laid_out;
+  std::vector<uint32_t>& words = laid_out[plan.modulus.words];
+  if constexpr (Fixed<Field>) {
+    if (words.empty()) words = lay_out_modulus(Field::kModulus, kLayout);
+  } else {
+    if (words.empty()) words = GpuActions<Field>::lay_out(&plan);
   }
+  const auto modulus = upload_modulus(words, kLayout, stream);
+  const size_t shared_bytes = kLayout.shared_bytes(kProbeBlock / kWarpSize);
+  while (kUsesTensorCores<B> && lanes.size() % kWarpSize != 0) lanes.push_back(probes[0]);
   const auto device_plan = cuda::device_array<Plan>(1);
   stream.upload(device_plan.get(), &plan, 1);
   cuda::DeviceBuffer buffer;
@@ -62,9 +64,18 @@ void launch_probes(const Plan& plan, const ProbeSpec& spec, std::span<Probe> pro
   stream.wait();
 }
 
+template <template <class> class B, class Field>
+constexpr ProbeKernel probe() {
+  if constexpr (!GpuActions<Field>::kHasInteger && !std::is_same_v<B<Field>, GpuFp64<Field>>) {
+    return {};
+  } else {
+    return {kRadixBits<B<Field>>, kMaxBabies<Fp<B<Field>>>, &launch_probes<Fp<B<Field>>>};
+  }
+}
+
 template <template <class> class B, class... Field>
 constexpr std::array<ProbeKernel, sizeof...(Field)> probes(FieldList<Field...> /*fields*/) {
-  return {ProbeKernel{kRadixBits<B<Field>>, kMaxBabies<Fp<B<Field>>>, &launch_probes<Fp<B<Field>>>}...};
+  return {probe<B, Field>()...};
 }
 
 template <template <class> class B, class... Field>
@@ -74,37 +85,23 @@ constexpr std::array<ProbeKernel, sizeof...(Field)> complex_probes(FieldList<Fie
 
 template <template <class> class B, template <class> class ForChains>
 Rig rig(GpuMultiplier multiplier) {
-  static constexpr auto kProduction = probes<B>(Fields{});
-  static constexpr auto kToy = probes<B>(toy::Fields{});
+  static constexpr auto kProduction = probes<B>(Widths{});
+  static constexpr auto kToy = probes<B>(toy::Widths{});
   static constexpr auto kChainFields = complex_probes<ForChains>(ChainFields{});
   return {kProduction, kToy, kChainFields, [multiplier](Kernels kernels) {
             return std::make_unique<CudaDevice>(std::make_shared<Gpu>(gpu_options(kernels, multiplier)));
           }};
 }
 
-// The checks that plant a leak, and those that mix the multipliers, need only the largest toy field.
-template <class... Field>
-constexpr std::array<CudaKernel, sizeof...(Field)> toy_kernels(FieldList<Field...> /*fields*/) {
-  return {
-      make_cuda_kernel<ToyActions<Field, EvenFailures, std::is_same_v<Field, toy::P63>>>(kMostRegisters)...};
-}
-
-template <class... Field>
-constexpr std::array<CudaKernel, sizeof...(Field)> kernels_with_leak(FieldList<Field...> /*fields*/) {
-  return {std::is_same_v<Field, toy::P63>
-              ? make_cuda_kernel<ToyActions<toy::P63, BranchesOnDummies>>(kMostRegisters)
-              : CudaKernel{}...};
-}
-
-constexpr auto kToy = toy_kernels(toy::Fields{});
-constexpr auto kToyWithLeak = kernels_with_leak(toy::Fields{});
+constexpr std::array kToy{make_cuda_kernel<GpuActions<toy::Field>>(kMostRegisters)};
+constexpr std::array kToyWithLeak{make_cuda_kernel<ActionsWithLeak>(kMostRegisters)};
 
 }  // namespace
 
 GpuOptions gpu_options(Kernels kernels, GpuMultiplier multiplier) {
   const bool is_real = kernels == Kernels::kProduction;
   const std::span<const CudaKernel> toy = kernels == Kernels::kToyWithLeak ? kToyWithLeak : kToy;
-  return {.workloads = {{Actions(is_real ? kCatalog : toy::kCatalog), is_real ? kCudaActions : toy},
+  return {.workloads = {{is_real ? Actions() : Actions(toy::kCatalog), is_real ? kCudaActions : toy},
                         {Chains(kChainFields), kCudaChains}},
           .limits = {multiplier, 255, kProbeBlock},
           .slice = std::chrono::hours(kernels == Kernels::kToyWithPauses ? 0 : 1)};

@@ -29,6 +29,8 @@ enum class ProbeKind : uint8_t {
 };
 
 inline constexpr int kDotProbeTerms = 70;
+// Beyond this width, whole actions check the code for curves, which is the same at every width.
+inline constexpr int kWidestForCurves = 2048;
 
 // What all lanes share.
 struct ProbeSpec {

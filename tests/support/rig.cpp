@@ -22,9 +22,11 @@ Rig cpu_rig(const CpuRigParts& parts, const CpuKernels& production) {
 
 Rig rig_of(Backend backend, [[maybe_unused]] GpuMultiplier multiplier, [[maybe_unused]] bool is_lone) {
   if (backend == Backend::kPortable) return cpu_rig(kPortableParts, kPortableBackend.kernels);
-#if defined(__x86_64__) && !defined(WARPSIDE_NO_VECTOR_RIGS)
+#if defined(__x86_64__) && !defined(WARPSIDE_WITHOUT_IFMA)
   if (is_lone) return cpu_rig(kIfmaLoneParts, kIfmaLoneKernels);
   if (backend == Backend::kAvx512) return cpu_rig(kIfmaParts, kIfmaBackend.kernels);
+#endif
+#if defined(__x86_64__) && !defined(WARPSIDE_WITHOUT_AVX2)
   if (backend == Backend::kAvx2) return cpu_rig(kAvx2Parts, kAvx2Backend.kernels);
 #endif
 #ifdef WARPSIDE_CUDA

@@ -23,7 +23,7 @@ struct ProbeKernel {
 enum class Kernels : uint8_t { kProduction, kToy, kToyWithPauses, kToyWithLeak };
 
 struct Rig {
-  // By field.
+  // By width, and the last by field. A probe that a back end lacks has no `run`.
   std::span<const ProbeKernel> production_probes;
   std::span<const ProbeKernel> toy_probes;
   std::span<const ProbeKernel> chain_field_probes;

@@ -51,7 +51,7 @@ requires std::same_as<F, Fp2<typename F::Backend>> WARPSIDE_OUTLINE void run_pro
 
 template <class F>
 requires std::same_as<F, Fp<typename F::Backend>> WARPSIDE_OUTLINE void run_probe(
-    const Plan& plan, const ProbeSpec& spec, const Pack<typename F::Word, Probe>& pack) {
+    [[maybe_unused]] const Plan& plan, const ProbeSpec& spec, const Pack<typename F::Word, Probe>& pack) {
   using Word = typename F::Word;
   const Word pick = pack.gather([](const Probe& probe) { return probe.pick; });
   const auto set_flag = [&](typename F::Mask mask) {
@@ -72,10 +72,6 @@ requires std::same_as<F, Fp<typename F::Backend>> WARPSIDE_OUTLINE void run_prob
   for (int k = 0; k < 8; k++)
     in[k] = F::load(pack, [k](const Probe& probe, int i) { return probe.in[k][i]; });
   for (F& element : out) element = F::zero();
-  Curve<F> curve = Curve<F>::from_montgomery(in[0], in[1]);
-  std::array<Point<F>, 3> points{{{in[2], in[3]}, {in[4], in[5]}, {in[6], in[7]}}};
-  const Degree<Word> degree(&plan.primes[spec.first_prime], spec.candidates,
-                            spec.candidates > 1 ? pick : Word{});
 
   if (spec.kind == ProbeKind::kArithmetic) {
     probe_arithmetic(in.data(), out.data(), ct::has_bit(pick, 0));
@@ -83,7 +79,11 @@ requires std::same_as<F, Fp<typename F::Backend>> WARPSIDE_OUTLINE void run_prob
   } else if (spec.kind == ProbeKind::kPowers) {
     out[0] = inverse(in[0]);
     set_flag(is_square(in[0]));
-  } else {
+  } else if constexpr (F::Field::kBits < kWidestForCurves) {
+    Curve<F> curve = Curve<F>::from_montgomery(in[0], in[1]);
+    std::array<Point<F>, 3> points{{{in[2], in[3]}, {in[4], in[5]}, {in[6], in[7]}}};
+    const Degree<Word> degree(&plan.primes[spec.first_prime], spec.candidates,
+                              spec.candidates > 1 ? pick : Word{});
     if (spec.kind == ProbeKind::kMultiply) multiply(curve, points[0], degree);
     if (spec.kind == ProbeKind::kElligator) points[0] = elligator(curve, in[2], in[3], ct::has_bit(pick, 0));
     Pieces<F> pieces;

@@ -10,7 +10,6 @@ constinit const CpuBackend kAvx2Backend{.id = Backend::kAvx2,
                                         .is_supported = has_avx2_and_fma,
                                         .seconds_per_product = 120e-9,
                                         .kernels = CpuKernelsOn<Avx2>::kAll,
-                                        .lone_kernels = &kPortableBackend.kernels,
-                                        .counting_kernels = kCountingKernelsOn<Avx2>};
+                                        .lone_kernels = &kPortableBackend.kernels};
 
 }  // namespace warpside

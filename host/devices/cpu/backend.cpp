@@ -6,11 +6,15 @@
 namespace warpside {
 namespace {
 
-constexpr std::array kFastestFirst{
-#ifdef __x86_64__
-    &kIfmaBackend, &kAvx2Backend,
+constexpr std::array kFastestFirst {
+#if defined(__x86_64__) && !defined(WARPSIDE_WITHOUT_IFMA)
+  &kIfmaBackend,
 #endif
-    &kPortableBackend};
+#if defined(__x86_64__) && !defined(WARPSIDE_WITHOUT_AVX2)
+      &kAvx2Backend,
+#endif
+      &kPortableBackend
+};
 
 const CpuBackend* find_supported(Backend id) {
   for (const CpuBackend* backend : kFastestFirst) {

@@ -17,8 +17,6 @@ struct CpuBackend {
   CpuKernels kernels;
   // For the jobs of thin packs, or null. They have one lane, as much scratch and elements no larger.
   const CpuKernels* lone_kernels;
-  // They do the same work, and add it to this thread's tally.
-  CpuKernelsByField<Actions> counting_kernels;
 };
 
 // The fastest one for kAuto. Throws std::runtime_error if this CPU cannot run it.

@@ -18,8 +18,8 @@ size_t CpuDevice::advance(const Program& program, JobList jobs) {
     const auto& parameters = parameters_of<W>(program);
     std::vector<typename W::Job*> sorted = jobs_of<W>(jobs);
     W::sort_for_packs(parameters, sorted);
-    const CpuKernel<W>& wide = kernels_.of<W>()[program.field];
-    const CpuKernel<W>* lone = lone_ != nullptr ? &lone_->of<W>()[program.field] : nullptr;
+    const CpuKernel<W>& wide = kernels_.of<W>()[kernel_of<W>(program)];
+    const CpuKernel<W>* lone = lone_ != nullptr ? &lone_->of<W>()[kernel_of<W>(program)] : nullptr;
     const auto& shaped = std::get<ShapedOf<W>>(*shaped_).for_round(parameters, sorted, wide.costs);
     packs = std::get<PackRunner<W>>(runners_).run(shaped, std::move(sorted), wide, lone);
   });

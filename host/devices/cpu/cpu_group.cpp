@@ -22,8 +22,8 @@ int usable_cpus() {
 
 size_t most_alone(const CpuKernels& lone, const Program& program) {
   size_t most = 0;
-  Workloads::with_workload_of(program,
-                              [&]<class W>() { most = lone.of<W>()[program.field].jobs_in_time_of_pack; });
+  Workloads::with_workload_of(
+      program, [&]<class W>() { most = lone.of<W>()[kernel_of<W>(program)].jobs_in_time_of_pack; });
   return most;
 }
 

@@ -10,7 +10,6 @@ constinit const CpuBackend kIfmaBackend{.id = Backend::kAvx512,
                                         .is_supported = has_avx512_ifma,
                                         .seconds_per_product = 55e-9,
                                         .kernels = CpuKernelsOn<Ifma>::kAll,
-                                        .lone_kernels = &kIfmaLoneKernels,
-                                        .counting_kernels = kCountingKernelsOn<Ifma>};
+                                        .lone_kernels = &kIfmaLoneKernels};
 
 }  // namespace warpside

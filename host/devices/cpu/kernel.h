@@ -1,4 +1,4 @@
-// A workload's executor, compiled for one field on one CPU back end.
+// A workload's executor, compiled for one width or fixed field on one CPU back end.
 #pragma once
 
 #include <cstddef>
@@ -15,6 +15,7 @@ struct CpuKernel {
   // Advances `lanes` distinct jobs with one pack_key by a round, and returns whether it paused before the
   // end. The trail has room for their trail_size, and is aligned to 64 bytes.
   bool (*advance)(const typename W::Parameters&, typename W::Job* const* jobs, void* trail, const TimeSlice&);
+  size_t stack_bytes;  // the most that it uses
   size_t saved_bytes;
   size_t trail_element_bytes;
   CostModel costs;

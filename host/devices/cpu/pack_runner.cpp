@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "host/system/stack.h"
 #include "host/workload/packs.h"
 
 namespace warpside {
@@ -85,6 +86,7 @@ void PackRunner<W>::proceed(const Parameters& parameters, RunningPack pack) {
     slice = {{pack.saved[0].bytes.data(), kernel.saved_bytes, resumes},
              coarse_nanoseconds() + options_.length.count()};
   }
+  note_kernel_stack(kernel.stack_bytes);
   pack.is_paused = kernel.advance(parameters, pack.lanes.data(), pack.trail.data(), slice);
   for (Job* job : pack.jobs) job->slot = pack.is_paused ? kPaused : 0;
   if (pack.is_paused) return paused_.push_back(std::move(pack));

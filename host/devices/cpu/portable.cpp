@@ -10,7 +10,6 @@ constinit const CpuBackend kPortableBackend{.id = Backend::kPortable,
                                             .is_supported = [] { return true; },
                                             .seconds_per_product = 65e-9,
                                             .kernels = CpuKernelsOn<Portable>::kAll,
-                                            .lone_kernels = nullptr,
-                                            .counting_kernels = kCountingKernelsOn<Portable>};
+                                            .lone_kernels = nullptr};
 
 }  // namespace warpside

@@ -1,10 +1,9 @@
 #include "host/devices/cuda/actions.cuh"
-#include "params/embedded.h"
 
 namespace warpside {
 namespace {
 
-constexpr auto kKernels = make_cuda_kernels<GpuActions>(Fields{});
+constexpr auto kKernels = make_cuda_kernels<GpuActions>(Widths{});
 
 }  // namespace
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "host/devices/cuda/make_kernels.cuh"
+#include "host/devices/cuda/modulus.h"
 #include "kernels/chain/executor.h"
 #include "kernels/fp_ptx/fp64.cuh"
 #include "kernels/fp_ptx/integer.cuh"
@@ -16,11 +17,16 @@ struct GpuChains {
   using Fp64 = GpuFp64ForChains<Field>;
   using Budgets = std::integer_sequence<int, 2>;
 
+  static constexpr bool kHasInteger = true;
   static constexpr bool kCanMix = false;
   static constexpr size_t kSavedBytes =
       std::max(ChainExecutor<Fp2<Integer>>::kSavedBytes, ChainExecutor<Fp2<Fp64>>::kSavedBytes);
   static constexpr size_t kTrailElementBytes = std::max(sizeof(Sum2<Integer>), sizeof(Sum2<Fp64>));
   static constexpr ByMultiplier<CostModel> kCosts{};
+
+  static std::vector<uint32_t> lay_out(const void* /*plan*/) {
+    return lay_out_modulus(Field::kModulus, ptx::kLayoutOf<Field>);
+  }
 
   template <class B>
   WARPSIDE_INLINE static bool advance(const void* plan, const uint32_t* tables, Job& job, void* trail,

@@ -17,6 +17,15 @@ size_t jobs_at_once(const KernelVariant& variant, int ordinal) {
          static_cast<size_t>(variant.budget->largest_block());
 }
 
+// For its stacks, and an eighth as much for its jobs.
+bool has_room_for(const CudaKernel& kernel, int ordinal) {
+  size_t available = 0;
+  size_t total = 0;
+  cuda::check(cudaMemGetInfo(&available, &total), "ask for its free memory");
+  const size_t stacks = cuda::local_bytes(kernel.budgets[0].kernels.fp64) * cuda::resident_threads(ordinal);
+  return stacks + stacks / 8 < available;
+}
+
 }  // namespace
 
 struct CudaDevice::Resources {
@@ -38,7 +47,12 @@ CudaDevice::~CudaDevice() { wipe_host(); }
 
 CudaDevice::Resources& CudaDevice::resources() {
   cuda::check(cudaSetDevice(gpu_->options.ordinal), "select the device");
-  if (resources_ == nullptr) resources_ = std::make_unique<Resources>(gpu_->options);
+  if (resources_ != nullptr) return *resources_;
+  std::call_once(gpu_->room_is_measured, [this] {
+    const CudaKernel& widest = gpu_->workload<Actions>().kernels.back();
+    gpu_->lacks_room_for_widest = !has_room_for(widest, gpu_->options.ordinal);
+  });
+  resources_ = std::make_unique<Resources>(gpu_->options);
   return *resources_;
 }
 
@@ -46,7 +60,7 @@ template <class W>
 size_t CudaDevice::advance_with(const KernelVariant& variant, const Program& program, JobList jobs) {
   const auto& parameters = parameters_of<W>(program);
   std::vector<typename W::Job*> typed = jobs_of<W>(jobs);
-  typename Launcher<W>::KernelCall call{&gpu_->workload<W>().kernels[program.field], variant};
+  typename Launcher<W>::KernelCall call{&gpu_->workload<W>().kernels[kernel_of<W>(program)], variant};
   for (const Multiplier multiplier : {Multiplier::kInteger, Multiplier::kFp64}) {
     if (!variant.mix().uses(multiplier)) continue;
     call.parameters[multiplier] =
@@ -72,26 +86,26 @@ Trial CudaDevice::run_trial(const KernelVariant& variant, const typename W::Para
 
 template <class W>
 KernelVariant CudaDevice::variant_for(const Program& program) {
-  Gpu::Findings<W>& findings = gpu_->findings<W>(program.field);
-  const std::lock_guard lock(findings.mutex);
-  if (findings.variant) return *findings.variant;
+  Gpu::Tuning<W>& tuning = gpu_->tuning<W>(program);
+  const std::lock_guard lock(tuning.mutex);
+  if (tuning.variant) return *tuning.variant;
 
   const GpuOptions& options = gpu_->options;
   const auto& workload = gpu_->workload<W>();
-  if (!findings.sample) findings.sample = workload.served.sample(parameters_of<W>(program));
+  if (!tuning.sample) tuning.sample = workload.served.sample(parameters_of<W>(program));
   std::string trials;
   const auto measure = [&](const KernelVariant& variant) {
-    const Trial trial = run_trial<W>(variant, *findings.sample);
+    const Trial trial = run_trial<W>(variant, *tuning.sample);
     trials +=
         "\n  " + std::to_string(std::llround(trial.rate())) + " samples a second with " + variant.text();
     return trial;
   };
-  const KernelVariant best = tune(workload.kernels[program.field], options.limits, measure);
+  const KernelVariant best = tune(workload.kernels[kernel_of<W>(program)], options.limits, measure);
   if (options.on_notice) {
     options.on_notice("computes in " + std::string(workload.served.field_name(program)) + " with " +
                       best.text() + trials);
   }
-  return findings.variant.emplace(best);
+  return tuning.variant.emplace(best);
 }
 
 // The test fills every lane of one warp, and some of the next. A mixed launch starts with its FP64 warps.
@@ -99,11 +113,11 @@ template <class W>
 void CudaDevice::test_once(const Program& program) {
   constexpr size_t kInLastWarp = 8;
   const KernelVariant variant = variant_for<W>(program);
-  Gpu::Findings<W>& findings = gpu_->findings<W>(program.field);
-  const std::lock_guard lock(findings.test_mutex);
+  Gpu::Testing& testing = gpu_->testing<W>(program);
+  const std::lock_guard lock(testing.mutex);
   if (gpu_->has_answered_wrongly)
     throw WrongAnswer("a known-answer test on its other stream gave a wrong answer");
-  if (findings.is_tested) return;
+  if (testing.has_passed) return;
   const size_t jobs = variant.is_mixed() ? variant.fp64_warps * size_t{kWarpSize} + kInLastWarp
                                          : std::min(kWarpSize + kInLastWarp, gpu_->options.most_jobs);
   try {
@@ -112,7 +126,7 @@ void CudaDevice::test_once(const Program& program) {
     gpu_->has_answered_wrongly = true;
     throw;
   }
-  findings.is_tested = true;
+  testing.has_passed = true;
 }
 
 bool CudaDevice::prepare(const Program& program) {

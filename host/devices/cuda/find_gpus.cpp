@@ -7,7 +7,6 @@
 #include "host/devices/cuda/gpu_profile.h"
 #include "host/devices/cuda/runtime.h"
 #include "params/chain_fields.h"
-#include "params/embedded.h"
 
 namespace warpside {
 namespace {
@@ -44,7 +43,7 @@ std::vector<Card> usable_gpus(const std::function<void(std::string_view)>& warn)
 GpuOptions options_for(const Card& card, const DeviceGroup& group, const EngineOptions& options) {
   const int fp64_ratio = cuda::attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, card.ordinal);
   GpuOptions gpu{.ordinal = card.ordinal,
-                 .workloads = {{Actions(kCatalog), kCudaActions}, {Chains(kChainFields), kCudaChains}},
+                 .workloads = {{Actions(), kCudaActions}, {Chains(kChainFields), kCudaChains}},
                  .limits = {options.gpu_multiplier, options.gpu_registers, options.gpu_block,
                             fp64_ratio <= kLargestUsefulFp64Ratio},
                  .most_jobs = kStreamsPerGpu * group.profile.largest_batch,
@@ -55,6 +54,10 @@ GpuOptions options_for(const Card& card, const DeviceGroup& group, const EngineO
     };
   }
   return gpu;
+}
+
+bool is_widest(const Program& program) {
+  return program.workload == Actions::kName && kCudaActions[kernel_of<Actions>(program)].needs_fp64();
 }
 
 }  // namespace
@@ -74,6 +77,11 @@ std::vector<DeviceGroup> find_cuda_gpus(const EngineOptions& options) {
     DeviceGroup group{"gpu" + std::to_string(card.ordinal), "cuda", "cuda (" + name_of(card) + ")",
                       gpu_profile(card.properties.multiProcessorCount, options)};
     const auto gpu = std::make_shared<Gpu>(options_for(card, group, options));
+    // With slow FP64 it would be no faster than a few CPU cores, and its launches would last for seconds.
+    const bool is_slow = !gpu->options.limits.has_fast_fp64 && options.gpu_multiplier != GpuMultiplier::kFp64;
+    group.profile.declines = [gpu, is_slow](const Program& program) {
+      return (is_slow || gpu->lacks_room_for_widest) && is_widest(program);
+    };
     for (int i = 0; i < kStreamsPerGpu; i++) group.devices.push_back(std::make_unique<CudaDevice>(gpu));
     groups.push_back(std::move(group));
   }

@@ -20,7 +20,7 @@ namespace warpside {
 template <class W>
 struct GpuWorkload {
   W served;
-  std::span<const CudaKernel> kernels;  // by field
+  std::span<const CudaKernel> kernels;  // by kernel_of
 };
 
 struct GpuOptions {
@@ -34,14 +34,16 @@ struct GpuOptions {
 
 class Gpu {
  public:
-  // What has been found out about a field's kernel, by the first stream that needed it.
+  // What the first stream that needed them has found out about a kernel, and about a field.
   template <class W>
-  struct Findings {
+  struct Tuning {
     std::mutex mutex;
     std::optional<typename W::Parameters> sample;
     std::optional<KernelVariant> variant;
-    std::mutex test_mutex;
-    bool is_tested = false;
+  };
+  struct Testing {
+    std::mutex mutex;
+    bool has_passed = false;
   };
 
   explicit Gpu(GpuOptions options) : options(std::move(options)) {}
@@ -51,9 +53,14 @@ class Gpu {
     return std::get<GpuWorkload<W>>(options.workloads);
   }
   template <class W>
-  Findings<W>& findings(int field) {
+  Tuning<W>& tuning(const Program& program) {
     const std::lock_guard lock(mutex_);
-    return std::get<State<W>>(states_).findings[field];
+    return std::get<State<W>>(states_).tunings[kernel_of<W>(program)];
+  }
+  template <class W>
+  Testing& testing(const Program& program) {
+    const std::lock_guard lock(mutex_);
+    return std::get<State<W>>(states_).testings[program.field];
   }
   template <class W>
   typename W::Shaped& shaped(Multiplier multiplier) {
@@ -63,11 +70,15 @@ class Gpu {
   const GpuOptions options;
   std::shared_mutex launches;  // A trial has the GPU to itself.
   std::atomic<bool> has_answered_wrongly = false;
+  // The first stream to start finds out, before any kernel has reserved its stacks.
+  std::once_flag room_is_measured;
+  std::atomic<bool> lacks_room_for_widest = false;
 
  private:
   template <class W>
   struct State {
-    std::map<int, Findings<W>> findings;
+    std::map<int, Tuning<W>> tunings;
+    std::map<int, Testing> testings;
     ByMultiplier<typename W::Shaped> shaped;
   };
 

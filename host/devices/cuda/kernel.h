@@ -1,9 +1,10 @@
-// A workload's executor, compiled for one field on the GPU.
+// A workload's executor, compiled for one width or fixed field on the GPU.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "host/actions/shapes.h"
 #include "host/devices/cuda/launch.h"
@@ -15,7 +16,7 @@ namespace warpside {
 // warps also make the largest block.
 struct RegisterBudget {
   int warps_per_scheduler;
-  ByMultiplier<void (*)(Launch)> kernels;  // One kernel may have both.
+  ByMultiplier<void (*)(Launch)> kernels;  // One kernel may have both. The widest has no integer one.
 
   [[nodiscard]] constexpr bool can_mix() const { return kernels.integer == kernels.fp64; }
   [[nodiscard]] constexpr int largest_block() const { return 4 * kWarpSize * warps_per_scheduler; }
@@ -25,15 +26,17 @@ struct RegisterBudget {
 };
 
 struct CudaKernel {
-  std::span<const RegisterBudget> budgets;  // the most registers first
-  std::span<const uint32_t> modulus;
+  std::span<const RegisterBudget> budgets;             // the most registers first
+  std::vector<uint32_t> (*lay_out)(const void* plan);  // its modulus, as in modulus.h
   ModulusLayout layout;
   size_t trail_offset;   // in a slot
   size_t element_bytes;  // of a trail
   ByMultiplier<CostModel> costs;
+
+  [[nodiscard]] bool needs_fp64() const { return budgets[0].kernels.integer == nullptr; }
 };
 
-// By field.
+// By kernel_of.
 extern const std::span<const CudaKernel> kCudaActions;
 extern const std::span<const CudaKernel> kCudaChains;
 

@@ -67,7 +67,7 @@ size_t Launcher<W>::advance_pool(const KernelCall& call, size_t trail_size, std:
   uint32_t* const numbers = order_.upload(order.slots, stream_);
   const size_t count = order.slots.size();
   auto* const reports = reports_.room_for<JobReport>(count);
-  Launch arguments{.modulus = modulus_of(*call.kernel),
+  Launch arguments{.modulus = uploaded_modulus(call, mix.of_warp(0)),
                    .slots = pool.slots.data(),
                    .slot_bytes = pool.slots.slot_bytes(),
                    .order = numbers,
@@ -166,10 +166,11 @@ void Launcher<W>::launch(const KernelCall& call, Launch arguments, WarpMix mix) 
 }
 
 template <class W>
-const uint32_t* Launcher<W>::modulus_of(const CudaKernel& kernel) {
-  cuda::DeviceArray<uint32_t>& modulus = moduli_[&kernel];
+const uint32_t* Launcher<W>::uploaded_modulus(const KernelCall& call, Multiplier used) {
+  const typename W::Parameters& parameters = *call.parameters[used];
+  cuda::DeviceArray<uint32_t>& modulus = moduli_[W::field_of(parameters)];
   if (modulus == nullptr)
-    modulus = upload_modulus(lay_out_modulus(kernel.modulus, kernel.layout), kernel.layout, stream_);
+    modulus = upload_modulus(call.kernel->lay_out(&W::plan_of(parameters)), call.kernel->layout, stream_);
   return modulus.get();
 }
 

@@ -40,14 +40,14 @@ class Launcher {
 
   void release(std::span<Job* const> jobs);
   // Between them, these wipe every copy of the jobs that have ended or were released, but for the GPU's local
-  // memory. The first cannot fail. The second also frees the slots of each field that has no job left.
+  // memory. The first cannot fail. The second also frees the slots of each kernel that has no job left.
   void wipe_host();
   void wipe_device();
   // All that those two cover.
   [[nodiscard]] std::vector<std::span<const std::byte>> memory_for_jobs() const;
 
  private:
-  // The jobs of one field with trails of one size.
+  // The jobs of one kernel with trails of one size.
   struct Pool {
     ResidentJobs<W> jobs;
     Slots slots;
@@ -59,7 +59,7 @@ class Launcher {
   void prepare_slots(Pool& pool, const LaunchOrder& order, Job* transfer);
   void launch(const KernelCall& call, Launch arguments, WarpMix mix);
   [[nodiscard]] size_t warps_at_once(const KernelVariant& variant) const;
-  const uint32_t* modulus_of(const CudaKernel& kernel);
+  const uint32_t* uploaded_modulus(const KernelCall& call, Multiplier used);
 
   int ordinal_;
   int sms_;
@@ -68,7 +68,7 @@ class Launcher {
   cuda::Event start_ = cuda::make_event(cudaEventDefault);
   cuda::Event stop_ = cuda::make_event(cudaEventDefault);
   std::map<std::pair<const CudaKernel*, size_t>, Pool> pools_;
-  std::map<const CudaKernel*, cuda::DeviceArray<uint32_t>> moduli_;
+  std::map<int, cuda::DeviceArray<uint32_t>> moduli_;  // by field
   ByMultiplier<UploadedArray> plans_;
   UploadedArray tables_;
   Regrouper regrouper_;

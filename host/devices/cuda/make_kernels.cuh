@@ -1,8 +1,8 @@
 // Instantiates an executor for the GPU, with one job to a thread.
 //
-// W binds a workload to its executor. It supplies Job, the back ends Integer and Fp64, Budgets, kCanMix,
-// kSavedBytes, kTrailElementBytes, kCosts, summary(job), and advance(plan, tables, job, trail, pieces), which
-// returns whether the job has ended.
+// W binds a workload to its executor. It supplies Job, the back ends Integer and Fp64, Budgets, kHasInteger,
+// kCanMix, kSavedBytes, kTrailElementBytes, kCosts, lay_out(plan), summary(job), and advance(plan, tables,
+// job, trail, pieces), which returns whether the job has ended.
 #pragma once
 
 #include <array>
@@ -11,7 +11,6 @@
 #include "host/devices/cuda/kernel.h"
 #include "kernels/common/pieces.h"
 #include "kernels/fp_ptx/warp.cuh"
-#include "params/catalog.h"
 
 namespace warpside {
 
@@ -53,15 +52,14 @@ WARPSIDE_OUTLINE void advance_lane(const Launch launch, const WarpPack pack) {
 
 template <class W, int WarpsPerScheduler, bool HasInteger, bool HasFp64>
 __global__ __launch_bounds__(4 * kWarpSize * WarpsPerScheduler, 1) void advance_packs(const Launch launch) {
-  using Reduction = typename W::Integer::Reduction;
-  Reduction::load(launch.modulus);
+  ptx::load_modulus<ptx::kLayoutOf<typename W::Fp64::Field>.limbs>(launch.modulus);
   const uint32_t warp = (blockIdx.x * blockDim.x + threadIdx.x) / kWarpSize;
   if (warp >= launch.warps) return;
   const WarpPack pack = launch.packs[warp];
   if constexpr (HasInteger) {
     if (pack.multiplier == Multiplier::kInteger) {  // The tensor cores need all 32 lanes.
       advance_lane<W, typename W::Integer>(launch, pack);
-      Reduction::wipe();
+      W::Integer::Reduction::wipe();
     }
   }
   if constexpr (HasFp64) {
@@ -71,24 +69,28 @@ __global__ __launch_bounds__(4 * kWarpSize * WarpsPerScheduler, 1) void advance_
 }
 
 // ptxas takes nearly twice as long for one kernel with both multipliers as for two with one each.
+template <class W, int WarpsPerScheduler>
+constexpr RegisterBudget make_budget() {
+  RegisterBudget budget{WarpsPerScheduler, {nullptr, &advance_packs<W, WarpsPerScheduler, W::kCanMix, true>}};
+  if constexpr (W::kHasInteger)
+    budget.kernels.integer = &advance_packs<W, WarpsPerScheduler, true, W::kCanMix>;
+  return budget;
+}
+
 template <class W, int... WarpsPerScheduler>
-inline constexpr std::array<RegisterBudget, sizeof...(WarpsPerScheduler)> kBudgets{
-    RegisterBudget{WarpsPerScheduler,
-                   {&advance_packs<W, WarpsPerScheduler, true, W::kCanMix>,
-                    &advance_packs<W, WarpsPerScheduler, W::kCanMix, true>}}...};
+inline constexpr std::array kBudgets{make_budget<W, WarpsPerScheduler>()...};
 
 template <class W, int... WarpsPerScheduler>
 constexpr CudaKernel make_cuda_kernel(std::integer_sequence<int, WarpsPerScheduler...> /*budgets*/) {
-  using Integer = typename W::Integer;
   return {kBudgets<W, WarpsPerScheduler...>,
-          Integer::Field::kModulus,
-          Integer::Reduction::kLayout,
+          &W::lay_out,
+          ptx::kLayoutOf<typename W::Fp64::Field>,
           kTrailOffset<W>,
           W::kTrailElementBytes,
           W::kCosts};
 }
 
-// By field.
+// In the order of the list.
 template <template <class...> class W, class... Field>
 constexpr std::array<CudaKernel, sizeof...(Field)> make_cuda_kernels(FieldList<Field...> /*fields*/) {
   return {make_cuda_kernel<W<Field>>(typename W<Field>::Budgets{})...};

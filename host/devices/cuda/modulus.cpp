@@ -4,17 +4,12 @@
 #include <cstddef>
 #include <cstring>
 
+#include "kernels/common/radix.h"
+
 namespace warpside {
 namespace {
 
 using Limbs = std::vector<uint32_t>;
-
-// -1/p mod 2^32, by Newton's iteration.
-uint32_t minus_inverse_of(uint32_t p) {
-  uint32_t inverse = 1;
-  for (int bits = 1; bits < 32; bits *= 2) inverse *= 2 - p * inverse;
-  return 0 - inverse;
-}
 
 // x / 2^8 mod p, for x < p.
 Limbs without_a_byte(const Limbs& x, const Limbs& p) {
@@ -36,11 +31,13 @@ std::vector<uint32_t> lay_out_modulus(std::span<const uint32_t> modulus, Modulus
   Limbs p(modulus.begin(), modulus.end());
   p.resize(layout.limbs);
   std::vector<uint32_t> words(4 * layout.size());
-  words[offsetof(ModulusHeader, minus_inverse) / 4] = minus_inverse_of(p[0]);
+  words[4 * layout.header() + offsetof(ModulusHeader, minus_inverse) / 4] =
+      static_cast<uint32_t>(minus_inverse_of(p[0]));
   for (int i = 0; i < layout.limbs; i++) {
     words[4 * layout.modulus() + i] = p[i];
     words[4 * layout.twice_modulus() + i] = p[i] << 1 | (i > 0 ? p[i - 1] >> 31 : 0);
   }
+  if (!layout.has_table()) return words;
 
   auto* const bytes = reinterpret_cast<uint8_t*>(words.data());
   Limbs row(layout.limbs);
@@ -57,7 +54,8 @@ cuda::DeviceArray<uint32_t> upload_modulus(std::vector<uint32_t> words, ModulusL
                                            const cuda::Stream& stream) {
   auto uploaded = cuda::device_array<uint32_t>(words.size());
   const void* table = uploaded.get() + 4 * layout.table();
-  std::memcpy(&words[offsetof(ModulusHeader, table) / 4], static_cast<const void*>(&table), sizeof table);
+  std::memcpy(&words[4 * layout.header() + offsetof(ModulusHeader, table) / 4],
+              static_cast<const void*>(&table), sizeof table);
   stream.upload(uploaded.get(), words.data(), words.size());
   stream.wait();
   return uploaded;

@@ -10,6 +10,8 @@ constexpr std::chrono::seconds kLongestTuning{4};
 constexpr int kFirstBlock = 64;
 
 bool allows(const TuningLimits& limits, const KernelVariant& variant) {
+  if (variant.budget->kernels.integer == nullptr)
+    return variant.fp64_warps == variant.budget->warps_per_scheduler;
   if (variant.is_mixed() && !variant.budget->can_mix()) return false;
   switch (limits.multiplier) {
     case GpuMultiplier::kInteger:

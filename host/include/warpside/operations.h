@@ -1,4 +1,4 @@
-// Counts the field operations of a request, by running the real kernels on a counting field.
+// Counts the field operations of a request, by running the real kernels.
 #pragma once
 
 #include "warpside/engine.h"

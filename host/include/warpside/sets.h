@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "warpside/bytes.h"
@@ -27,10 +28,18 @@ struct SetInfo {
   // Runs of consecutive primes. In a private key, the |exponents| of a run sum to its bound at most.
   std::vector<uint32_t> group_sizes{};
   std::vector<uint32_t> group_bounds{};
+  bool is_loaded = false;  // into this process, rather than built in
 };
 
-// The sets of this build.
+// The sets that are built in, and then those that have been loaded.
 std::vector<SetInfo> list_sets();
+
+// Adds a set to this process, from the JSON that docs/own-sets.md describes. Every function that takes a
+// set's name then knows it, and so does every engine that was not given a list of sets. Loading the same set
+// again changes nothing. These are thread safe, and throw std::runtime_error with the cause if the set is
+// refused.
+SetInfo load_set(std::string_view json);
+SetInfo load_set_file(const std::string& path);
 
 // A field for isogeny chains. p + 1 is the product of the two degrees.
 struct FieldInfo {

@@ -4,10 +4,10 @@
 #include <openssl/bn.h>
 
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <span>
 
-#include "params/chain_field.h"
 #include "warpside/bytes.h"
 
 namespace warpside {
@@ -20,12 +20,19 @@ class Integer {
 
   // These require a value that is not negative, and fits.
   [[nodiscard]] Bytes bytes(size_t size) const;
-  [[nodiscard]] Number words() const;
+  template <class Words>
+  [[nodiscard]] Words as() const {
+    Words words;
+    std::memcpy(&words, bytes(sizeof words).data(), sizeof words);
+    return words;
+  }
 
   [[nodiscard]] int bits() const { return BN_num_bits(value_.get()); }
   [[nodiscard]] uint32_t remainder(uint32_t divisor) const;
   // Requires an integer that is prime to the modulus.
   [[nodiscard]] Integer inverse(const Integer& modulus) const;
+  // Requires an exponent that is not negative.
+  [[nodiscard]] Integer power_modulo(const Integer& exponent, const Integer& modulus) const;
 
   friend Integer operator+(const Integer& a, const Integer& b);
   friend Integer operator-(const Integer& a, const Integer& b);
@@ -35,6 +42,9 @@ class Integer {
   friend Integer operator>>(const Integer& a, int bits);
   friend bool operator<(const Integer& a, const Integer& b) {
     return BN_cmp(a.value_.get(), b.value_.get()) < 0;
+  }
+  friend bool operator==(const Integer& a, const Integer& b) {
+    return BN_cmp(a.value_.get(), b.value_.get()) == 0;
   }
 
  private:

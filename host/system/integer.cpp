@@ -1,6 +1,5 @@
-#include "host/chains/integer.h"
+#include "host/system/integer.h"
 
-#include <cstring>
 #include <new>
 
 namespace warpside {
@@ -45,17 +44,17 @@ Bytes Integer::bytes(size_t size) const {
   return bytes;
 }
 
-Number Integer::words() const {
-  Number words;
-  std::memcpy(words.data(), bytes(sizeof words).data(), sizeof words);
-  return words;
-}
-
 uint32_t Integer::remainder(uint32_t divisor) const { return BN_mod_word(value_.get(), divisor); }
 
 Integer Integer::inverse(const Integer& modulus) const {
   return made_by(
       [&](BIGNUM* r, BN_CTX* c) { return BN_mod_inverse(r, value_.get(), modulus.value_.get(), c); });
+}
+
+Integer Integer::power_modulo(const Integer& exponent, const Integer& modulus) const {
+  return made_by([&](BIGNUM* r, BN_CTX* c) {
+    return BN_mod_exp(r, value_.get(), exponent.value_.get(), modulus.value_.get(), c);
+  });
 }
 
 Integer operator+(const Integer& a, const Integer& b) {
