@@ -30,9 +30,10 @@ KeyFile parse_key_file(const std::string& path, std::string_view text) {
   }
 }
 
-bool save(const JobOptions& job, const KeyFileOptions& options, const SecretBytes& private_key,
+bool save(const SetInfo& set, const KeyFileOptions& options, const SecretBytes& private_key,
           std::span<const uint8_t> public_key) {
-  const KeyFile file{job.set, private_key, identities_of(options), options.is_hashed_only};
+  KeyFile file{"", private_key, identities_of(options), options.is_hashed_only};
+  file.bind_to(set);
   create_secret_file(options.path, file.text());
   SecretText text;
   append_hex(text, public_key);
@@ -63,12 +64,12 @@ SecretBytes decode(const SecretText& input, const std::string& format, const Set
 
 bool generate_key_file(const JobOptions& job, const KeyFileOptions& options) {
   Session session(job.target);
-  const Response response = session.run(
-      {.set = named_set(session.sets, job.set).name, .operation = Operation::kGenerate, .count = 1});
+  const SetInfo& set = named_set(session.sets, job.set);
+  const Response response = session.run({.set = set.name, .operation = Operation::kGenerate, .count = 1});
   require(response.status);
   const Result& pair = response.results[0];
   require(pair.status);
-  return save(job, options, pair.private_key, pair.curve);
+  return save(set, options, pair.private_key, pair.curve);
 }
 
 bool import_key(const JobOptions& job, const KeyFileOptions& options) {
@@ -77,7 +78,7 @@ bool import_key(const JobOptions& job, const KeyFileOptions& options) {
   const SecretBytes key = decode(read_all(STDIN_FILENO, "standard input", 4096), options.format, set);
   const PublicKey found = session.evaluator->public_keys(set.name, {key})[0];
   require(found.status);
-  return save(job, options, key, found.public_key);
+  return save(set, options, key, found.public_key);
 }
 
 bool allow(const KeyFileOptions& options) {

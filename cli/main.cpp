@@ -5,6 +5,7 @@
 #include <chrono>
 #include <functional>
 #include <iostream>
+#include <map>
 #include <sstream>
 #include <string>
 #include <string_view>
@@ -64,11 +65,19 @@ class CommandLine {
       (this->*add_commands)();
       if (!app_.get_subcommands(is_named).empty()) break;
     }
+    for (CLI::App* command : app_.get_subcommands({})) {
+      command
+          ->add_option("--params-file", set_files_,
+                       "Add the set that this JSON file describes; may be repeated")
+          ->type_name("FILE")
+          ->allow_extra_args(false);
+    }
   }
 
   int run(int argc, char** argv) {
     try {
       app_.parse(argc, argv);
+      if (set_to_default() != nullptr && set_files_.size() != 1) throw CLI::RequiredError("--params");
     } catch (const CLI::ParseError& error) {
       std::ostringstream message;
       const int status = app_.exit(error, std::cout, message);
@@ -83,22 +92,39 @@ class CommandLine {
     if (command.get_name() == "serve") {
       return serve([this] {
         complete_serve_options(*app_.get_subcommand("serve"));
+        load_sets();
         return server_;
       });
     }
+    load_sets();
     return chosen_() ? 0 : kSomeLineFailed;
   }
 
  private:
+  // Where the command wants the name of its set, if --params has not given it.
+  [[nodiscard]] std::string* set_to_default() const {
+    const CLI::App* command = app_.get_subcommands().front();
+    return set_names_.contains(command) && command->count("--params") == 0 ? set_names_.at(command) : nullptr;
+  }
+
+  void load_sets() const {
+    for (const std::string& path : set_files_) {
+      const SetInfo set = load_set_file(path);
+      if (std::string* name = set_to_default()) *name = set.name;
+    }
+  }
+
   CLI::App& add(const std::string& name, const std::string& description,
                 const std::function<bool()>& command) {
     return *app_.add_subcommand(name, description)->callback([this, command] { chosen_ = command; });
   }
 
-  static void add_set_option(CLI::App& command, std::string& set) {
-    command.add_option("--params", set, "The parameter set; see `warpside params`")
-        ->type_name("SET")
-        ->required();
+  void add_set_option(CLI::App& command, std::string& set) {
+    command
+        .add_option("--params", set,
+                    "The parameter set: see `warpside params`. Required, unless one --params-file gives it")
+        ->type_name("SET");
+    set_names_[&command] = &set;
   }
 
   // Returns the --server option.
@@ -345,6 +371,8 @@ class CommandLine {
 
   CLI::App app_{"Evaluates constant-time CSIDH group actions in batches, on GPUs and CPUs.", "warpside"};
   std::function<bool()> chosen_;
+  std::vector<std::string> set_files_;
+  std::map<const CLI::App*, std::string*> set_names_;
   ServerOptions server_;
   JobOptions job_;
   BenchOptions bench_;

@@ -3,9 +3,26 @@
 #include <algorithm>
 #include <stdexcept>
 #include <thread>
+#include <tuple>
 #include <utility>
 
 namespace warpside::cli {
+namespace {
+
+// Whoever gives a set's file along with a server expects the server to compute in that set.
+void require_same_sets(const std::vector<SetInfo>& of_server) {
+  const auto essentials = [](const SetInfo& set) {
+    return std::tie(set.p, set.group_sizes, set.group_bounds, set.private_key_bytes, set.has_plain_curves);
+  };
+  for (const SetInfo& own : list_sets()) {
+    const auto theirs = std::ranges::find(of_server, own.name, &SetInfo::name);
+    if (own.is_loaded && theirs != of_server.end() && essentials(own) != essentials(*theirs))
+      throw std::runtime_error("the server's set " + own.name +
+                               " is not the one that --params-file describes");
+  }
+}
+
+}  // namespace
 
 Session::Session(const Target& target) {
   if (target.server.empty()) {
@@ -17,6 +34,7 @@ Session::Session(const Target& target) {
     auto client = connect(target);
     info = [&server = *client]() -> const EngineInfo& { return server.info(); };
     sets = client->sets();
+    require_same_sets(sets);
     patience_ = target.patience;
     evaluator = std::move(client);
   }

@@ -81,7 +81,7 @@ struct Client::Impl {
     // gRPC would refuse it with the status of a full queue, which invites the caller to try again.
     if (in.ByteSizeLong() > wire::kMaxMessageBytes) {
       wire::wipe_message(in);
-      done({{Code::kTooLarge, "the call is larger than 9 MiB"}});
+      done({{Code::kTooLarge, "the call is larger than 16 MiB"}});
       return;
     }
     auto* call = new PendingCallOf<M>;  // The completion thread deletes it.

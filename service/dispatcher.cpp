@@ -9,7 +9,7 @@ namespace warpside {
 namespace {
 
 // Of a result, and then of its part of the answer.
-constexpr size_t kBytesPerAction = 1024;
+constexpr size_t kBytesPerAction = 1536;
 constexpr size_t kBytesPerChain = 4096;
 
 // A longer name could be a secret that was sent in the wrong field.

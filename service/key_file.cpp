@@ -1,5 +1,7 @@
 #include "service/key_file.h"
 
+#include <sodium.h>
+
 #include <algorithm>
 #include <set>
 #include <stdexcept>
@@ -66,6 +68,9 @@ void read_entry(LineParser& parser, KeyFile& file) {
   } else if (parser.keyword("set")) {
     if (!file.set.empty()) throw BadLine("the set is given twice");
     file.set = lower_case(parser.word("the set"));
+  } else if (parser.keyword("prime-sha256")) {
+    if (!file.prime_digest.empty()) throw BadLine("the prime is given twice");
+    file.prime_digest = parser.hex("the digest of the prime");
   } else if (parser.keyword("private")) {
     if (!file.private_key.empty()) throw BadLine("the private key is given twice");
     file.private_key = parser.hex("the private key", file.private_key.get_allocator());
@@ -75,8 +80,14 @@ void read_entry(LineParser& parser, KeyFile& file) {
           "hashed-only must stand before every allow line, or a file that is cut short could lose it");
     file.is_hashed_only = true;
   } else {
-    throw BadLine("a line must start with set, private, hashed-only, allow or #");
+    throw BadLine("a line must start with set, prime-sha256, private, hashed-only, allow or #");
   }
+}
+
+SecretBytes digest_of_prime(const SetInfo& set) {
+  SecretBytes digest(crypto_hash_sha256_BYTES);
+  crypto_hash_sha256(digest.data(), set.p.data(), set.p.size());
+  return digest;
 }
 
 }  // namespace
@@ -98,9 +109,27 @@ KeyFile KeyFile::parse(std::string_view text, WipingAllocator<uint8_t> memory) {
   return file;
 }
 
+void KeyFile::bind_to(const SetInfo& info) {
+  set = info.name;
+  const auto is_built_in = [&](const SetInfo& own) { return own.name == set && !own.is_loaded; };
+  if (std::ranges::none_of(list_sets(), is_built_in)) prime_digest = digest_of_prime(info);
+}
+
+void KeyFile::check_prime(const SetInfo& info) const {
+  if (prime_digest.empty() && info.is_loaded) {
+    throw std::runtime_error("a key of the loaded set " + info.name +
+                             " needs a `prime-sha256` line; `warpside import-key` writes it");
+  }
+  if (!prime_digest.empty() && prime_digest != digest_of_prime(info))
+    throw std::runtime_error("the key was made for another prime than that of this server's set " +
+                             info.name);
+}
+
 SecretText KeyFile::text() const {
   SecretText text;
-  append(text, "warpside-key 1\nset " + set + "\nprivate ");
+  append(text, "warpside-key 1\nset " + set + (prime_digest.empty() ? "" : "\nprime-sha256 "));
+  append_hex(text, prime_digest);
+  append(text, "\nprivate ");
   append_hex(text, private_key);
   append(text, is_hashed_only ? "\nhashed-only\n" : "\n");
   for (const std::string& identity : allowed) append(text, allow_line(identity) + "\n");

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "service/text.h"
+#include "warpside/sets.h"
 
 namespace warpside {
 
@@ -18,9 +19,15 @@ struct KeyFile {
   std::vector<std::string> allowed{};  // identities
   bool is_hashed_only = false;
   bool ends_within_identity = false;  // Its last line has no end, so that name may be only the start of one.
+  SecretBytes prime_digest{};         // Only keys of sets that are not built in need one.
 
   // Whether the set exists, and the key belongs to it, is for an engine to say.
   static KeyFile parse(std::string_view text, WipingAllocator<uint8_t> memory = {});
+
+  // Records the set's prime, unless it is built in: its name then stands for one prime for ever.
+  void bind_to(const SetInfo& info);
+  // Refuses a key that may have been made for another prime of the same name.
+  void check_prime(const SetInfo& info) const;
 
   [[nodiscard]] SecretText text() const;
 };

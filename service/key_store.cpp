@@ -53,6 +53,8 @@ KeyFile KeyStore::read(const std::string& name) const {
             name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '.' || c == '-' || c == '_'; }))
       throw std::runtime_error("a key's name may have only letters, digits, dots, hyphens and underscores");
     KeyFile file = KeyFile::parse(view_of(text), locked_memory());
+    if (const auto set = std::ranges::find(sets_, file.set, &SetInfo::name); set != sets_.end())
+      file.check_prime(*set);
     if (keys_.contains(name) && is_cut_short(file, keys_.at(name)->allowed))
       throw std::runtime_error(
           "it ends in the middle of a name that it had before; if that is meant, end the line");
@@ -119,6 +121,7 @@ void KeyStore::remove_missing() {
 void KeyStore::read_folder() {
   if (folder_.empty()) return;
   remove_missing();
+  sets_ = engine_.sets();
   unreadable_.clear();
   new_files_.clear();
   std::vector<std::string> present;

@@ -68,6 +68,7 @@ class KeyStore {
   Engine& engine_;
   std::stop_source closing_;
 
+  std::vector<SetInfo> sets_;                      // that the engine served at the last reading
   std::vector<std::string> unreadable_;            // errors of the last reading
   std::map<std::string, KeyFile> new_files_;       // of the last reading, whose keys are not held
   std::map<std::string, std::string> unloadable_;  // why the engine gave no public key for some of those

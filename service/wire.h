@@ -14,8 +14,9 @@
 
 namespace warpside::wire {
 
-// The limit of a request or a response: more than a full call of the largest set needs.
-inline constexpr int kMaxMessageBytes = 9 << 20;
+// The limit of a request or a response: more than a full call of the largest set needs, which is
+// nearly 1,000 bytes for each key pair.
+inline constexpr int kMaxMessageBytes = 16 << 20;
 
 // Zeroes every bytes field, since protobuf frees its strings as they are.
 void wipe_message(const google::protobuf::Message& message);

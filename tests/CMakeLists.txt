@@ -1,7 +1,8 @@
 set(WARPSIDE_SHARED "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
     "An optional folder with tools/cudasim and vectors/public")
 
-warpside_embed(warpside_toy_params "${CMAKE_CURRENT_SOURCE_DIR}/params" tests/toy warpside::toy)
+warpside_embed(warpside_toy_params "${CMAKE_CURRENT_SOURCE_DIR}/params" tests/toy
+  --namespace warpside::toy --widths 64)
 
 # To keep the build short, the tests' own kernels are left to the driver on cards other than the H100.
 set(test_gpus ${gpu_architectures})
@@ -58,9 +59,11 @@ target_link_libraries(device_tests PUBLIC
   warpside_rigs GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::gmpxx PkgConfig::sodium)
 add_executable(warpside_tests
   support/simulation.cpp host/c_api_test.cpp host/cpu_slices_test.cpp host/encodings_test.cpp host/engine_test.cpp host/finding_gpus_test.cpp host/keys_test.cpp
+  host/loaded_sets_test.cpp
   host/queue_test.cpp host/scheduler_test.cpp host/typed_calls_test.cpp host/wiping_test.cpp host/workload_test.cpp
   ${for_cpus})
 set_property(SOURCE host/typed_calls_test.cpp PROPERTY COMPILE_DEFINITIONS WARPSIDE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+set_property(SOURCE host/loaded_sets_test.cpp PROPERTY COMPILE_DEFINITIONS WARPSIDE_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(warpside_tests PRIVATE device_tests)
 if(WARPSIDE_CUDA)
   target_sources(device_tests PRIVATE
@@ -69,7 +72,7 @@ if(WARPSIDE_CUDA)
   if(NOT WARPSIDE_SANITIZE)
     # For the bundle. Its own rig.cpp keeps the linker from taking in the vector back ends' rigs.
     add_executable(gpu_tests support/rig.cpp)
-    target_compile_definitions(gpu_tests PRIVATE WARPSIDE_CUDA WARPSIDE_NO_VECTOR_RIGS)
+    target_compile_definitions(gpu_tests PRIVATE WARPSIDE_CUDA WARPSIDE_WITHOUT_IFMA WARPSIDE_WITHOUT_AVX2)
     target_link_libraries(gpu_tests PRIVATE device_tests)
   endif()
 endif()
@@ -133,6 +136,7 @@ if(WARPSIDE_SERVICE)
     add_python_test(under_load faults load client client_tls client_interrupts retries)
     add_python_test(packages packages c_library)
     add_python_test(python python_engine python_examples python_methods)
+    add_python_test(own_sets own_sets)
     add_python_test(wheel wheel)
     add_python_test(highctidh highctidh)
     add_python_test(go go)

@@ -43,7 +43,7 @@ def test_each_item_has_its_own_status(server):
     [
         ({"set": "sike"}, grpc.StatusCode.NOT_FOUND),
         ({"set": "csidh-512", "public_keys": [b""] * 16385}, grpc.StatusCode.INVALID_ARGUMENT),
-        ({"set": "csidh-512", "public_keys": [bytes(10 << 20)]}, grpc.StatusCode.RESOURCE_EXHAUSTED),
+        ({"set": "csidh-512", "public_keys": [bytes(17 << 20)]}, grpc.StatusCode.RESOURCE_EXHAUSTED),
     ],
 )
 def test_refused_calls(server, fields, code):

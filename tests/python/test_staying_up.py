@@ -119,7 +119,7 @@ def test_so_is_one_on_a_unix_socket(tmp_path):
 
 @without_sanitizer
 def test_a_huge_call_is_refused_before_it_is_parsed():
-    entries = (9 << 20) // 2 - 16
+    entries = (16 << 20) // 2 - 16
     packed_bounds = proto.ActRequest(bounds=[0] * 2 * entries).SerializeToString()
     with serving() as server, channel_to(server.address, ("grpc.max_send_message_length", -1)) as channel:
         before = server.peak_memory()

@@ -20,7 +20,7 @@ import (
 	pb "warpside/client/warpsidev1"
 )
 
-const maxMessageBytes = 9 << 20
+const maxMessageBytes = 16 << 20
 
 // Options are those of a Client. Zero is always the default.
 type Options struct {

@@ -15,7 +15,7 @@ const (
 	maxChainsPerCall = 4096
 	// gRPC refuses a message that is too large as it does when busy, and it would be sent again for ever. Run
 	// keeps an item within 4 KiB, and each of its three values has a header of 3 bytes at most.
-	maxValueBytesPerCall = maxMessageBytes - 1<<20
+	maxValueBytesPerCall = 8 << 20
 	maxOtherBytesPerCall = 1 << 16
 )
 

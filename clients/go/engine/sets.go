@@ -1,5 +1,6 @@
 package engine
 
+// #include <stdlib.h>
 // #include <warpside.h>
 import "C"
 
@@ -30,6 +31,19 @@ func FindSet(name string) (warpside.Set, error) {
 	set, err := findSet(&memory, name)
 	if err != nil {
 		return warpside.Set{}, err
+	}
+	return setOf(set), nil
+}
+
+// LoadSet adds a set for every engine of this process, from the contents of its JSON file. Loading the same set
+// again changes nothing.
+func LoadSet(json []byte) (warpside.Set, error) {
+	var status C.warpside_status
+	text := C.CBytes(json)
+	defer C.free(text)
+	set := C.warpside_load_set((*C.char)(text), C.size_t(len(json)), &status)
+	if set == nil {
+		return warpside.Set{}, errorOf(&status)
 	}
 	return setOf(set), nil
 }

@@ -8,6 +8,7 @@ alice, bob = engine.generate("ctidh-1024", 2)
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from ._catalog import load_set
 from ._engine import Engine
 from ._errors import CallError, ItemError
 from ._results import KeyPair, KeyPairs, Results, Walk, Walks
@@ -30,6 +31,7 @@ __all__ = [
     "Walk",
     "Walks",
     "__version__",
+    "load_set",
 ]
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ Options = list[tuple[str, int | str]]
 def settings(target: str, tls: Tls | None, insecure: bool) -> tuple[grpc.ChannelCredentials | None, Options]:
     options: Options = [
         ("grpc.lb_policy_name", "round_robin"),
-        ("grpc.max_receive_message_length", 9 << 20),
+        ("grpc.max_receive_message_length", 16 << 20),
         ("grpc.enable_http_proxy", 0),  # A proxy named in the environment would see plaintext keys.
         ("grpc.use_local_subchannel_pool", 1),
         ("grpc.max_reconnect_backoff_ms", 2000),

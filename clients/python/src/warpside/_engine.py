@@ -84,7 +84,7 @@ class Engine(BlockingMethods):
         return str(c.load().warpside_engine_backend(handle.pointer), "utf-8")
 
     def sets(self) -> list[ParameterSet]:
-        return list(catalog.sets().values())
+        return catalog.sets()
 
     def fields(self) -> list[Field]:
         return list(catalog.fields().values())
@@ -110,7 +110,9 @@ class Engine(BlockingMethods):
             raise CallError(
                 "PERMISSION_DENIED", "an Engine holds no keys: give the private key, or use a Client"
             )
-        details = (catalog.fields() if work.operation in ABOUT_CHAINS else catalog.sets()).get(work.set)
+        details = (
+            catalog.fields().get(work.set) if work.operation in ABOUT_CHAINS else catalog.find_set(work.set)
+        )
         lists = work.encode(details)
         request = request_for(work, lists, self._timeout_ms)
         sizes = result_sizes(work.operation, details, lists.get("points", []))

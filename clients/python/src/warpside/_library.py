@@ -129,6 +129,8 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "warpside_version": (c_char_p,),
     "warpside_set_at": (POINTER(Set), c_size_t),
     "warpside_field_at": (POINTER(Field), c_size_t),
+    "warpside_load_set": (POINTER(Set), c_char_p, c_size_t, POINTER(Status)),
+    "warpside_load_set_file": (POINTER(Set), c_char_p, POINTER(Status)),
     "warpside_engine_new": (c_void_p, POINTER(EngineOptions), POINTER(Status)),
     "warpside_engine_free": (None, c_void_p),
     "warpside_engine_backend": (c_char_p, c_void_p),

@@ -14,7 +14,7 @@ R = TypeVar("R")
 
 MAX_ITEMS = 16384
 MAX_CHAINS = 4096
-MAX_BYTES_OF_VALUES = 8 << 20  # A server takes messages of 9 MiB, which leaves room for the framing.
+MAX_BYTES_OF_VALUES = 8 << 20  # Every release takes messages of 9 MiB, which leaves room for the framing.
 
 
 class Method(NamedTuple):
