@@ -3,7 +3,6 @@
 import json
 import os
 import statistics
-import subprocess
 from pathlib import Path
 
 from matplotlib import pyplot
@@ -30,7 +29,7 @@ def fields(build: Build) -> str:
     rows = [
         [f"`{backend}`", bits, *(times[f"field/{backend}/p{bits}/{name}"] for name in operations)]
         for backend in ("avx512", "avx512-lone", "avx2", "portable")
-        for bits in (512, 1024, 2048)
+        for bits in (512, 1024, 2048, 4096)
     ]
     return table(
         ["Back end", "Bits", "Multiply", "Square", "Add", "A sum of 8 products", "Jacobi symbol"], rows
@@ -102,13 +101,6 @@ def interfaces_of_derive(build: Build) -> str:
     return table(["Set", "Jobs", "Library, ms", "Command, ms", "gRPC, ms"], rows)
 
 
-def peak_mebibytes(build: Build, line: str, jobs: int) -> float:
-    """GNU time is the parent, since a child's peak starts at its parent's size."""
-    command = ["time", "--format=%M", build.path(), "derive", "--params", "ctidh-511"]
-    done = subprocess.run(command, input=line * jobs, capture_output=True, text=True, check=True)
-    return int(done.stderr) / 1024
-
-
 def scaling(build: Build) -> str:
     def rate(*options: object) -> float:
         return 1000 / build.milliseconds("ctidh-512", 1024, *options)
@@ -128,7 +120,8 @@ def scaling(build: Build) -> str:
         added = lone("--server", server) - lone()
         calls = rate("--server", server, *singly, 256)
     ((private, _), (_, public)) = build.key_pairs("ctidh-511", 2)
-    few, many = (peak_mebibytes(build, f"{private} {public}\n", jobs) for jobs in (1000, 100_000))
+    derive = ["derive", "--params", "ctidh-511"]
+    few, many = (build.peak_mebibytes(*derive, stdin=f"{private} {public}\n" * n) for n in (1000, 100_000))
     vectors = ["--threads", 1, "--operation"]
     rows = [
         ["Two threads against one, `ctidh-512`", f"{two / one:.2f} times"],

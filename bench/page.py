@@ -11,6 +11,7 @@ import figures
 import gpu_model
 import peers
 import walks
+import wide_sets
 from fairness import fairness
 from languages import every_language
 from overload import overload
@@ -21,12 +22,13 @@ PAGES = [ROOT / "docs/performance.md", ROOT / "README.md"]
 
 
 def blocks(
-    build: Build, avx_csidh: Path | None, sidh: Path | None, cudasim: Path | None
+    build: Build, avx_csidh: Path | None, sidh: Path | None, secsidh: Path | None, cudasim: Path | None
 ) -> dict[str, Callable[[], str]]:
     found: dict[str, Callable[[], str]] = {
         "derive": lambda: peers.against_highctidh(build, "derive", figures.BACKENDS),
         "validate": lambda: peers.against_highctidh(build, "validate", ["avx512"]),
         "alone": lambda: peers.against_highctidh(build, "derive", ["avx512", "avx2"], alone=True),
+        "plain-plans": lambda: wide_sets.plain_plans(build),
         "limit": lambda: figures.limit(build),
         "batches": lambda: figures.batch_sizes(build, ROOT / "docs/batch-size.svg"),
         "interfaces": lambda: figures.interfaces_of_derive(build),
@@ -44,6 +46,8 @@ def blocks(
     }
     if sidh:
         found["pqcrypto-sidh"] = lambda: walks.against_pqcrypto_sidh(build, sidh)
+    if secsidh:
+        found["secsidh"] = lambda: wide_sets.against_secsidh(build, secsidh)
     if avx_csidh:
         found["avx-csidh"] = lambda: peers.against_avx_csidh(build, avx_csidh)
     if (build.folder / "bin/gpu_rates").exists():
@@ -65,10 +69,15 @@ def main() -> None:
     parser.add_argument(
         "--pqcrypto-sidh", type=Path, metavar="FOLDER", help="a build of it, to measure it too"
     )
+    parser.add_argument(
+        "--secsidh", type=Path, metavar="LIBRARY", help="as a shared library, to measure it too"
+    )
     parser.add_argument("--cudasim", type=Path, help="the simulator, to count a GPU's actions too")
     parser.add_argument("--only", nargs="+", metavar="NAME", help="the blocks to measure (default: all)")
     options = parser.parse_args()
-    available = blocks(Build(options.build), options.avx_csidh, options.pqcrypto_sidh, options.cudasim)
+    available = blocks(
+        Build(options.build), options.avx_csidh, options.pqcrypto_sidh, options.secsidh, options.cudasim
+    )
     if unknown := set(options.only or []) - set(available):
         parser.error(f"cannot measure {', '.join(sorted(unknown))}; the blocks are {', '.join(available)}")
 

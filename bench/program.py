@@ -38,6 +38,14 @@ class Build:
         self.run(*arguments, stdin=text)
         return 1000 * (time.perf_counter() - start)
 
+    def peak_mebibytes(self, *arguments: object, stdin: str = "") -> float:
+        """GNU time is the parent, since a child's peak starts at its parent's size."""
+        command = ["time", "--format=%M", self.path(), *map(str, arguments)]
+        return (
+            int(subprocess.run(command, input=stdin, capture_output=True, text=True, check=True).stderr)
+            / 1024
+        )
+
     def key_pairs(self, name: str, count: int) -> list[list[str]]:
         return [line.split() for line in self.run("keygen", "--params", name, "--count", count).splitlines()]
 
