@@ -32,6 +32,19 @@ func TestTheDetailsOfSetsAndFields(t *testing.T) {
 	Fails(t, ErrorOf(engine.FindSet("none")), warpside.UnknownSet)
 }
 
+func TestALoadedSet(t *testing.T) {
+	e := start(t)
+	set := Must(engine.LoadSet([]byte(`{"name": "tiny", "primes": [3, 5, 7], "group_bounds": 2}`)))
+	if set.P.Int64() != 419 || set.PublicKeyBytes != 8 {
+		t.Errorf("the set is %v", set)
+	}
+	if pairs := Must(e.Generate(ctx, "tiny", 1)); pairs[0].Err != nil {
+		t.Error(pairs[0].Err)
+	}
+	Fails(t, ErrorOf(engine.LoadSet([]byte(`{"name": "odd", "primes": [3, 5, 9], "group_bounds": 2}`))), warpside.BadRequest)
+	Fails(t, ErrorOf(engine.LoadSet(nil)), warpside.BadRequest)
+}
+
 func TestOptions(t *testing.T) {
 	e := Must(engine.New(engine.Options{Backend: "portable", Threads: 3}))
 	defer e.Close()
