@@ -243,6 +243,7 @@ void read_plan(const json& plan, SetDescription& set) {
   require_of_set(!plan["rounds"].empty() && plan["rounds"].size() <= most_rounds,
                  "the plan must have from 1 to " + to_string(most_rounds) + " rounds");
   std::vector<int> names;
+  names.reserve(set.group_sizes.size());
   for (int first = 0; const int size : set.group_sizes)
     names.push_back(set.primes[std::exchange(first, first + size)]);
 

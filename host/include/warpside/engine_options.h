@@ -50,8 +50,8 @@ struct EngineOptions {
   size_t max_queue = 0;
   // Threads in a CUDA block: a multiple of 32, up to 256. Zero means whichever measures fastest.
   int gpu_block = 0;
-  // Called on worker threads, so these must be thread safe. Keys come from `random`, and so do the points that
-  // validate curves: whoever can predict it can have an invalid curve accepted.
+  // Called on worker threads, so these must be thread safe. Keys come from `random`, and so do the points
+  // that validate curves: whoever can predict it can have an invalid curve accepted.
   std::function<bool(std::span<uint8_t>)> random = system_random;
   std::function<void(const BatchReport&)> on_batch{};
   // Receives remarks for a log, such as what a measurement on a GPU has chosen.
