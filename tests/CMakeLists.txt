@@ -70,9 +70,10 @@ if(WARPSIDE_CUDA)
     host/gpu_device_test.cpp host/gpu_wiping_test.cu host/regroup_test.cpp host/tuner_test.cpp kernels/tensor_test.cu)
   warpside_set_gpu_code(device_tests ${test_gpus})
   if(NOT WARPSIDE_SANITIZE)
-    # For the bundle. Its own rig.cpp keeps the linker from taking in the vector back ends' rigs.
+    # For the bundle. Its own rig.cpp keeps the linker from taking in the CPU back ends' rigs.
     add_executable(gpu_tests support/rig.cpp)
-    target_compile_definitions(gpu_tests PRIVATE WARPSIDE_CUDA WARPSIDE_WITHOUT_IFMA WARPSIDE_WITHOUT_AVX2)
+    target_compile_definitions(gpu_tests PRIVATE
+      WARPSIDE_CUDA WARPSIDE_WITHOUT_IFMA WARPSIDE_WITHOUT_AVX2 WARPSIDE_WITHOUT_PORTABLE)
     target_link_libraries(gpu_tests PRIVATE device_tests)
   endif()
 endif()

@@ -8,7 +8,7 @@
 namespace warpside::testing {
 namespace {
 
-Rig cpu_rig(const CpuRigParts& parts, const CpuKernels& production) {
+[[maybe_unused]] Rig cpu_rig(const CpuRigParts& parts, const CpuKernels& production) {
   return {parts.production_probes, parts.toy_probes, parts.chain_field_probes,
           [&parts, &production](Kernels kernels) {
             if (kernels == Kernels::kProduction) return std::make_unique<CpuDevice>(production);
@@ -21,7 +21,9 @@ Rig cpu_rig(const CpuRigParts& parts, const CpuKernels& production) {
 }  // namespace
 
 Rig rig_of(Backend backend, [[maybe_unused]] GpuMultiplier multiplier, [[maybe_unused]] bool is_lone) {
+#ifndef WARPSIDE_WITHOUT_PORTABLE
   if (backend == Backend::kPortable) return cpu_rig(kPortableParts, kPortableBackend.kernels);
+#endif
 #if defined(__x86_64__) && !defined(WARPSIDE_WITHOUT_IFMA)
   if (is_lone) return cpu_rig(kIfmaLoneParts, kIfmaLoneKernels);
   if (backend == Backend::kAvx512) return cpu_rig(kIfmaParts, kIfmaBackend.kernels);
