@@ -6,7 +6,7 @@ warpside_add_unit(warpside engine checked_options.cpp engine.cpp evaluator.cpp o
 warpside_add_unit(warpside actions
   actions/action_task.cpp actions/convert.cpp actions/curves.cpp actions/keys.cpp actions/samples.cpp
   actions/sampling.cpp actions/sets.cpp actions/shake.cpp actions/shapes.cpp actions/stream_keys.cpp actions/workload.cpp)
-warpside_add_unit(warpside loading actions/loaded_sets.cpp actions/plans.cpp)
+warpside_add_unit(warpside loading actions/loaded_sets.cpp actions/plans.cpp actions/public_vectors.cpp)
 # It runs once for a set, and nlohmann_json is slow to optimise.
 target_sources(warpside PRIVATE actions/set_file.cpp)
 set_property(SOURCE actions/set_file.cpp PROPERTY COMPILE_OPTIONS -O0)

@@ -20,6 +20,7 @@
 #include "host/chains/fields.h"
 #include "host/chains/workload.h"
 #include "host/checked_options.h"
+#include "host/devices/cpu/backend.h"
 #include "host/devices/cuda/gpu_profile.h"
 #include "host/devices/find_devices.h"
 #include "host/scheduler/worker.h"
@@ -41,6 +42,11 @@ EngineInfo describe(const std::list<DeviceGroup>& groups, size_t max_queue) {
   }
   info.max_queue = max_queue > 0 ? max_queue : 4 * std::max(info.batch_items, kMaxItemsPerCall);
   return info;
+}
+
+size_t lanes_of_narrowest_pack(Backend backend) {
+  constexpr size_t kWarp = 32;
+  return backend == Backend::kCuda ? kWarp : cpu_backend(backend).kernels.of<Actions>()[0].lanes;
 }
 
 // With no names, all.
@@ -185,7 +191,8 @@ class Engine::Impl {
   GpuFinder find_gpus_;
   std::vector<SetData> sets_ = named(all_sets().sets, options_.sets);
   std::vector<ChainFieldData> chain_fields_ = named(kChainFields, options_.sets);
-  Actions actions_ = options_.sets.empty() ? Actions() : Actions({all_sets().fields, sets_});
+  Actions actions_{options_.sets.empty() ? std::optional<Catalog>() : Catalog{all_sets().fields, sets_},
+                   lanes_of_narrowest_pack(options_.backend)};
   Chains chains_{chain_fields_};
   std::array<const Workload*, 2> workloads_{&actions_, &chains_};
   std::atomic<bool> awaits_gpus_;

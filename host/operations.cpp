@@ -20,10 +20,10 @@ void require_ok(const Status& status) {
 }  // namespace
 
 OperationCounts count_operations(Request request, const EngineOptions& options) {
-  const Actions actions;
-  require_ok(actions.check(request));
   const CpuBackend& backend = cpu_backend(options.backend);
   const auto lanes = static_cast<int>(backend.kernels.of<Actions>()[0].lanes);
+  const Actions actions({}, lanes);
+  require_ok(actions.check(request));
   const double per_item = lanes / static_cast<double>(request.items());
   Queue queue({kMaxItemsPerCall}, {{cpu_profile(backend, options), 1}});
   Response response;

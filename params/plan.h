@@ -15,6 +15,7 @@ inline constexpr int kMaxSteps = 4096;                          // steps in all 
 inline constexpr int kMaxImages = 10;  // points that one isogeny maps, which bounds a strategy's stack
 inline constexpr int kShapes = 4;
 inline constexpr int kMaxBound = 127;
+inline constexpr int kLargestDegreeInGroup = 4095;  // of several primes: see kernels/isogeny/coin.h
 
 struct Prime {
   uint16_t degree;
@@ -99,6 +100,11 @@ struct Plan {
   std::array<uint16_t, kMaxSteps> depths;
 
   [[nodiscard]] constexpr bool is_derandomized() const { return search.end > 0; }
+
+  // Whether the first point of an action is enough to validate its curve. See kernels/isogeny/validation.h.
+  [[nodiscard]] constexpr bool validates_in_first_round() const {
+    return !validation.is_proof() && modulus.bits >= 267;
+  }
 };
 
 }  // namespace warpside

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "host/actions/curves.h"
+#include "host/actions/public_vectors.h"
 #include "host/actions/sampling.h"
 #include "host/actions/sets.h"
 #include "host/actions/shake.h"
@@ -20,6 +21,12 @@ static_assert(std::endian::native == std::endian::little, "curves are copied to 
 
 bool is_raw_action(Operation operation) {
   return operation == Operation::kAct || operation == Operation::kActPublicVartime;
+}
+
+const Plan& plan_for(const SetData& set, const Request& request, size_t lanes) {
+  if (request.operation == Operation::kActPublicVartime)
+    return plan_for_public_vectors(*set.field->plan, request, lanes);
+  return request.operation == Operation::kAct ? *set.field->plan : *set.plan;
 }
 
 bool only_validates(Operation operation) {
@@ -72,11 +79,11 @@ int round_cap(const Plan& plan, const Bounds& bounds) {
   return plan.round_count - 1 + (plan.modulus.bits < 32 ? 2 * n : n);
 }
 
-ActionTask::ActionTask(const Catalog& catalog, Request request)
+ActionTask::ActionTask(const Catalog& catalog, Request request, size_t lanes)
     : Task(std::move(request)),
       catalog_(catalog),
       set_(find_set(catalog, request_.set)),
-      plan_(is_raw_action(request_.operation) ? set_->field->plan : set_->plan),
+      plan_(&plan_for(*set_, request_, lanes)),
       bounds_(bounds_of(*plan_)),
       cost_of_step_(cost_of_step(*set_->field)) {
   if (request_.operation == Operation::kAct) {
@@ -84,7 +91,7 @@ ActionTask::ActionTask(const Catalog& catalog, Request request)
   }
   if (request_.operation == Operation::kActPublicVartime) std::ranges::fill(bounds_, kMaxExponent);
   round_cap_ = round_cap(*plan_, bounds_);
-  const bool validates = !request_.curves.empty() && !shares_curve();
+  const bool validates = !request_.curves.empty() && !shares_curve() && !validates_in_first_round();
   cost_of_item_ = cost_of(std::max(average_steps(), validates ? 0.0 : 1.0), validates);
 }
 
@@ -104,6 +111,10 @@ std::unique_ptr<StartedJobs> ActionTask::start_items(size_t first, std::span<Res
   return std::make_unique<JobsOfTask<ActionTask>>(*this, first, results, random);
 }
 
+bool ActionTask::validates_in_first_round() const {
+  return !only_validates(request_.operation) && plan_->validates_in_first_round();
+}
+
 double ActionTask::average_steps() const {
   if (only_validates(request_.operation)) return 0;
   if (request_.operation != Operation::kActPublicVartime)
@@ -111,8 +122,7 @@ double ActionTask::average_steps() const {
   double steps = 0;
   for (size_t item = 0; item < request_.secrets.size(); item++) {
     const VectorBytes vector = vector_of(item);
-    if (vector.bytes.size() != vector.bytes_each() * bounds_.size()) continue;
-    for (int i = 0; i < plan_->prime_count; i++) steps += vector.magnitude(i);
+    if (vector.has_length(plan_->prime_count)) steps += vector.steps_for(0, plan_->prime_count);
   }
   return steps / static_cast<double>(std::max<size_t>(1, request_.secrets.size()));
 }
@@ -134,7 +144,9 @@ Status ActionTask::load(size_t item, const RandomSource& random, ActionJob& job,
   if (!only_validates(request_.operation)) set_debts(item, job);
   job.search_rounds_left = plan_->search.max_rounds;
   const Stage once_valid = plan_->is_derandomized() ? Stage::kSearching : Stage::kActing;
-  job.stage = request_.curves.empty() || verdict_ ? once_valid : Stage::kValidating;
+  const bool is_valid = request_.curves.empty() || verdict_;
+  job.stage = is_valid || validates_in_first_round() ? once_valid : Stage::kValidating;
+  job.first_test = !is_valid && validates_in_first_round() ? FirstTest::kPending : FirstTest::kNotNeeded;
   return {};
 }
 
@@ -170,7 +182,8 @@ void ActionTask::set_debts(size_t item, ActionJob& job) const {
   job.total_debt = 0;
   job.later_debt = 0;
   for (int g = 0; g < plan_->group_count; g++) {
-    const uint32_t steps = is_public ? vector.magnitude(g) : bounds_[g];
+    const uint32_t steps =
+        is_public ? vector.steps_for(plan_->groups[g].first, plan_->groups[g].size) : bounds_[g];
     const uint32_t rest = steps - std::min(steps, before);
     job.debt[g] = std::min<uint32_t>(rest, kMaxBound);
     job.total_debt += job.debt[g];

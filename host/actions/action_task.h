@@ -18,8 +18,8 @@ class ActionTask final : public Task {
  public:
   using Traits = Actions;
 
-  // Requires a request that Actions::check has passed.
-  ActionTask(const Catalog& catalog, Request request);
+  // Requires a request that Actions::check has passed. Its plan will suit packs of so many lanes.
+  ActionTask(const Catalog& catalog, Request request, size_t lanes = 1);
 
   [[nodiscard]] const SetData& set() const { return *set_; }
   [[nodiscard]] const Plan& plan() const { return *plan_; }
@@ -47,6 +47,7 @@ class ActionTask final : public Task {
     return (steps + (validates ? steps_per_validation : 0)) * cost_of_step_;
   }
   [[nodiscard]] bool shares_curve() const { return request_.curves.size() == 1 && request_.items() > 1; }
+  [[nodiscard]] bool validates_in_first_round() const;
   [[nodiscard]] double average_steps() const;
   Status load_secret(size_t item, const RandomSource& random, ActionJob& job, Result& result) const;
   [[nodiscard]] VectorBytes vector_of(size_t item) const;

@@ -55,8 +55,10 @@ bool decode(const Plan& plan, const Bounds& bounds, std::span<const uint8_t> byt
 
 }  // namespace
 
-uint32_t VectorBytes::magnitude(int prime) const {
-  return exponent_at(bytes, prime, is_wide ? 16 : 8).magnitude;
+uint32_t VectorBytes::steps_for(int first, int count) const {
+  uint32_t steps = 0;
+  for (int i = first; i < first + count; i++) steps += exponent_at(bytes, i, is_wide ? 16 : 8).magnitude;
+  return steps;
 }
 
 uint32_t part_in_pass(uint32_t magnitude, uint32_t pass) {

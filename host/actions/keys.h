@@ -27,7 +27,9 @@ struct VectorBytes {
   bool is_wide = false;
 
   [[nodiscard]] size_t bytes_each() const { return is_wide ? 2 : 1; }
-  [[nodiscard]] uint32_t magnitude(int prime) const;
+  [[nodiscard]] bool has_length(int primes) const { return bytes.size() == bytes_each() * primes; }
+  // The sum of the absolute values of `count` exponents.
+  [[nodiscard]] uint32_t steps_for(int first, int count) const;
 };
 
 // A job holds exponents up to kMaxBound, so larger ones take several passes. This is the part of a magnitude,

@@ -160,7 +160,12 @@ Plan plan_of_field(const SetDescription& set, int field) {
   plan.twos = set.twos;
   for (const int prime : set.primes) plan.primes[plan.prime_count++] = with_shortest_chain(prime);
   plan.validation = validation_for(plan, false);
-  set_groups(plan, std::vector(plan.prime_count, 1), std::vector(plan.prime_count, kMaxBound));
+  return with_groups(plan, std::vector(plan.prime_count, 1));
+}
+
+Plan with_groups(const Plan& of_field, const std::vector<int>& sizes) {
+  Plan plan = of_field;
+  set_groups(plan, sizes, std::vector(sizes.size(), kMaxBound));
   set_plain_rounds(plan);
   return plan;
 }

@@ -1,6 +1,8 @@
 // Makes the plans of a set at run time. For the sets that are built in, params/tools/embed.py does that.
 #pragma once
 
+#include <vector>
+
 #include "host/actions/set_file.h"
 #include "host/system/integer.h"
 #include "params/plan.h"
@@ -16,6 +18,9 @@ size_t encoded_words(const Integer& p);
 
 // For raw actions in the set's field, whose index is given. It tests that p is prime.
 Plan plan_of_field(const SetDescription& set, int field);
+
+// The same, with groups of these numbers of primes.
+Plan with_groups(const Plan& of_field, const std::vector<int>& sizes);
 
 // With the set's own rounds, or else with plain ones.
 Plan plan_of_set(const SetDescription& set, const Plan& of_field);

@@ -18,7 +18,6 @@ using KeyList = std::initializer_list<std::string_view>;
 constexpr size_t kLongestName = 64;
 constexpr size_t kLongestRemark = 200;
 constexpr int kLargestDegree = UINT16_MAX;
-constexpr int kLargestDegreeInGroup = 4095;  // See kernels/isogeny/coin.h.
 constexpr int kMostObjects = 16;
 constexpr int kDeepestStrategy = 254;
 

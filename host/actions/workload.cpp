@@ -42,7 +42,7 @@ Status Actions::check(const Request& request) const {
 }
 
 std::unique_ptr<Task> Actions::task_for(Request request) const {
-  return std::make_unique<ActionTask>(served(), std::move(request));
+  return std::make_unique<ActionTask>(served(), std::move(request), lanes_);
 }
 
 const SetData* Actions::set_in(int field) const {

@@ -15,9 +15,10 @@ namespace warpside {
 
 class Actions final : public Workload {
  public:
-  // Serves every set, even one that is loaded later.
-  Actions() = default;
-  explicit Actions(const Catalog& served) : only_(served) {}
+  // Without a catalog it serves every set, even one that is loaded later. Its tasks are planned for packs of
+  // so many lanes.
+  explicit Actions(const std::optional<Catalog>& served = {}, size_t lanes = 1)
+      : only_(served), lanes_(lanes) {}
 
   [[nodiscard]] Catalog served() const;
 
@@ -55,6 +56,7 @@ class Actions final : public Workload {
   [[nodiscard]] const SetData* set_in(int field) const;
 
   std::optional<Catalog> only_;
+  size_t lanes_;
 };
 
 }  // namespace warpside

@@ -1,4 +1,4 @@
-// F_p in one lane, on 64-bit limbs, a column at a time. See kernels/common/fp.h.
+// F_p in one lane, on 64-bit limbs. See kernels/common/fp.h.
 // Every Fp and every Sum lies in [0, p). Requires 2p < R.
 #pragma once
 
@@ -8,7 +8,7 @@
 #include "kernels/common/costs.h"
 #include "kernels/common/ct.h"
 #include "kernels/common/radix.h"
-#include "kernels/fp_cpu/carry.h"
+#include "kernels/fp_cpu/product.h"
 
 namespace warpside {
 
@@ -22,66 +22,92 @@ class Portable {
   using Limbs = std::array<Word, kLimbs>;
   static constexpr int kDotTerms = 64;
   static constexpr int kScratchBytes = 1 << 20;
-  static constexpr OperationCosts kCosts = {0.85, 0.5, 0.5 + 1.5 / kLimbs, 1.0 / kLimbs};
+  static constexpr OperationCosts kCosts = {0.85, 0.5, 0.45 + 0.5 / kLimbs, 1.0 / kLimbs};
 
-  // The columns of the widest field are loops, since their code would not fit the instruction cache. Those
-  // can skip the zero limbs of any p + 1, and the others only of a fixed one.
-  static constexpr bool kIsUnrolled = kLimbs <= 32;
+  static constexpr int kTile = radix64::tile_of(kLimbs);
+  static_assert(kLimbs % kTile == 0);
+  static constexpr int kFixedZeros = kFixedZeroLimbs<Field, kLimbBits>;
 
   struct Constants {
     constexpr explicit Constants(const Modulus& p)
-        : zeros(kIsUnrolled ? kFixedZeroLimbs<Field, kLimbBits> : zero_limbs(p, kLimbBits)),
+        : zeros(zero_limbs(p, kLimbBits) >= kTile ? zero_limbs(p, kLimbBits) : kFixedZeros),
           modulus(modulus_limbs<kLimbBits, kLimbs>(p)),
           reducer(reducer_limbs<kLimbBits, kLimbs>(p, zeros > 0)),
           minus_inverse(minus_inverse_of(modulus[0])) {}
 
-    int zeros;
+    int zeros;  // the limbs of p + 1 that a reduction skips: those of a fixed field, or a tile or more
     Limbs modulus;
     Limbs reducer;
     Word minus_inverse;
   };
 
   WARPSIDE_OUTLINE static void multiply(Limbs& out, const Limbs& a, const Limbs& b) {
-    Product t;
+    Wide t;
     product(t, a, b);
     montgomery(out, t);
   }
 
   WARPSIDE_OUTLINE static void square(Limbs& out, const Limbs& a) {
-    Product t;
-    Product diagonal;
-    carry::Column column;
-    for_each_column([&](int k) WARPSIDE_INLINE_LAMBDA {
-      add_products(column, k, (k + 1) / 2, a, a);
-      t[k] = column.next();
-      diagonal[k] = static_cast<Word>(carry::Wide{a[k / 2]} * a[k / 2] >> (64 * (k % 2)));
+    Wide t;
+    radix64::with_fastest_row([&]<class Row>(Row /*row*/) WARPSIDE_INLINE_LAMBDA {
+      radix64::Product<Row>::template square<kLimbs>(t.data(), a.data());
     });
-    add_limbs<2 * kLimbs>(t.data(), t.data(), t.data());
-    add_limbs<2 * kLimbs>(t.data(), t.data(), diagonal.data());
     montgomery(out, t);
   }
 
   template <class Element>
   WARPSIDE_OUTLINE static void dot(Limbs& out, const Element* a, const Element* b, int stride, int count) {
-    Product t;
+    Wide t;
     product(t, a[0].limbs, b[0].limbs);
     for (int i = 1; i < count; i++) {
-      Product term;
+      Wide term;
       product(term, a[i].limbs, b[i * stride].limbs);
-      add_limbs<2 * kLimbs>(t.data(), t.data(), term.data());
-      difference(&t[kLimbs], &t[kLimbs], constants().modulus.data());  // This keeps t below R * p.
+      carry::add_limbs<2 * kLimbs>(t.data(), t.data(), term.data());
+      // Two terms are below R * p, and so this keeps t below that.
+      if (i > 1 && (i % 2 == 1 || i + 1 == count)) subtract_p_if_at_least(&t[kLimbs], &t[kLimbs]);
     }
     montgomery(out, t);
   }
 
   WARPSIDE_OUTLINE static void add(Limbs& out, const Limbs& a, const Limbs& b) {
-    Limbs sum;
-    add_limbs<kLimbs>(sum.data(), a.data(), b.data());
-    difference(out.data(), sum.data(), constants().modulus.data());
+    carry::add_limbs<kLimbs>(out.data(), a.data(), b.data());
+    subtract_p_if_at_least(out.data(), out.data());
   }
 
   WARPSIDE_OUTLINE static void subtract(Limbs& out, const Limbs& a, const Limbs& b) {
-    difference(out.data(), a.data(), b.data());
+    add_p_if(carry::subtract_limbs<kLimbs>(out.data(), a.data(), b.data()), out.data());
+  }
+
+  // (a + bi)(c + di), by Karatsuba's method, with two reductions. The result may be an operand.
+  WARPSIDE_INLINE static void multiply_complex(Limbs& re, Limbs& im, const Limbs& a, const Limbs& b,
+                                               const Limbs& c, const Limbs& d) {
+    Limbs left;
+    Limbs right;
+    Wide ac;
+    Wide bd;
+    Wide both;
+    carry::add_limbs<kLimbs>(left.data(), a.data(), b.data());
+    carry::add_limbs<kLimbs>(right.data(), c.data(), d.data());
+    product(ac, a, c);
+    product(bd, b, d);
+    product(both, left, right);
+    carry::subtract_limbs<2 * kLimbs>(both.data(), both.data(), ac.data());
+    carry::subtract_limbs<2 * kLimbs>(both.data(), both.data(), bd.data());
+    add_p_if(carry::subtract_limbs<2 * kLimbs>(ac.data(), ac.data(), bd.data()), &ac[kLimbs]);
+    montgomery(im, both);
+    montgomery(re, ac);
+  }
+
+  // A product has room for one factor below 2p.
+  WARPSIDE_INLINE static void square_complex(Limbs& re, Limbs& im, const Limbs& a, const Limbs& b) {
+    Limbs twice;
+    Limbs sum;
+    Limbs difference;
+    carry::add_limbs<kLimbs>(twice.data(), a.data(), a.data());
+    carry::add_limbs<kLimbs>(sum.data(), a.data(), b.data());
+    subtract(difference, a, b);
+    multiply(im, twice, b);
+    multiply(re, sum, difference);
   }
 
   WARPSIDE_INLINE static void reduce(Limbs& /*sum*/) {}
@@ -89,76 +115,66 @@ class Portable {
   WARPSIDE_INLINE static bool any(Word mask) { return mask != 0; }
 
  private:
-  using Product = std::array<Word, 2 * kLimbs>;
+  using Wide = std::array<Word, 2 * kLimbs>;
 
   WARPSIDE_INLINE static const Constants& constants() { return constants_of<Constants, Field>(); }
 
-  // Column k sums the products of limbs i and k - i, for i in [first_of(k), end_of(k)).
-  WARPSIDE_INLINE static constexpr int first_of(int k) { return larger(0, k - kLimbs + 1); }
-  WARPSIDE_INLINE static constexpr int end_of(int k) { return smaller(k + 1, kLimbs); }
-
-  template <class Body>
-  WARPSIDE_INLINE static void for_each_column(Body body) {
-    for_each_index<kIsUnrolled>(0, 2 * kLimbs, body);
-  }
-
-  // Those of column k, up to i = end.
-  WARPSIDE_INLINE static void add_products(carry::Column& column, int k, int end, const Limbs& a,
-                                           const Limbs& b) {
-    for_each_index<kIsUnrolled>(first_of(k), end,
-                                [&](int i) WARPSIDE_INLINE_LAMBDA { column.add_product(a[i], b[k - i]); });
-  }
-
-  WARPSIDE_OUTLINE static void product(Product& t, const Limbs& a, const Limbs& b) {
-    carry::Column column;
-    for_each_column([&](int k) WARPSIDE_INLINE_LAMBDA {
-      add_products(column, k, end_of(k), a, b);
-      t[k] = column.next();
+  WARPSIDE_INLINE static void product(Wide& t, const Limbs& a, const Limbs& b) {
+    radix64::with_fastest_row([&]<class Row>(Row /*row*/) WARPSIDE_INLINE_LAMBDA {
+      radix64::Product<Row>::template multiply<kLimbs>(t.data(), a.data(), b.data());
     });
   }
 
   // out = t / R mod p. Requires t < R * p.
-  WARPSIDE_OUTLINE static void montgomery(Limbs& out, const Product& t) {
+  WARPSIDE_INLINE static void montgomery(Limbs& out, Wide& t) {
+    radix64::with_fastest_row([&]<class Row>(Row /*row*/) WARPSIDE_INLINE_LAMBDA { clear_low_half<Row>(t); });
+    subtract_p_if_at_least(out.data(), &t[kLimbs]);
+  }
+
+  // Gives the high half of t what it would hold after adding the multiple q p that clears the low half. The
+  // limbs of q replace the low half. Where p + 1 has zero limbs, each is the very limb that it clears.
+  template <class Row>
+  WARPSIDE_OUTLINE static void clear_low_half(Wide& t) {
+    using P = radix64::Product<Row>;
     const Constants& p = constants();
-    Limbs q;
-    Limbs high;
-    carry::Column column;
-    for_each_column([&](int k) WARPSIDE_INLINE_LAMBDA {
-      const int zeros = kIsUnrolled ? kFixedZeroLimbs<Field, kLimbBits> : p.zeros;
-      column.add_limbs(t[k]);
-      add_products(column, k, end_of(k - larger(1, zeros)), q, p.reducer);
-      if (k < kLimbs && zeros > 0) {
-        q[k] = column.next();
-      } else if (k < kLimbs) {
-        q[k] = column.low() * p.minus_inverse;
-        column.add_product(q[k], p.modulus[0]);
-        column.next();
-      } else {
-        high[k - kLimbs] = column.next();
-      }
-    });
-    difference(out.data(), high.data(), p.modulus.data());
+    if constexpr (kFixedZeros > 0) {
+      constexpr int kRest = kLimbs - kFixedZeros;
+      static_assert(kRest <= radix64::kLargestTile);
+      radix64::Window window{};
+      P::template add_rows<kRest, true>(&t[kFixedZeros], window, &p.reducer[kFixedZeros], t.data(), 0,
+                                        kLimbs);
+      P::template add_window<kRest>(&t[kLimbs + kFixedZeros], window, 0);
+    } else {
+      uint8_t carried = 0;
+      for_each_index<kLimbs == kTile>(0, kLimbs / kTile, [&](int tile) WARPSIDE_INLINE_LAMBDA {
+        Word* const q = &t[tile * kTile];
+        radix64::Window window{};
+        if (kLimbs == kTile || p.zeros == 0) {
+          constexpr int kStart = radix64::kStartOfWindow<kTile>;
+          WARPSIDE_UNROLL
+          for (int i = 0; i < kTile; i++) window[kStart + i] = q[i];
+          WARPSIDE_UNROLL
+          for (int i = 0; i < kTile; i++) {
+            q[i] = window[kStart] * p.minus_inverse;
+            Row::template add<kTile>(window, p.reducer.data(), q[i], 0);
+          }
+        }
+        P::template add_rows<kTile, false>(q, window, q, p.reducer.data(), larger(kTile, p.zeros), kLimbs);
+        carried = P::template add_window<kTile>(q + kLimbs, window, carried);
+      });
+    }
   }
 
-  template <int Count>
-  WARPSIDE_INLINE static void add_limbs(Word* out, const Word* a, const Word* b) {
-    uint8_t carried = 0;
-    WARPSIDE_UNROLL
-    for (int i = 0; i < Count; i++) out[i] = carry::add(a[i], b[i], carried);
+  WARPSIDE_INLINE static void subtract_p_if_at_least(Word* out, const Word* a) {
+    Limbs less;
+    const uint8_t negative = carry::subtract_limbs<kLimbs>(less.data(), a, constants().modulus.data());
+    carry::select_limbs<kLimbs>(out, negative, a, less.data());
   }
 
-  // out = a - b, plus p if that is negative.
-  WARPSIDE_INLINE static void difference(Word* out, const Word* a, const Word* b) {
-    Limbs wrapped;
-    uint8_t borrowed = 0;
-    WARPSIDE_UNROLL
-    for (int i = 0; i < kLimbs; i++) wrapped[i] = carry::subtract(a[i], b[i], borrowed);
-    const Word negative = ct::has_bit<Word>(borrowed, 0).bits;
-    const Limbs& modulus = constants().modulus;
-    Limbs correction;
-    WARPSIDE_UNROLL
-    for (int i = 0; i < kLimbs; i++) correction[i] = modulus[i] & negative;
-    add_limbs<kLimbs>(out, wrapped.data(), correction.data());
+  WARPSIDE_INLINE static void add_p_if(uint8_t flag, Word* a) {
+    Limbs more;
+    carry::add_limbs<kLimbs>(more.data(), a, constants().modulus.data());
+    carry::select_limbs<kLimbs>(a, flag, more.data(), a);
   }
 };
 

@@ -54,7 +54,7 @@ class Executor {
     const Mask active = at(Stage::kValidating);
     const Curve<F> curve = Curve<F>::from_montgomery(load(&ActionJob::a), load(&ActionJob::c));
     // The caller is told anyway, and no valid curve is singular.
-    const Mask singular = ct::declassify(active & (curve.a.is_zero() | curve.d.is_zero()));
+    const Mask singular = ct::declassify(active & is_singular(curve));
     const auto draw = [&] { return Point<F>{random_element<F>(random_), F::encoded_one()}; };
     const Verdict<F> verdict = examine_order(plan_, curve, draw, active & ~singular, pieces_);
     if (pieces_.is_paused()) return;
@@ -113,7 +113,12 @@ class Executor {
     });
   }
 
-  WARPSIDE_INLINE void end_round(int round, const Curve<F>& curve, Mask active) {
+  WARPSIDE_INLINE void end_round(int round, const Curve<F>& curve, Mask lanes) {
+    // A job that has not passed its first test has taken no step. Validation will find out why.
+    const Mask active = lanes & first_test_is(FirstTest::kNotNeeded, jobs_);
+    move_to(Stage::kValidating, lanes & ~active);
+    set_first_test(FirstTest::kNotNeeded, jobs_, lanes);
+
     F a = load(&ActionJob::a);
     F c = load(&ActionJob::c);
     a.assign_if(active, curve.coefficient());

@@ -21,6 +21,13 @@ enum class Stage : uint8_t {
   kValidating,
 };
 
+// The test of its curve that a job takes in its first round, in place of kValidating. See validation.h.
+enum class FirstTest : uint8_t {
+  kNotNeeded = 0,  // or passed
+  kPending,
+  kFailed,
+};
+
 // An exponent is stored as its absolute value, with this bit set if it is negative.
 inline constexpr int kSignBit = 7;
 
@@ -46,6 +53,7 @@ struct alignas(16) ActionJob {
   uint8_t search_phase;
   uint8_t round;  // the next one of the plan
   Stage stage;
+  FirstTest first_test;
   uint32_t slot;  // 1 + its place in the memory of a device that keeps it, or else 0
 
   // For the host alone. It applies exponents beyond kMaxBound in several passes, and starts the job again for

@@ -10,6 +10,7 @@
 #include "kernels/isogeny/isogeny.h"
 #include "kernels/isogeny/step.h"
 #include "kernels/isogeny/strategy.h"
+#include "kernels/isogeny/validation.h"
 
 namespace warpside {
 
@@ -136,12 +137,15 @@ class SimbaBatch {
     Mask succeeded = Mask::none();
     pieces_.run_with(succeeded)([&] {
       pieces_.run([&] {
+        const Mask untested = active_ & first_test_is(FirstTest::kPending, jobs_);
+        if (F::any_vartime(untested)) take_first_test(plan_, jobs_, untested, curve, kernel, l);
+        const Mask valid = active_ & first_test_is(FirstTest::kNotNeeded, jobs_);
         // The points lose their factor l even in lanes where no isogeny follows: a later kernel would
         // otherwise have composite order.
         for (int k = 0; k < others; k++) multiply(curve, state_.points[k], l);
         // A step succeeds with probability 1 - 1 / l.smallest whatever the key, so its outcome is public.
         succeeded = ct::declassify(Failures::succeeds(~kernel.is_identity(), coin_keeps(l, random), is_real) &
-                                   active_ & owes(jobs_, step.group()));
+                                   valid & owes(jobs_, step.group()));
       });
       pieces_.run([&] {
         if (F::any_vartime(succeeded))

@@ -10,9 +10,17 @@
 // therefore one of them with a chance of at most 8 / sqrt(p). Where that is below 2^-128 and the peer cannot
 // predict the point, the plan asks for no order at all, and the tree of order.h is one pass over the primes.
 // A small p whose odd primes are too few for a proof gets the same test, with enough points to reach 2^-128.
+//
+// An action takes that test for free. Its first kernel is a random point times all of p + 1 but the kernel's
+// degree, so one more small multiplication gives the answer, and the key has no say in it. That point comes
+// from Elligator, which gives each abscissa at most 8 times the chance that a uniform draw does, but keeps to
+// the curve or to its twist. So it passes wrongly with a chance of about 16 / sqrt(p). A job that fails there
+// takes no step, and goes on to the ordinary test, which finds the cause. Together, the two stay below 2^-128
+// from 267 bits on.
 #pragma once
 
 #include "kernels/isogeny/jacobi.h"
+#include "kernels/isogeny/job.h"
 #include "kernels/isogeny/order.h"
 
 namespace warpside {
@@ -22,6 +30,11 @@ struct Verdict {
   typename F::Mask supersingular;
   typename F::Mask ordinary;
 };
+
+template <class F>
+WARPSIDE_INLINE typename F::Mask is_singular(const Curve<F>& curve) {
+  return curve.a.is_zero() | curve.d.is_zero();
+}
 
 // Tries the point that draw() gives on the nonsingular curves in the lanes of `active`.
 template <class F, class Draw>
@@ -55,6 +68,32 @@ template <class F>
 WARPSIDE_INLINE typename F::Mask on_surface(const Plan& plan, const Curve<F>& curve, typename F::Mask lanes) {
   if (plan.twos == 2) return F::Mask::none();
   return ct::declassify(lanes & is_square(curve.a * curve.d));
+}
+
+template <class Word>
+WARPSIDE_INLINE ct::Mask<Word> first_test_is(FirstTest state, const Pack<Word, ActionJob>& jobs) {
+  return ct::equal(jobs.gather([](const ActionJob& job) { return static_cast<uint8_t>(job.first_test); }),
+                   broadcast<Word>(static_cast<uint8_t>(state)));
+}
+
+template <class Word>
+WARPSIDE_INLINE void set_first_test(FirstTest state, const Pack<Word, ActionJob>& jobs,
+                                    ct::Mask<Word> lanes) {
+  jobs.scatter(lanes.as_bit(), [&](ActionJob& job, uint32_t is_set) {
+    if (is_set != 0) job.first_test = state;
+  });
+}
+
+// Settles the first test of the jobs in `lanes`, given a random point times all of p + 1 but the prime l.
+// Only the verdict is made public: every valid curve passes, whatever the key.
+template <class F>
+WARPSIDE_OUTLINE void take_first_test(const Plan& plan, const Pack<typename F::Word, ActionJob>& jobs,
+                                      typename F::Mask lanes, const Curve<F>& curve, Point<F> point,
+                                      const Degree<typename F::Word>& l) {
+  multiply(curve, point, l);
+  const auto supersingular = ct::declassify(lanes & point.is_identity() & ~is_singular(curve));
+  set_first_test(FirstTest::kFailed, jobs, lanes);
+  set_first_test(FirstTest::kNotNeeded, jobs, supersingular & ~on_surface(plan, curve, supersingular));
 }
 
 }  // namespace warpside

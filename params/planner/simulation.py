@@ -13,6 +13,7 @@ from strategy import Strategy
 
 BATCH = 64  # kDefaultCpuBatch
 KEY_STEPS = 56  # that regrouping_key looks at
+FEWEST_BITS_TO_VALIDATE_IN_FIRST_ROUND = 267  # Plan::validates_in_first_round
 T = TypeVar("T")
 
 
@@ -39,6 +40,8 @@ def order_tree(costs: Costs, first: int, end: int, lowest: int) -> float:
 
 def validation(costs: Costs) -> float:
     check = costs.space.validation
+    if not check.log2_order and costs.space.field.bits >= FEWEST_BITS_TO_VALIDATE_IN_FIRST_ROUND:
+        return costs.prime_chain[-1]
     logs = [scaled_log2(prime) for prime in costs.space.field.primes]
     enough = max(i for i in range(len(logs)) if sum(logs[i:]) >= check.log2_order)
     points = 1 if check.log2_order else check.max_rounds

@@ -20,7 +20,7 @@ FIELD_KEYS = {"primes", "twos"}
 SET_KEYS = {"field", "private_key", "variant", "derandomized", "group_sizes", "bounds", "log2_keys"}
 SET_KEYS |= {"curves", "compatible_with", "security", "name", "group_bounds", "plan", *FIELD_KEYS}
 SHIPPED_FIELDS = Path(__file__).parents[1] / "fields"
-MAX_DEGREE_IN_GROUP = 4095  # See kernels/isogeny/coin.h.
+MAX_DEGREE_IN_GROUP = 4095  # kLargestDegreeInGroup
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 // Runs the product's code with keys, peers and randomness marked as undefined, so that valgrind, cudasim or
 // MemorySanitizer reports every branch and address that depends on them.
 //
-//   constant_time portable|avx2|avx512|avx512-lone|cuda|cuda-fp64 all|quick|brief|planted
+//   constant_time portable|portable-adx|avx2|avx512|avx512-lone|cuda|cuda-fp64 all|quick|brief|planted
 //
 // Every variant runs whole on a toy field, and real sets of every field for part of a round. `all` adds
 // the remaining sets and whole real exchanges, for which a simulated GPU is too slow. The tensor cores need
@@ -21,6 +21,7 @@
 #include "host/chains/fields.h"
 #include "host/workload/direct_run.h"
 #include "kernels/common/ct.h"
+#include "kernels/fp_cpu/row.h"
 #include "params/chain_fields.h"
 #include "params/embedded.h"
 #include "tests/support/direct.h"
@@ -346,9 +347,9 @@ int main(int argc, char** argv) try {
   using warpside::Backend;
   using warpside::GpuMultiplier;
   constexpr int kSkipped = 77;
-  warpside::require(
-      argc == 3,
-      "usage: constant_time portable|avx2|avx512|avx512-lone|cuda|cuda-fp64 all|quick|brief|planted");
+  warpside::require(argc == 3,
+                    "usage: constant_time portable|portable-adx|avx2|avx512|avx512-lone|cuda|cuda-fp64 "
+                    "all|quick|brief|planted");
   const std::string name = argv[1];
   const Backend backend = name.starts_with("cuda")     ? Backend::kCuda
                           : name.starts_with("avx512") ? Backend::kAvx512
@@ -358,6 +359,8 @@ int main(int argc, char** argv) try {
     std::printf("skipped: %s\n", reason.c_str());
     return kSkipped;
   }
+  // valgrind runs MULX and ADX, but hides them from the program.
+  warpside::radix64::uses_adx = name == "portable-adx";
   const GpuMultiplier multiplier = name == "cuda-fp64" ? GpuMultiplier::kFp64 : GpuMultiplier::kInteger;
   warpside::check(backend, warpside::testing::rig_of(backend, multiplier, name == "avx512-lone"), argv[2]);
   return 0;

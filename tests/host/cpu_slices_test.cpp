@@ -79,7 +79,6 @@ TEST(CpuSlices, TwoBatchesTakeTurnsWithinTheirRounds) {
 TEST(CpuSlices, APausedPackGoesOnWithoutItsReleasedJobs) {
   CpuDevice device = always_pausing();
   Derives actions(4);
-  while (actions.jobs[0].stage == Stage::kValidating) actions.advance(device);
   for (int i = 0; i < 20; i++) actions.advance(device);
   for (const int i : {0, 2}) {
     ActionJob* const job = &actions.jobs[i];

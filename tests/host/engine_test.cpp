@@ -246,7 +246,7 @@ TEST(SelfTest, CatchesADeviceThatIsWrongInOneJob) {
     CpuDevice sound{cpu_backend(Backend::kAuto).kernels};
     std::function<void(ActionJob&)> fault = [](ActionJob& /*job*/) {};
   } device;
-  const Actions actions({kCatalog.fields, {find_set(kCatalog, kSet), 1}});
+  const Actions actions(Catalog{kCatalog.fields, {find_set(kCatalog, kSet), 1}});
   const Chains chains(kChainFields);
   actions.self_test(device, actions.programs().at(0), 3);
 

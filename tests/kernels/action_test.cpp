@@ -167,6 +167,72 @@ TYPED_TEST(ActionTest, RawActionsAmongInvalidCurves) {
   }
 }
 
+// The toy fields are too small to get a first test by themselves.
+TYPED_TEST(ActionTest, AJobThatFailsItsFirstTestGetsTheCauseAndLeavesTheOthersTheirResults) {
+  const Reference f(*find_set(toy::kCatalog, "csidh-63")->field);
+  std::vector<int> exponents(f.primes.size());
+  exponents[0] = exponents[5] = 1;
+  const Int a = f.act(0, exponents);
+  const std::vector<Code> codes{Code::kOk, Code::kOrdinaryCurve, Code::kOk, Code::kSingularCurve, Code::kOk};
+  // Under a bound of zero there is no step, and so no first test.
+  for (const uint32_t bound : {1, 0}) {
+    for (int& exponent : exponents) exponent *= static_cast<int>(bound);
+    const ActionTask task(toy::kCatalog,
+                          {.set = "csidh-63",
+                           .operation = Operation::kAct,
+                           .secrets = {signed_bytes(exponents)},
+                           .curves = {f.encode(a), f.encode(a + 1), f.encode(a), f.encode(2), f.encode(a)},
+                           .bounds = {bound}});
+    const RandomSource random = seeded_random(5);
+    std::vector<ActionJob> jobs(codes.size());
+    std::vector<Result> results(jobs.size());
+    for (size_t i = 0; i < jobs.size(); i++) {
+      ASSERT_TRUE(start_job(task, i, random, jobs[i], results[i]));
+      jobs[i].stage = Stage::kActing;
+      jobs[i].first_test = FirstTest::kPending;
+    }
+    run_to_end<Actions>(*this->rig().make_device(Kernels::kToy), task.plan(), jobs);
+    for (size_t i = 0; i < jobs.size(); i++) {
+      task.finish(jobs[i], results[i]);
+      const bool is_valid = codes[i] == Code::kOk;
+      EXPECT_EQ(results[i].status.code, codes[i]) << i;
+      EXPECT_EQ(results[i].curve, is_valid ? f.encode_secret(f.act(a, exponents)) : SecretBytes{}) << i;
+      const bool was_validated = jobs[i].validation_rounds_left < task.plan().validation.max_rounds;
+      EXPECT_EQ(was_validated, !is_valid || bound == 0) << i;
+    }
+  }
+}
+
+TYPED_TEST(ActionTest, DifferentPublicVectorsShareGroupsOfPrimes) {
+  const FieldData& field = *find_set(toy::kCatalog, "csidh-63")->field;
+  const Reference f(field);
+  std::mt19937 random(8);
+  Request request{.set = "csidh-63", .operation = Operation::kActPublicVartime};
+  std::vector<SecretBytes> expected;
+  for (int i = 0; i < 8; i++) {
+    std::vector<int> exponents(f.primes.size());
+    for (size_t k = i % 4; k < exponents.size(); k += 4) exponents[k] = random() % 2 == 0 ? 3 : -2;
+    request.secrets.push_back(signed_bytes(exponents));
+    expected.push_back(f.encode_secret(f.act(0, exponents)));
+  }
+  request.secrets.emplace_back(3);
+  expected.emplace_back();
+  const ActionTask task(toy::kCatalog, request, 8);
+  ASSERT_LT(task.plan().group_count, task.plan().prime_count);
+  const auto results = run_task(*this->rig().make_device(Kernels::kToy), task, seeded_random(9));
+  for (size_t i = 0; i < results.size(); i++) EXPECT_EQ(results[i].curve, expected[i]) << i;
+  EXPECT_EQ(results.back().status.code, Code::kWrongLength);
+
+  // Groups gain nothing in one lane or for equal vectors, and their sums must fit a pass.
+  EXPECT_EQ(&ActionTask(toy::kCatalog, request, 1).plan(), field.plan);
+  Request equal = request;
+  equal.secrets.assign(8, request.secrets[0]);
+  EXPECT_EQ(&ActionTask(toy::kCatalog, equal, 8).plan(), field.plan);
+  for (size_t i = 0; i < 8000; i++) request.secrets.push_back(SecretBytes(request.secrets[i % 8]));
+  request.secrets[0][0] = request.secrets[0][1] = 64;
+  EXPECT_EQ(&ActionTask(toy::kCatalog, request, 8).plan(), field.plan);
+}
+
 TYPED_TEST(ActionTest, AJobThatStopsEarlyGivesNoCurve) {
   const ActionTask task(toy::kCatalog, {.set = "csidh-63", .operation = Operation::kGenerate, .count = 1});
   ActionJob job{};

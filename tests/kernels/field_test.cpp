@@ -3,16 +3,41 @@
 
 #include <algorithm>
 #include <cstring>
+#include <type_traits>
 
+#include "kernels/fp_cpu/row.h"
 #include "params/chain_fields.h"
 #include "tests/support/backends.h"
 
 namespace warpside::testing {
 namespace {
 
+// The portable code as it runs on a processor without MULX and ADX.
+struct OnPlainRows : On<Backend::kPortable> {};
+
 template <class T>
-using FieldTest = BackendTest<T>;
-TYPED_TEST_SUITE(FieldTest, Backends, BackendNames);
+struct FieldTest : BackendTest<T> {
+  FieldTest() { radix64::uses_adx = used_adx && !std::is_same_v<T, OnPlainRows>; }
+  ~FieldTest() override { radix64::uses_adx = used_adx; }
+
+  // Calls check(bench) for a made-up modulus, if the back end has that width.
+  template <class Check>
+  void with_modulus(int width, const Int& p, Check check) const {
+    Plan plan = *kCatalog.fields[0].plan;
+    plan.width = width;
+    plan.modulus = {static_cast<int>(mpz_sizeinbase(p.get_mpz_t(), 2)), to_words(p), {}};
+    const FieldData field{"a made-up field", plan.modulus.bits, plan.modulus.words, {}, {}, {}, {}, &plan};
+    std::vector<Bench> benches;
+    this->add_bench(benches, field);
+    for (Bench& f : benches) {
+      f.p = p;
+      check(f);
+    }
+  }
+
+  const bool used_adx = radix64::uses_adx;
+};
+TYPED_TEST_SUITE(FieldTest, BackendsAnd<OnPlainRows>, BackendNames);
 
 // Values next to 0, p, the limb boundaries of every radix and the ties of FP64 rounding, and long runs
 // of ones and zeros.
@@ -80,23 +105,16 @@ TYPED_TEST(FieldTest, ArithmeticEqualsGmpForAnyModulusOfEachWidth) {
     const int bits = kWidths[width];
     std::vector<Int> moduli{(Int(kTopWordLimit) << (bits - 32)) - 1, (Int(kTopWordLimit) << (bits - 32)) - 5,
                             419};
-    for (const int twos : {571, 572, 1092}) {
+    for (const int twos : {511, 512, 571, 572, 1092}) {
       if (twos + 100 < bits)
         moduli.emplace_back(((Int(1) << (bits - twos - 2)) / 3 | 1) * (Int(1) << twos) - 1);
     }
     for (const Int& p : moduli) {
-      Plan plan = *kCatalog.fields[0].plan;
-      plan.width = width;
-      plan.modulus = {static_cast<int>(mpz_sizeinbase(p.get_mpz_t(), 2)), to_words(p), {}};
-      const FieldData field{"a made-up field", plan.modulus.bits, plan.modulus.words, {}, {}, {}, {}, &plan};
-      std::vector<Bench> benches;
-      this->add_bench(benches, field);
-      for (Bench& f : benches) {
-        f.p = p;
+      this->with_modulus(width, p, [&](const Bench& f) {
         const auto values = stressing_values(p, 4);
         check_arithmetic(f, {p - 1, p / 2, values.rbegin()[0], values.rbegin()[1]},
                          {p - 1, values.rbegin()[2]});
-      }
+      });
     }
   }
 }
@@ -172,6 +190,26 @@ TYPED_TEST(FieldTest, InversesAndCharactersEqualGmp) {
       ASSERT_EQ(from_words(probe.out[0]), f.mod(f.inverse(a) << (2 * f.kernel.radix_bits))) << a;
       // R is a square, so a representative has its element's character.
       ASSERT_EQ(probe.flag == 1, mpz_legendre(a.get_mpz_t(), f.p.get_mpz_t()) >= 0) << a;
+    }
+  }
+}
+
+// Small values and their negatives make long runs of halvings and of swaps, and Jacobi symbols need no prime.
+TYPED_TEST(FieldTest, CharactersEqualGmpForModuliOfManyLengths) {
+  for (const int bits : {3, 29, 30, 31, 32, 59, 60, 61, 90, 255, 510}) {
+    for (const Int& p : {Int((Int(1) << bits) - 1), Int(((Int(1) << bits) * 5 / 7) | 3)}) {
+      this->with_modulus(0, p, [&](const Bench& f) {
+        std::vector<Probe> probes;
+        for (const Int& a : stressing_values(p, 12)) {
+          if (gcd(a, p) == 1) probes.push_back({{to_words(a % p)}, {}, 0, 0});
+        }
+        if (TypeParam::kBackend == Backend::kCuda) probes.erase(probes.begin(), probes.end() - 2);
+        f.run({ProbeKind::kPowers}, probes);
+        for (const Probe& probe : probes) {
+          const Int a = from_words(probe.in[0]);
+          EXPECT_EQ(probe.flag == 1, mpz_jacobi(a.get_mpz_t(), p.get_mpz_t()) == 1) << a << " over " << p;
+        }
+      });
     }
   }
 }

@@ -5,8 +5,10 @@
 
 #include <cmath>
 
+#include "host/actions/plans.h"
 #include "host/devices/cpu/current_modulus.h"
 #include "kernels/fp_cpu/portable.h"
+#include "kernels/isogeny/simba.h"
 #include "tests/support/backends.h"
 #include "tests/support/direct.h"
 
@@ -70,6 +72,62 @@ TEST(Validation, EveryPointOfAValidCurvePassesAndFewOfAnyOther) {
   check_shares("csidh-11");
 }
 
+// One SIMBA batch with a step in each group, on a curve that has not been validated, whose first point is x.
+// Returns whether the curve passed, and requires that nothing has changed otherwise.
+bool passes_first_test(const Plan& plan, const Exponents& key, uint32_t a, uint32_t x) {
+  using F = Fp<Portable<toy::Field>>;
+  const auto element = [](uint32_t n) { return F::from_representative({n}); };
+  ActionJob job{};
+  job.exponents = key;
+  job.first_test = FirstTest::kPending;
+  std::fill_n(job.debt.begin(), plan.group_count, 1);
+  const ActionJob before = job;
+  const Pack<uint64_t, ActionJob> pack{{&job}};
+  Pieces<F> pieces;
+  SimbaBatch<F> batch(plan, pack, F::Mask::all(), pieces);
+  for (int g = 0; g < plan.group_count; g++) batch.add_step(g, 0);
+  const auto start = Curve<F>::from_montgomery(element(a), element(1));
+  Curve<F> curve = start;
+  ChaCha<uint64_t> random{};
+  batch.run(curve, random, [&](F::Mask /*on_twist*/) { return Point<F>{element(x), element(1)}; });
+
+  if (job.first_test == FirstTest::kNotNeeded) return true;
+  EXPECT_EQ(job.first_test, FirstTest::kFailed);
+  EXPECT_TRUE(job.debt == before.debt && job.exponents == key && curve.a.limbs == start.a.limbs &&
+              curve.d.limbs == start.d.limbs);
+  return false;
+}
+
+TEST(Validation, TheFirstKernelPassesExactlyIfTheGroupOrderKillsItsPointWhateverTheKey) {
+  const FieldData& field = *find_set(toy::kCatalog, "csidh-9")->field;
+  const Reference f(field);
+  make_current<Portable<toy::Field>>(field.plan->modulus);
+  const Plan grouped = with_groups(*field.plan, {1, 2});
+  for (uint32_t a = 0; a < f.p; a++) {
+    for (uint32_t x = 0; x < f.p; x++) {
+      const bool expected = f.mod(a * a) != 4 && !f.multiply(a, Int(x), f.p + 1);
+      ASSERT_EQ(passes_first_test(*field.plan, {1, 0, 1 | 1 << kSignBit}, a, x), expected) << a << ", " << x;
+      for (const Exponents& key : {Exponents{}, Exponents{0, 0, 1}})
+        ASSERT_EQ(passes_first_test(grouped, key, a, x), expected) << a << ", " << x;
+    }
+  }
+}
+
+TEST(Validation, NoCurveOnTheSurfacePassesTheFirstTest) {
+  const FieldData& field = *find_set(toy::kCatalog, "csidh-11")->field;
+  const Reference f(field);
+  make_current<Portable<toy::Field>>(field.plan->modulus);
+  std::array<int, 2> seen{};
+  for (uint32_t a = 0; a < f.p; a++) {
+    if (f.mod(a * a) == 4 || !f.is_supersingular(a)) continue;
+    const bool is_on_surface = mpz_legendre(f.mod(Int(a) * a - 4).get_mpz_t(), f.p.get_mpz_t()) == 1;
+    seen[is_on_surface ? 1 : 0]++;
+    for (uint32_t x = 0; x < f.p; x += 7)
+      ASSERT_EQ(passes_first_test(*field.plan, {1}, a, x), !is_on_surface) << a << ", " << x;
+  }
+  EXPECT_TRUE(seen[0] > 0 && seen[1] > 0);
+}
+
 // An ordinary curve on which the first point that a seed of zeros gives has order 3.
 Bytes curve_against_the_zero_seed(const FieldData& field) {
   const Reference f(field);
@@ -109,6 +167,7 @@ TEST(Validation, SmallFieldsAndDerandomizedSetsKeepTheProof) {
     for (const SetData& set : catalog->sets) {
       const bool needs_proof = set.field->bits < 263 || set.name.starts_with("derandomized");
       EXPECT_EQ(set.plan->validation.log2_order > 128 * set.field->bits, needs_proof) << set.name;
+      EXPECT_EQ(set.plan->validates_in_first_round(), !needs_proof) << set.name;
     }
   }
 }

@@ -30,13 +30,16 @@ struct OnIfmaAlone : On<Backend::kAvx512> {
   static constexpr bool kNeedsFullPacks = false;
 };
 
-using Backends = ::testing::Types<On<Backend::kPortable>, On<Backend::kAvx2>, On<Backend::kAvx512>,
-                                  OnIfmaAlone, On<Backend::kCuda>, On<Backend::kCuda, GpuMultiplier::kFp64>>;
+template <class... More>
+using BackendsAnd =
+    ::testing::Types<On<Backend::kPortable>, On<Backend::kAvx2>, On<Backend::kAvx512>, OnIfmaAlone,
+                     On<Backend::kCuda>, On<Backend::kCuda, GpuMultiplier::kFp64>, More...>;
+using Backends = BackendsAnd<>;
 
 struct BackendNames {
   template <class T>
   static std::string GetName(int index) {
-    return std::array{"Portable", "Avx2", "Ifma", "Lone", "Gpu", "GpuFp64"}.at(index);
+    return std::array{"Portable", "Avx2", "Ifma", "Lone", "Gpu", "GpuFp64", "PlainRows"}.at(index);
   }
 };
 
