@@ -3,14 +3,16 @@
 import json
 import os
 import statistics
+from collections.abc import Sequence
 from pathlib import Path
 
 from matplotlib import pyplot
 
 import interfaces
-from program import Build, figure, one_core, table
+from program import Build, one_core, table
 
 BACKENDS = ("avx512", "avx2", "portable")
+WIDTHS = (512, 1024, 2048, 4096)
 NANOSECONDS = {"ns": 1, "us": 1000}
 
 
@@ -23,17 +25,29 @@ def kernel_nanoseconds(build: Build, pattern: str) -> dict[str, float]:
     }
 
 
-def fields(build: Build) -> str:
-    times = kernel_nanoseconds(build, "^field")
-    operations = ("multiply", "square", "add", "dot8", "character")
+def fields(build: Build, backends: Sequence[str]) -> str:
+    times = kernel_nanoseconds(build, f"^field/({'|'.join(backends)})/")
+    operations = ("multiply", "square", "add", "dot8")
     rows = [
         [f"`{backend}`", bits, *(times[f"field/{backend}/p{bits}/{name}"] for name in operations)]
-        for backend in ("avx512", "avx512-lone", "avx2", "portable")
-        for bits in (512, 1024, 2048, 4096)
+        for backend in backends
+        for bits in WIDTHS
     ]
-    return table(
-        ["Back end", "Bits", "Multiply", "Square", "Add", "A sum of 8 products", "Jacobi symbol"], rows
-    )
+    return table(["Back end", "Bits", "Multiply", "Square", "Add", "A sum of 8 products"], rows)
+
+
+def jacobi(build: Build) -> str:
+    times = kernel_nanoseconds(build, "^field/.*/(multiply|character)")
+
+    def in_products(field: str) -> float:
+        return times[f"{field}/character"] / times[f"{field}/multiply"]
+
+    rows = [
+        [f"`{backend}`", *(in_products(f"field/{backend}/p{bits}") for bits in WIDTHS)]
+        for backend in BACKENDS
+        if f"field/{backend}/p512/multiply" in times
+    ]
+    return table(["Back end", *(f"{bits} bits" for bits in WIDTHS)], rows)
 
 
 def velu(build: Build) -> str:
@@ -122,7 +136,6 @@ def scaling(build: Build) -> str:
     ((private, _), (_, public)) = build.key_pairs("ctidh-511", 2)
     derive = ["derive", "--params", "ctidh-511"]
     few, many = (build.peak_mebibytes(*derive, stdin=f"{private} {public}\n" * n) for n in (1000, 100_000))
-    vectors = ["--threads", 1, "--operation"]
     rows = [
         ["Two threads against one, `ctidh-512`", f"{two / one:.2f} times"],
         ["256 one-item gRPC calls in flight, against the library, on the same cores", f"{calls / two:.0%}"],
@@ -131,13 +144,19 @@ def scaling(build: Build) -> str:
             "Peak memory of `derive` for 1,000 streamed lines, and for 100,000",
             f"{few:.1f} and {many:.1f} MiB",
         ],
-        [
-            "Vectors like CSI-FiSh's on one thread: `act --bound 15`, and `act-public-vartime`",
-            f"{figure(build.milliseconds('csidh-512', 128, *vectors, 'act', '--bound', 15))} and "
-            f"{figure(build.milliseconds('csidh-512', 128, *vectors, 'act-public-vartime'))} ms a job",
-        ],
     ]
     return table(["", f"With {len(os.sched_getaffinity(0))} cores"], rows)
+
+
+def public_vectors(build: Build) -> str:
+    options = ["--threads", 1, "--operation"]
+    with one_core():
+        secret = build.milliseconds("csidh-512", 64, *options, "act", "--bound", 15)
+        public = build.milliseconds("csidh-512", 1000, *options, "act-public-vartime")
+    return table(
+        ["`act --bound 15`, ms a job", "`act-public-vartime`, ms a job", "Ratio"],
+        [[secret, public, f"{secret / public:.1f}"]],
+    )
 
 
 def fixed_against_random(build: Build) -> str:

@@ -19,29 +19,36 @@ from program import Build
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "docs/performance.md", ROOT / "README.md"]
+WITHOUT_IFMA = ["avx2", "portable"]
 
 
 def blocks(
     build: Build, avx_csidh: Path | None, sidh: Path | None, secsidh: Path | None, cudasim: Path | None
 ) -> dict[str, Callable[[], str]]:
     found: dict[str, Callable[[], str]] = {
-        "derive": lambda: peers.against_highctidh(build, "derive", figures.BACKENDS),
+        "derive": lambda: peers.against_highctidh(build, "derive", ["avx512"]),
+        "derive-without-ifma": lambda: peers.against_highctidh(build, "derive", WITHOUT_IFMA),
         "validate": lambda: peers.against_highctidh(build, "validate", ["avx512"]),
-        "alone": lambda: peers.against_highctidh(build, "derive", ["avx512", "avx2"], alone=True),
+        "alone": lambda: peers.against_highctidh(build, "derive", ["avx512"], alone=True),
         "plain-plans": lambda: wide_sets.plain_plans(build),
         "limit": lambda: figures.limit(build),
         "batches": lambda: figures.batch_sizes(build, ROOT / "docs/batch-size.svg"),
         "interfaces": lambda: figures.interfaces_of_derive(build),
         "languages": lambda: every_language(build),
         "scaling": lambda: figures.scaling(build),
+        "public-vectors": lambda: figures.public_vectors(build),
         "overload": lambda: overload(build),
         "fairness": lambda: fairness(build),
         "host": lambda: figures.host_capacity(build),
-        "fields": lambda: figures.fields(build),
+        "fields": lambda: figures.fields(build, ["avx512", "avx512-lone"]),
+        "fields-without-ifma": lambda: figures.fields(build, WITHOUT_IFMA),
+        "jacobi": lambda: figures.jacobi(build),
         "velu": lambda: figures.velu(build),
         "timing": lambda: figures.fixed_against_random(build),
         "chains": lambda: walks.every_field(build),
-        "compression": lambda: walks.compression(build),
+        "chains-without-ifma": lambda: walks.on_backends(build, WITHOUT_IFMA),
+        "compression": lambda: walks.compression(build, ["avx512"]),
+        "compression-without-ifma": lambda: walks.compression(build, WITHOUT_IFMA),
         "chain-interfaces": lambda: walks.interfaces(build),
     }
     if sidh:

@@ -6,6 +6,7 @@ import random
 import re
 import subprocess
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -93,28 +94,35 @@ def every_field(build: Build) -> str:
             partial(walks.milliseconds, "dual", fixed),
             partial(walks.milliseconds, "chain", given),
             partial(walks.milliseconds, "chain", given, "avx512", "--split-prime"),
-            partial(walks.milliseconds, "chain", given[:128], "avx2"),
-            partial(walks.milliseconds, "chain", given[:64], "portable"),
         ]
         rows.append([*walks.label(), *medians(runs)])
-    head = ["Fixed", "Its dual", "Given", "Given, split-prime", "Given, `avx2`", "Given, `portable`"]
+    head = ["Fixed", "Its dual", "Given", "Given, split-prime"]
     return table(["Field", "Degree", *head], rows)
 
 
-def compression(build: Build) -> str:
+def on_backends(build: Build, backends: Sequence[str]) -> str:
+    """Given chains of the even degree."""
+    rows = []
+    for walks in (Walks(build, field, 0) for field in FIELDS):
+        given = walks.second(256)
+        times = medians([partial(walks.milliseconds, "chain", given, backend) for backend in backends])
+        rows.append([f"`{walks.field}`", *times])
+    return table(["Field", *(f"`{name}`" for name in backends)], rows)
+
+
+def compression(build: Build, backends: Sequence[str]) -> str:
     rows = []
     for walks in (Walks(build, field, side) for field in COMPRESSING for side in (0, 1)):
         row: list[object] = [*walks.label()]
-        for backend, jobs in (("portable", 128), ("avx512", 512)):
+        for backend in backends:
+            jobs = 512 if backend == "avx512" else 128
             scalars = walks.scalars(jobs)
             compressed = build.run(*walks.arguments("compress"), stdin="\n".join(scalars)).split()
             runs = {"chain": walks.first(jobs), "compress": scalars, "decompress": compressed}
             plain, both, back = medians([partial(walks.milliseconds, *run, backend) for run in runs.items()])
             row += [both, f"{both / plain - 1:.0%}", back]
         rows.append(row)
-    head = [
-        cell for name in ("portable", "avx512") for cell in (f"`{name}`: compress", "Added", "Decompress")
-    ]
+    head = [cell for name in backends for cell in (f"`{name}`: compress", "Added", "Decompress")]
     return table(["Field", "Degree", *head], rows)
 
 

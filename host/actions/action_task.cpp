@@ -127,6 +127,17 @@ double ActionTask::average_steps() const {
   return steps / static_cast<double>(std::max<size_t>(1, request_.secrets.size()));
 }
 
+// The scheduler learns a device's speed from how this falls. A job that fails its first test has used a round
+// without the isogenies, and then a validation, so it gets credit for those.
+double ActionTask::cost_left(const ActionJob& job) const {
+  const double steps = job.total_debt + job.later_debt;
+  if (!validates_in_first_round() || job.stage == Stage::kActing || job.stage == Stage::kDone)
+    return cost_of(steps, job.stage == Stage::kValidating);
+  const double used =
+      cost_of(std::min<double>(steps, plan_->rounds[0].size) / 2, job.stage != Stage::kValidating);
+  return std::max(0.0, cost_of(steps, false) - used);
+}
+
 // A derandomized job keeps the seed zero. Only its validation reads that, which proves its verdict
 // from any points.
 Status ActionTask::seed_job(const RandomSource& random, ActionJob& job) const {

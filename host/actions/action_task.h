@@ -37,9 +37,7 @@ class ActionTask final : public Task {
     if (job.stage == Stage::kDone && job.later_debt > 0) start_next_pass(item, job);
   }
   void finish(const ActionJob& job, Result& result) const;
-  [[nodiscard]] double cost_left(const ActionJob& job) const {
-    return cost_of(job.total_debt + job.later_debt, job.stage == Stage::kValidating);
-  }
+  [[nodiscard]] double cost_left(const ActionJob& job) const;
 
  private:
   [[nodiscard]] double cost_of(double steps, bool validates) const {

@@ -1,8 +1,6 @@
 #include "host/actions/public_vectors.h"
 
 #include <algorithm>
-#include <map>
-#include <mutex>
 #include <numeric>
 #include <optional>
 #include <span>
@@ -10,9 +8,15 @@
 
 #include "host/actions/keys.h"
 #include "host/actions/plans.h"
+#include "host/system/append_only_list.h"
 
 namespace warpside {
 namespace {
+
+struct GroupedPlan {
+  const Plan* of_field;
+  Plan plan;
+};
 
 // Every step of a group costs as much as its largest prime, so only close neighbours share one. Groups of 4
 // to 8 primes measure about the same.
@@ -30,7 +34,8 @@ std::vector<int> sizes_of_groups(const Plan& plan) {
   return sizes;
 }
 
-// In steps, or none if some group would need more than one pass.
+// An estimate of the steps that the packs would take with groups of these sizes. There is none if a vector
+// owes some group more than fits in a job.
 std::optional<size_t> cost_in_packs(const Plan& of_field, const std::vector<int>& sizes,
                                     const Request& request, size_t lanes) {
   constexpr size_t kStepsForRound = 2;  // It draws new points.
@@ -58,11 +63,13 @@ const Plan& plan_for_public_vectors(const Plan& of_field, const Request& request
   if (!grouped || grouped >= cost_in_packs(of_field, std::vector(of_field.prime_count, 1), request, lanes))
     return of_field;
 
-  static std::mutex mutex;
-  static auto& plans = *new std::map<const Plan*, Plan>;  // Workers may read them while the process exits.
-  const std::lock_guard lock(mutex);
-  if (!plans.contains(&of_field)) plans.emplace(&of_field, with_groups(of_field, sizes));
-  return plans.at(&of_field);
+  static constinit AppendOnlyList<GroupedPlan> made;
+  const auto is_for_field = [&](const GroupedPlan& entry) { return entry.of_field == &of_field; };
+  return made.find_or_add(is_for_field,
+                          [&] {
+                            return GroupedPlan{&of_field, with_groups(of_field, sizes)};
+                          })
+      .plan;
 }
 
 }  // namespace warpside

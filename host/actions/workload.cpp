@@ -64,26 +64,36 @@ std::string_view Actions::field_name(const Program& program) const {
 }
 
 // Each job validates a curve and acts on it. Where the image is known, one more job must find a curve
-// ordinary. Elsewhere, the image of A = 0 must pass validation, and the opposite vector must lead back.
+// ordinary. Elsewhere, the image of A = 0 must pass validation, and the opposite vector must lead back. An
+// action may validate in its first round, so the valid curves also go through validation alone.
 void Actions::self_test(Device& device, const Program& program, size_t jobs) const {
   // The known curves are in the kernels' format.
   SetData set = *set_in(program.field);
   set.curve_format = CurveFormat::kMontgomery;
   const FieldData& field = *set.field;
-  const auto act = [&](int sign, std::vector<Bytes> curves) {
-    SecretBytes vector(field.plan->prime_count);
-    vector.front() = static_cast<uint8_t>(sign);
-    vector.back() = static_cast<uint8_t>(-sign);
-    Request request{.set = std::string(set.name),
-                    .operation = Operation::kActPublicVartime,
-                    .secrets = {vector},
-                    .curves = std::move(curves)};
+  const std::string name(set.name);
+  const auto run = [&](Request request) {
     auto results =
         run_task(device, ActionTask({served().fields, {&set, 1}}, std::move(request)), system_random);
     for (const Result& result : results) {
       if (result.status.code == Code::kRandomFailure) throw std::runtime_error(result.status.message);
     }
     return results;
+  };
+  const auto act = [&](int sign, std::vector<Bytes> curves) {
+    SecretBytes vector(field.plan->prime_count);
+    vector.front() = static_cast<uint8_t>(sign);
+    vector.back() = static_cast<uint8_t>(-sign);
+    return run({.set = name,
+                .operation = Operation::kActPublicVartime,
+                .secrets = {vector},
+                .curves = std::move(curves)});
+  };
+  const auto require_valid = [&](std::vector<Bytes> curves) {
+    for (const Result& result :
+         run({.set = name, .operation = Operation::kValidate, .curves = std::move(curves)})) {
+      if (!result.status.ok()) throw WrongAnswer::in_field(field.name);
+    }
   };
   const auto require_images = [&](std::span<const Result> results, const SecretBytes& image) {
     if (std::ranges::any_of(results, [&](const Result& result) { return result.curve != image; }))
@@ -94,9 +104,11 @@ void Actions::self_test(Device& device, const Program& program, size_t jobs) con
     std::vector<Bytes> images;
     for (const Result& result : act(1, std::vector(jobs, Bytes(field.bytes()))))
       images.emplace_back(result.curve.begin(), result.curve.end());
+    require_valid(images);
     return require_images(act(-1, images), SecretBytes(field.bytes()));
   }
   std::vector curves(jobs, bytes_of<Bytes>(field.known_curve));
+  require_valid(curves);
   curves.push_back(bytes_of<Bytes>(field.encoded_one));  // A = 1
   const std::vector<Result> results = act(1, curves);
   require_images(std::span(results).first(jobs), bytes_of<SecretBytes>(field.known_image));

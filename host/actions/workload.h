@@ -40,7 +40,7 @@ class Actions final : public Workload {
   static const Plan& plan_of(const Plan& plan) { return plan; }
   static std::span<const uint32_t> tables_of(const Plan& /*plan*/) { return {}; }
 
-  // Actions wait until every job of their batch is validated, so that they start in full packs.
+  // Actions wait for any job of their batch that is still validating or searching, to keep their packs full.
   static int progress(const Job& job) { return is_preparing(job) ? -1 : job.round; }
   static int pack_key(const Job& job) { return phase_of(job); }
   static void sort_for_packs(const Plan& plan, std::vector<Job*>& jobs);

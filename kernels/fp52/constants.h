@@ -27,15 +27,15 @@ WARPSIDE_ALSO_ON_HOST constexpr std::array<T, Count> in_every_lane(const std::ar
   return spread;
 }
 
-// 2^-52 mod p, by halving 1.
-template <int Count>
-WARPSIDE_ALSO_ON_HOST constexpr std::array<uint64_t, Count> inverse_of_radix(const Modulus& modulus) {
+// x / 2^52 mod p, by halving.
+template <size_t Count>
+WARPSIDE_ALSO_ON_HOST constexpr std::array<uint64_t, Count> over_radix(const Modulus& modulus,
+                                                                       std::array<uint64_t, Count> x) {
   const auto p = modulus_limbs<kLimbBits, Count>(modulus);
-  std::array<uint64_t, Count> x{1};
   for (int step = 0; step < kLimbBits; step++) {
     const uint64_t is_odd = x[0] & 1;
     uint64_t sum = 0;
-    for (int i = 0; i < Count; i++) {
+    for (size_t i = 0; i < Count; i++) {
       sum = x[i] + is_odd * p[i] + (sum >> kLimbBits);
       if (i > 0) x[i - 1] |= (sum & 1) << (kLimbBits - 1);
       x[i] = (sum & kLimbMask) >> 1;
@@ -56,26 +56,27 @@ WARPSIDE_INLINE constexpr std::array<uint64_t, 2 * Count> eighth_of_r_times_p() 
   return columns;
 }
 
-// For Tiles tiles of Tile limbs.
-template <class Word, class Factor, int Tiles, int Tile>
+// For Tiles tiles of Tile limbs, and folds that move a column up by as many as Reach places.
+template <class Word, class Factor, int Tiles, int Tile, int Reach>
 struct Constants {
   static constexpr int kLimbs = Tiles * Tile;
 
   WARPSIDE_ALSO_ON_HOST constexpr explicit Constants(const Modulus& p)
-      : zero_tiles(Tiles > 1 ? (zero_limbs(p, kLimbBits) - 1) / Tile : 0),
+      : zero_tiles(Tiles > 1 ? (zero_limbs(p, kLimbBits) - Reach) / Tile : 0),
         minus_inverse(
             in_every_lane<Factor>(minus_inverse_of(limb_of<uint64_t, 64, 32>(p.words, 0)) & kLimbMask)),
-        fold(in_every_lane<Factor>(inverse_of_radix<kLimbs>(p))),
         reducer(in_every_lane<Factor>(reducer_limbs<kLimbBits, kLimbs>(p, zero_tiles > 0))) {
+    std::array<uint64_t, kLimbs> weight{1};
+    for (auto& fold : folds) fold = in_every_lane<Factor>(weight = over_radix(p, weight));
     for (int k = 0; k < 3; k++)
       multiples[k] = in_every_lane<Word>(modulus_limbs<kLimbBits, kLimbs>(p, 1 << k));
   }
 
-  int zero_tiles;  // at the low end of both (p + 1) / 2^52 and p + 1
+  int zero_tiles;  // at the low end of p + 1 and of every fold
   Factor minus_inverse;
-  alignas(16) alignas(Factor) std::array<Factor, kLimbs> fold;  // 2^-52 mod p
-  std::array<Factor, kLimbs> reducer;                           // p + 1 if there are zero tiles, or else p
-  std::array<std::array<Word, kLimbs>, 3> multiples{};          // p, 2p and 4p
+  alignas(16) alignas(Factor) std::array<std::array<Factor, kLimbs>, Reach> folds{};  // 2^(-52 (i + 1)) mod p
+  std::array<Factor, kLimbs> reducer;                   // p + 1 if there are zero tiles, or else p
+  std::array<std::array<Word, kLimbs>, 3> multiples{};  // p, 2p and 4p
 };
 
 }  // namespace warpside::fp52

@@ -24,6 +24,10 @@ inline constexpr uint64_t kLimbMask = (uint64_t{1} << kLimbBits) - 1;
 // The most limbs for which one operand and the columns it touches fit in 32 registers.
 inline constexpr int kLargestTile = 10;
 
+// Whether a row of a tile takes longer to give its first column than to issue.
+template <class M>
+concept HasLongLatency = M::kHasLongLatency;
+
 template <class M>
 struct Product {
   using Word = typename M::Word;
@@ -72,15 +76,20 @@ struct Product {
     for (size_t i = 0; i < N; i++) to[i] = words[i];
   }
 
-  // Takes from columns[0..2N) the biases of N rows, each of the products [From, To). Row i starts at
-  // column i, or at i + 1 if it is one of the first Shifted.
-  template <int N, int Shifted = 0, int From = 0, int To = N>
+  // The column at which a row starts, if each of the first `shifted` rows starts up to `reach` columns higher
+  // than its own number, but none of those beyond column `shifted`.
+  WARPSIDE_INLINE static constexpr int start_of_row(int row, int shifted, int reach) {
+    return row < shifted ? smaller(row + reach, shifted) : row;
+  }
+
+  // Takes from columns[0..2N) the biases of N such rows, each of the products [From, To).
+  template <int N, int Shifted = 0, int Reach = 1, int From = 0, int To = N>
   WARPSIDE_INLINE static void cancel_bias(Word* columns) {
     constexpr auto kBias = [] {
       std::array<uint64_t, 2 * N> bias{};
       for (int i = 0; i < N; i++) {
         for (int j = From; j < To; j++) {
-          const int k = i + j + (i < Shifted ? 1 : 0);
+          const int k = start_of_row(i, Shifted, Reach) + j;
           bias[k] += M::kLowBias;
           bias[k + 1] += M::kHighBias;
         }

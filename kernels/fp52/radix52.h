@@ -33,6 +33,9 @@ class Radix52 {
   static constexpr int kProductsInColumns = (2047 - 2 * kTile * kTiles) / (2 * kTile * kTiles * kTiles);
   static_assert(kProductsInColumns > 0);
   using P = fp52::Product<M>;
+  // How many columns a fold may go up: see kFolds. Going further than one costs a table for each distance,
+  // and was measured to pay at these sizes.
+  static constexpr int kReach = fp52::HasLongLatency<M> && (kTiles == 2 || kTiles == 4) ? kTile - 2 : 1;
 
  public:
   using Field = FieldT;
@@ -40,7 +43,7 @@ class Radix52 {
   static constexpr int kLimbBits = fp52::kLimbBits;
   static constexpr int kLimbs = kTiles * kTile;
   using Limbs = typename M::template Limbs<kLimbs>;
-  using Constants = fp52::Constants<Word, typename M::Factor, kTiles, kTile>;
+  using Constants = fp52::Constants<Word, typename M::Factor, kTiles, kTile, kReach>;
   // A product of two Fp is below 4p^2.
   static constexpr int kDotTerms =
       std::min(1 << (kSpareBits - 3), kProductsInColumns > 1 ? kProductsInColumns : 2047);
@@ -170,6 +173,7 @@ class Radix52 {
   // Montgomery's reduction removes a column in each row, by adding the multiple of p that clears it.
   // Finding that multiple is a long wait, so most rows fold the column into the next one instead, as
   // its product with 2^-52 mod p. That adds a number one limb longer, which the last rows have no room for.
+  // With a longer reach, they all fold into the same column, by higher powers, and none waits for another.
   // If p + 1 has zero limbs, the two ways are one, and only limbs [kFrom, kTo) of that factor are not zero.
   static constexpr int kFolds = kZeroLimbs > 0 ? kTile : std::max(kTile - 2, 0);
   static constexpr int kFrom = std::max(kZeroLimbs - 1, 0);
@@ -187,7 +191,8 @@ class Radix52 {
   // Adds the product of q and the tile from limb `first` on of what this row multiplies by.
   WARPSIDE_INLINE static void add_row(const Constants& p, Word* columns, int row, Factor q, int first) {
     if (row < kFolds) {
-      P::template add_row<kTo - kFrom>(columns + row + 1 + kFrom, &p.fold[first + kFrom], q);
+      const int start = P::start_of_row(row, kFolds, kReach);
+      P::template add_row<kTo - kFrom>(columns + start + kFrom, &p.folds[start - row - 1][first + kFrom], q);
     } else {
       P::template add_row<kTile>(columns + row, &p.reducer[first], q);
     }
@@ -196,7 +201,7 @@ class Radix52 {
   // Finds the factors q that remove columns [0, kTile), and adds their rows of the lowest tile.
   WARPSIDE_INLINE static void clear_tile(Word* t, Factor* q) {
     const Constants& p = constants();
-    P::template cancel_bias<kTile, kFolds, kFrom, kTo>(t);
+    P::template cancel_bias<kTile, kFolds, kReach, kFrom, kTo>(t);
     WARPSIDE_UNROLL
     for (int i = 0; i < kTile; i++) {
       if (i < kFolds) {
@@ -216,7 +221,7 @@ class Radix52 {
   WARPSIDE_OUTLINE static void add_tile(Word* columns, const Factor* q, int first) {
     const Constants& p = constants();
     auto sum = P::template fetch<2 * kTile>(columns);
-    P::template cancel_bias<kTile, kFolds>(sum.data());
+    P::template cancel_bias<kTile, kFolds, kReach>(sum.data());
     WARPSIDE_UNROLL
     for (int i = 0; i < kTile; i++) add_row(p, sum.data(), i, q[i], first);
     P::put(columns, sum);

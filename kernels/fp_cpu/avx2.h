@@ -32,6 +32,7 @@ struct Avx2Multiplier : Fp64Halves<Avx2Doubles> {
   template <int N>
   using Limbs = std::array<Word, N>;
   static constexpr int kScratchBytes = 1 << 20;
+  static constexpr bool kHasLongLatency = true;
 
   // AVX2 converts no 64-bit integer, but a limb is the mantissa of 2^52 + limb.
   WARPSIDE_INLINE static Factor factor_of(Word limb) {

@@ -98,7 +98,7 @@ class Portable {
     montgomery(re, ac);
   }
 
-  // A product has room for one factor below 2p.
+  // One factor of a product may be an unreduced sum, since 2p * p < R * p.
   WARPSIDE_INLINE static void square_complex(Limbs& re, Limbs& im, const Limbs& a, const Limbs& b) {
     Limbs twice;
     Limbs sum;

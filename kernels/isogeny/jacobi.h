@@ -24,7 +24,7 @@ namespace warpside {
 template <class Word>
 class DivisionSteps {
  public:
-  // Each uses up one of 32 low bits, and the last needs three.
+  // Each step uses up one of the 32 low bits that a word holds, and the last step needs three.
   static constexpr int kBatch = 30;
 
   // The steps that reach g = 0 from any 0 <= g <= f <= 2^bits, rounded up to batches. The bound is proved in
@@ -89,9 +89,10 @@ class DivisionSteps {
 
   // The rows that give 2^kBatch times the new f and g.
   //
-  // The low bits do not show the sign of f. But the determinant stays positive, so each swap turns the row of
-  // f the same way, by less than half a turn. Both f and v change sign once in every half turn, and f does so
-  // first. So f changes sign as often as v or once more, and its sign after the batch tells which.
+  // The low bits do not show the sign of f, so v stands in for it. See the row (u, v) of f as a vector in the
+  // plane. The determinant stays positive, so each swap turns that vector the same way, by less than half a
+  // turn. Both f and v change sign once in every half turn, and f does so first; zero counts as positive. So
+  // f changes sign as often as v or once more, and its sign after the batch tells which.
   WARPSIDE_INLINE std::array<Row, 2> matrix_for(Word f, Word g) {
     Row to_f{broadcast<Word>(1), Word{}};
     Row to_g{Word{}, broadcast<Word>(1)};
@@ -118,9 +119,9 @@ class DivisionSteps {
     return {to_f, to_g};
   }
 
-  Word minus_delta_ = ~Word{};  // rounded down
-  Word flips_{};                // in bit 1
-  Word sign_changes_{};         // of f
+  Word minus_delta_ = ~Word{};  // -delta - 1/2, which is negative exactly if delta is positive
+  Word flips_{};                // Bit 1 is the parity of the negations that low bits show.
+  Word sign_changes_{};         // how often f has changed its sign
 };
 
 // Zero counts as a square: f then stays p, and the halvings of a batch cancel in pairs. R is a square, so the

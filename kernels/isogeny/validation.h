@@ -11,12 +11,12 @@
 // predict the point, the plan asks for no order at all, and the tree of order.h is one pass over the primes.
 // A small p whose odd primes are too few for a proof gets the same test, with enough points to reach 2^-128.
 //
-// An action takes that test for free. Its first kernel is a random point times all of p + 1 but the kernel's
-// degree, so one more small multiplication gives the answer, and the key has no say in it. That point comes
-// from Elligator, which gives each abscissa at most 8 times the chance that a uniform draw does, but keeps to
-// the curve or to its twist. So it passes wrongly with a chance of about 16 / sqrt(p). A job that fails there
-// takes no step, and goes on to the ordinary test, which finds the cause. Together, the two stay below 2^-128
-// from 267 bits on.
+// An action takes that test almost for free. Its first kernel is a random point times all of p + 1 but the
+// kernel's degree, so one more small multiplication gives the answer. That point comes from Elligator, on the
+// side that the key asks for. Each side has at most about 2 sqrt(p) abscissas that pass, and Elligator gives
+// any one with a chance of at most 8 / p, so an ordinary curve passes with a chance of about 16 / sqrt(p). A
+// job that fails takes no step, and goes on to the separate validation, which finds the cause. The two
+// chances together are below 2^-128 from 267 bits on.
 #pragma once
 
 #include "kernels/isogeny/jacobi.h"
@@ -85,7 +85,9 @@ WARPSIDE_INLINE void set_first_test(FirstTest state, const Pack<Word, ActionJob>
 }
 
 // Settles the first test of the jobs in `lanes`, given a random point times all of p + 1 but the prime l.
-// Only the verdict is made public: every valid curve passes, whatever the key.
+//
+// Only the verdict is made public, and it is the same for every key. Whether the point is killed is not: a
+// singular curve has p + 1 points on one side and p - 1 on the other, and so there it would give away a sign.
 template <class F>
 WARPSIDE_OUTLINE void take_first_test(const Plan& plan, const Pack<typename F::Word, ActionJob>& jobs,
                                       typename F::Mask lanes, const Curve<F>& curve, Point<F> point,

@@ -85,8 +85,8 @@ class KernelCosts:
                 [weigh(cost) + images * by_degree for images, cost in enumerate(by_images)]
                 for by_images, by_degree in zip(self.counts["isogeny"], chain, strict=True)
             ],
-            # The Jacobi symbol multiplies nothing, and takes the time of a few hundred products at any size.
-            elligator=weigh(self.counts["elligator"]) + weigh((0, 0, 250)),
+            # The Jacobi symbol multiplies nothing, and takes the time of a few dozen products.
+            elligator=weigh(self.counts["elligator"]) + weigh((0, 0, 50)),
             clear_twos=space.field.twos * weigh(self.counts["times_two"]),
             inverse=weigh((bits / 5, bits, bits)),
             carrying=Carrying(space.sides, staggered=space.sides == 2 and not space.derandomized),

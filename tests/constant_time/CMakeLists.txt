@@ -29,7 +29,7 @@ else()
   find_program(WARPSIDE_VALGRIND valgrind REQUIRED)
   set(valgrind "${WARPSIDE_VALGRIND}" --quiet --error-exitcode=99 --max-stackframe=4000000)
   add_constant_time_check(TRUE "" portable all "Conditional jump.*BranchesOnDummies" ${valgrind})
-  add_constant_time_check(TRUE "" portable-adx quick "Conditional jump.*BranchesOnDummies" ${valgrind})
+  add_constant_time_check(TRUE "" portable-adx all "Conditional jump.*BranchesOnDummies" ${valgrind})
   # valgrind computes fused multiply-adds in software.
   add_constant_time_check(TRUE "" avx2 quick "Conditional jump.*BranchesOnDummies" ${valgrind})
   set(report "secret_(branch|predicate)")

@@ -7,11 +7,14 @@
 #include <cfenv>
 #include <thread>
 
+#include "host/actions/action_task.h"
 #include "host/actions/sets.h"
 #include "host/devices/cpu/backend.h"
 #include "host/devices/cpu/cpu_device.h"
+#include "host/workload/direct_run.h"
 #include "params/chain_fields.h"
 #include "params/embedded.h"
+#include "tests/support/direct.h"
 #include "tests/support/vectors.h"
 #include "warpside/convert.h"
 #include "warpside/operations.h"
@@ -147,6 +150,28 @@ TEST_F(EngineTest, ASharedPeerIsValidatedOnce) {
   EXPECT_GT(count_operations(request, {.backend = Backend::kPortable}).multiplications, 12 * shared);
 }
 
+TEST_F(EngineTest, ARefusedPeerIsCreditedWithItsShareOfTheWork) {
+  Request request = derive_request(kSet, {first_});
+  const auto products = [&] {
+    const OperationCounts counts = count_operations(request, {.backend = Backend::kPortable});
+    return counts.multiplications + counts.squarings;
+  };
+  const double of_valid = products();
+  request.curves = {ordinary_};
+  const ActionTask task(kCatalog, request);
+  ActionJob job{};
+  Result result;
+  ASSERT_TRUE(start_job(task, 0, seeded_random(1), job, result));
+  const double whole = task.cost_left(job);
+  CpuDevice device(kPortableBackend.kernels);
+  tally = {};
+  run_to_end<Actions>(device, task.plan(), {&job, 1});
+  ASSERT_EQ(job.stage, Stage::kOrdinary);
+  const double credited = (1 - task.cost_left(job) / whole) * of_valid;
+  const auto used = static_cast<double>(tally.multiplications() + tally.squares);
+  EXPECT_TRUE(credited > used / 2 && credited < 2 * used) << credited << " for " << used;
+}
+
 TEST_F(EngineTest, RawActionsEqualKeyExchanges) {
   const Case exchange = cases("csidh-512", "exchanges")[0];
   const SecretBytes vector = private_key_to_exponents("csidh-512", exchange.private_key).bytes;
@@ -257,6 +282,11 @@ TEST(SelfTest, CatchesADeviceThatIsWrongInOneJob) {
   device.fault = [&](ActionJob& job) { job.a[7] ^= job.stage == Stage::kDone && ++finished == 2 ? 1 : 0; };
   EXPECT_THROW(actions.self_test(device, actions.programs().at(0), 3), WrongAnswer);
   device.fault = [](ActionJob& job) { job.stage = job.stage == Stage::kOrdinary ? Stage::kDone : job.stage; };
+  EXPECT_THROW(actions.self_test(device, actions.programs().at(0), 3), WrongAnswer);
+  // Only validation alone is wrong.
+  device.fault = [](ActionJob& job) {
+    job.stage = job.validation_rounds_left == 0 ? Stage::kOrdinary : job.stage;
+  };
   EXPECT_THROW(actions.self_test(device, actions.programs().at(0), 3), WrongAnswer);
 }
 

@@ -105,7 +105,7 @@ TYPED_TEST(FieldTest, ArithmeticEqualsGmpForAnyModulusOfEachWidth) {
     const int bits = kWidths[width];
     std::vector<Int> moduli{(Int(kTopWordLimit) << (bits - 32)) - 1, (Int(kTopWordLimit) << (bits - 32)) - 5,
                             419};
-    for (const int twos : {511, 512, 571, 572, 1092}) {
+    for (const int twos : {511, 512, 571, 572, 935, 936, 1092}) {
       if (twos + 100 < bits)
         moduli.emplace_back(((Int(1) << (bits - twos - 2)) / 3 | 1) * (Int(1) << twos) - 1);
     }

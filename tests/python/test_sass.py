@@ -124,7 +124,7 @@ def test_ptxas_adds_no_branch_where_elements_are_in_registers(architecture):
     """The simulator checks the branches of the PTX. These functions select among secrets between them."""
     for kernel in (kernel for kernel in kernels(architecture) if kernel.bits == 512):
         functions = kernel.matching(
-            r"\b(multiply|velu|codomain|isogeny|is_square)<|::(push_child|take|record)$"
+            r"\b(multiply|velu|codomain|isogeny|is_square|take_first_test)<|::(push_child|take|record)$"
         )
         assert len(functions) >= 16
         for function in functions:

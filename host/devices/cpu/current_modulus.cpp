@@ -3,13 +3,8 @@
 namespace warpside {
 
 const void* PreparedModuli::find_or_add(const Modulus& p) {
-  for (const Entry* entry = first_; entry != nullptr; entry = entry->next) {
-    if (*entry->prepared == p) return entry->prepared;
-  }
-  auto* added = new Entry{prepare_(p), first_};
-  while (!first_.compare_exchange_weak(added->next, added)) {
-  }
-  return added->prepared;
+  return prepared_.find_or_add([&](const Modulus* known) { return *known == p; },
+                               [&] { return prepare_(p); });
 }
 
 }  // namespace warpside

@@ -1,14 +1,12 @@
 // Chooses the prime for which this thread's kernels compute. See kernels/common/field.h.
 #pragma once
 
-#include <atomic>
-
+#include "host/system/append_only_list.h"
 #include "kernels/common/field.h"
 
 namespace warpside {
 
-// The PreparedModulus of each prime that one back end has met at one width. They are never freed. There is no
-// lock, which a fork could leave held, and so two threads may both add a prime.
+// The PreparedModulus of each prime that one back end has met at one width.
 class PreparedModuli {
  public:
   using Prepare = const Modulus* (*)(const Modulus&);
@@ -18,13 +16,8 @@ class PreparedModuli {
   const void* find_or_add(const Modulus& p);
 
  private:
-  struct Entry {
-    const Modulus* prepared;
-    const Entry* next;
-  };
-
   Prepare prepare_;
-  std::atomic<const Entry*> first_ = nullptr;
+  AppendOnlyList<const Modulus*> prepared_;
 };
 
 template <class Constants>
