@@ -108,11 +108,12 @@ void Actions::self_test(Device& device, const Program& program, size_t jobs) con
     return require_images(act(-1, images), SecretBytes(field.bytes()));
   }
   std::vector curves(jobs, bytes_of<Bytes>(field.known_curve));
-  require_valid(curves);
   curves.push_back(bytes_of<Bytes>(field.encoded_one));  // A = 1
   const std::vector<Result> results = act(1, curves);
   require_images(std::span(results).first(jobs), bytes_of<SecretBytes>(field.known_image));
   if (results.back().status.code != Code::kOrdinaryCurve) throw WrongAnswer::in_field(field.name);
+  curves.pop_back();
+  require_valid(curves);
 }
 
 void Actions::sort_for_packs(const Plan& plan, std::vector<Job*>& jobs) {
