@@ -14,7 +14,10 @@
 namespace warpside::radix64 {
 
 // The length of the tiles of a number, which must divide it.
-constexpr int tile_of(int limbs) { return limbs <= kLargestTile ? limbs : tile_of(limbs / 2); }
+constexpr int tile_of(int limbs) {
+  while (limbs > kLargestTile) limbs /= 2;
+  return limbs;
+}
 
 template <class Row>
 struct Product {
