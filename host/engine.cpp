@@ -22,6 +22,7 @@
 #include "host/checked_options.h"
 #include "host/devices/cpu/backend.h"
 #include "host/devices/cuda/gpu_profile.h"
+#include "host/devices/cuda/launch.h"
 #include "host/devices/find_devices.h"
 #include "host/scheduler/worker.h"
 #include "host/system/process.h"
@@ -45,8 +46,7 @@ EngineInfo describe(const std::list<DeviceGroup>& groups, size_t max_queue) {
 }
 
 size_t lanes_of_narrowest_pack(Backend backend) {
-  constexpr size_t kWarp = 32;
-  return backend == Backend::kCuda ? kWarp : cpu_backend(backend).kernels.of<Actions>()[0].lanes;
+  return backend == Backend::kCuda ? kWarpSize : cpu_backend(backend).kernels.of<Actions>()[0].lanes;
 }
 
 // With no names, all.
