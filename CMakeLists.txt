@@ -7,7 +7,7 @@ option(WARPSIDE_TESTS "Build the tests and benchmarks" ON)
 option(WARPSIDE_FOR_OTHER_MACHINES "Build for every GPU, rather than for those present" OFF)
 option(WARPSIDE_WERROR "Treat warnings as errors" OFF)
 set(WARPSIDE_SANITIZE "" CACHE STRING "Sanitizers for host code, as for -fsanitize=")
-set(WARPSIDE_TOWERS "p434;p436;p443;p503;p610;p751;p765" CACHE STRING "The fields of isogeny chains, from params/towers")
+set(WARPSIDE_TOWERS "p434;p436;p443;p503;p610;p751;p765;p257" CACHE STRING "The fields of isogeny chains, from params/towers")
 
 if(SKBUILD)  # pip is building the Python package.
   include(cmake/Wheel.cmake)

@@ -16,7 +16,9 @@ SECONDS_BESIDE = 4
 def other_calls(build: Build) -> dict[str, tuple[list[str], str]]:
     """The arguments and the input of commands that would each run for much longer than they are given."""
     private, public = build.key_pairs("ctidh-512", 1)[0]
-    _, degree, basis = build.run("fields", "--bases").splitlines()[-1].split()
+    _, degree, basis = [
+        row for row in map(str.split, build.run("fields", "--bases").splitlines()) if row[0] == "p765"
+    ][1]
     points = build.run(
         "chain", "--field", "p765", "--degree", degree, stdin=f"- 0x1 {basis} {basis}"
     ).split()[1]

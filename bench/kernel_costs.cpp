@@ -2,9 +2,11 @@
 //
 // Reads {"bits", "primes": [[degree, chain, chain length], ...], "groups": [[first, size], ...]}.
 // Each cost that it prints is [multiplications, squarings, time on IFMA in multiplications].
+// Or it reads {"bits", "large_primes"} of a field for chains, and prints a list of large_step_costs.
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "bench/large_step_costs.h"
 #include "host/actions/shapes.h"
 #include "kernels/fp_cpu/count_only.h"
 #include "kernels/isogeny/addition_chain.h"
@@ -16,7 +18,15 @@ namespace {
 
 using nlohmann::json;
 
+json count_for_chains(const json& input) {
+  json output;
+  for (const int prime : input.at("large_primes"))
+    output.push_back(large_step_costs(prime, input.at("bits")));
+  return output;
+}
+
 json count(const json& input) {
+  if (input.contains("large_primes")) return count_for_chains(input);
   Plan plan{};
   for (const json& prime : input.at("primes"))
     plan.primes.at(plan.prime_count++) = {prime[0], 0, prime[1], prime[2]};

@@ -3,7 +3,7 @@ include(GNUInstallDirs)
 
 # It must build while a set still lacks its plan, so it links no catalog.
 find_package(nlohmann_json REQUIRED)
-add_executable(kernel_costs bench/kernel_costs.cpp host/actions/shapes.cpp)
+add_executable(kernel_costs bench/kernel_costs.cpp bench/large_step_costs.cpp host/actions/shapes.cpp)
 target_include_directories(kernel_costs PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(kernel_costs PRIVATE nlohmann_json::nlohmann_json)
 target_compile_options(kernel_costs PRIVATE -O1)

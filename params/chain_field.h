@@ -1,4 +1,4 @@
-// The public data of a field for isogeny chains: F_p^2, where p + 1 is a product of 2, 3, 5 and 7.
+// The public data of a field for isogeny chains: F_p^2, where p + 1 is a product of small primes.
 // tools/embed_chain_fields.py writes it. The plan is flat, so that one copy puts it on a GPU.
 #pragma once
 
@@ -8,13 +8,35 @@
 #include <span>
 #include <string_view>
 
+#include "params/plan.h"
+
 namespace warpside {
 
 inline constexpr int kMaxChainWords = 24;
 inline constexpr int kMaxChainSteps = 255;  // of one strategy
-inline constexpr int kChainPrimes = 4;
 
-constexpr int chain_prime(int index) { return index == 0 ? 2 : 2 * index + 1; }
+// The primes of a field are numbered: first 2, 3, 5 and 7, and then any large ones, in ascending order. No
+// degree has a large prime twice.
+inline constexpr int kChainPrimes = 4;
+inline constexpr int kMaxLargePrimes = 32;
+
+constexpr int chain_prime(int index, std::span<const uint32_t> large = {}) {
+  if (index >= kChainPrimes && !large.empty()) return static_cast<int>(large[index - kChainPrimes]);
+  return index == 0 ? 2 : 2 * index + 1;
+}
+
+// Of a degree, by the number of the prime.
+using DegreeExponents = std::array<uint16_t, kChainPrimes + kMaxLargePrimes>;
+
+constexpr bool divides(const DegreeExponents& a, const DegreeExponents& b) {
+  for (size_t k = 0; k < a.size(); k++) {
+    if (a[k] > b[k]) return false;
+  }
+  return true;
+}
+
+// The most points that a strategy may keep during a step of large degree.
+inline constexpr int kMaxPointsKeptInLargeStep = 4;
 
 // The two torsions of a field that compresses, in which p + 1 = 2^e2 3^e3: E[2^e2] and E[3^e3]. A walk has
 // its kernel in one of them, and the image of the other's basis is compressed.
@@ -41,7 +63,15 @@ using Number = std::array<uint32_t, kMaxChainWords>;
 using Element = std::array<Number, 2>;
 using BasisElements = std::array<Element, 3>;
 
-// A strategy, with the degree of each step, and depths as in Plan.
+// A step is named by its degree up to 7, and those of the large primes by the numbers from this one on.
+inline constexpr int kFirstLargeStep = 8;
+
+constexpr int prime_of_step(int step) {
+  if (step >= kFirstLargeStep) return step - kFirstLargeStep + kChainPrimes;
+  return step == 4 ? 0 : step / 2;
+}
+
+// A strategy, with the name of each step, and depths as in Plan.
 struct Steps {
   int size;
   std::array<uint8_t, kMaxChainSteps> degrees;
@@ -64,11 +94,37 @@ struct PairingPlan {
   uint32_t powers;                // of the base of the logarithms
 };
 
+// One of the two degrees for which the curve A = 6 has a fixed basis. The even one is the power of 2 in p +
+// 1, and the odd one is the rest. In a field with large primes, they are p + 1 and (p - 1) / 2 instead, and
+// the points of the odd one lie on the twist.
+struct SidePlan {
+  DegreeExponents exponents;
+  BasisElements basis;
+};
+
+// The costs are in multiplications of F_p.
+struct LargeStep {
+  IsogenyShape shape;
+  uint32_t cost;
+  uint32_t cost_of_image;
+};
+
 struct ChainPlan {
   int field;
   std::array<TorsionPlan, kChainPrimes> torsion;
   Steps odd_steps;                      // for all the odd primes together
   std::array<PairingPlan, 2> pairings;  // if the field compresses
+  std::array<SidePlan, 2> sides;        // the even one first
+
+  // Only in a field with large primes. Of `torsion`, such a field has nothing but the exponent and the steps
+  // of 2.
+  Steps twist_steps;
+  std::array<LargeStep, kMaxLargePrimes> large_steps;
+  Element root_of_unity;  // whose order is the power of 2 in p + 1
+
+  [[nodiscard]] constexpr const SidePlan& side_of(const DegreeExponents& degree) const {
+    return sides[divides(degree, sides[0].exponents) ? 0 : 1];
+  }
 
   [[nodiscard]] constexpr int exponent_of(Torsion which) const {
     return torsion[prime_index(which)].exponent;
@@ -85,8 +141,13 @@ struct ChainFieldData {
   bool compresses;
   const ChainPlan* plan;
   std::span<const uint32_t> tables;
-  BasisElements odd_basis;    // the sum of the odd primes' bases
-  Element known_j_invariant;  // for the self-test: of the fixed bases, the scalar 11 and the degree 24
+  std::span<const uint32_t> large_primes;
+  // For the self-test: where a walk of this degree ends, with the fixed basis and the scalar 11.
+  int known_degree;
+  Element known_j_invariant;
+
+  [[nodiscard]] int prime_count() const { return kChainPrimes + static_cast<int>(large_primes.size()); }
+  [[nodiscard]] int prime(int index) const { return chain_prime(index, large_primes); }
 
   // Of a real or an imaginary part.
   [[nodiscard]] size_t bytes() const { return (bits + 7) / 8; }

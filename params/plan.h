@@ -29,8 +29,8 @@ struct Prime {
 // How an isogeny is computed: square-root Velu over `babies` times `giants` pairs of points, the
 // giants taken `chunk` at a time, and Velu for the rest of the kernel. With no babies it is all Velu.
 struct IsogenyShape {
-  uint8_t babies;
-  uint8_t chunk;
+  uint16_t babies;
+  uint16_t chunk;
   uint16_t giants;
   bool by_tree;  // a scaled remainder tree evaluates at the babies, rather than a table of powers
 };

@@ -15,7 +15,7 @@ if(NOT WARPSIDE_SANITIZE STREQUAL "thread")  # Only the host has threads.
   warpside_add_vector_sources(warpside_rigs avx2 support/avx2_rig.cpp)
   set(for_every_back_end
     kernels/action_test.cpp kernels/curve_test.cpp kernels/field_test.cpp kernels/isogeny_test.cpp host/vectors_test.cpp)
-  set(for_cpus kernels/failure_test.cpp kernels/fault_test.cpp kernels/pieces_test.cpp kernels/validation_test.cpp)
+  set(for_cpus kernels/failure_test.cpp kernels/fault_test.cpp kernels/fourier_test.cpp kernels/pieces_test.cpp kernels/validation_test.cpp)
 endif()
 target_link_libraries(warpside_rigs PUBLIC warpside_internal warpside_toy_params)
 if(WARPSIDE_CUDA)
@@ -86,12 +86,12 @@ endif()
 set(circl "WARPSIDE_CIRCL_VECTORS=${WARPSIDE_SHARED}/vectors/public/circl-csidh-512.json")
 set(sidh "WARPSIDE_SIDH_VECTORS=${WARPSIDE_SHARED}/vectors/public/sidh.json")
 set(program "$<TARGET_FILE:warpside_tests>")
-set(kernel_suites "FieldTest*:CurveTest*:IsogenyTest*:ActionTest*:*Failure*.*:Faults.*:Pieces.*:Validation.*")
+set(kernel_suites "FieldTest*:CurveTest*:IsogenyTest*:ActionTest*:*Failure*.*:Faults.*:Pieces.*:Polynomials.*:Validation.*")
 add_test(NAME host COMMAND ${program} --gtest_filter=-${kernel_suites}:Vectors*:*Gpu*)
 if(WARPSIDE_SANITIZE MATCHES "address")
   # Leaves out what only repeats the same code for longer.
   add_test(NAME kernels COMMAND ${program}
-           --gtest_filter=*ArithmeticEqualsGmp:*EveryShape:*RawActionsAmong*:*Ifma*NeverFails:Faults.*:Pieces.*:*Ifma.Simba*-*Gpu*)
+           --gtest_filter=*ArithmeticEqualsGmp:*EveryShape:*RawActionsAmong*:*Ifma*NeverFails:Faults.*:Pieces.*:Polynomials.*:*Ifma.Simba*-*Gpu*)
   # The reference arithmetic allocates for every operation, and a stack trace for each would take minutes.
   set_tests_properties(kernels PROPERTIES ENVIRONMENT ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=4)
   add_test_if("${cudasim}" "${no_cudasim}" simulated.host ${cudasim} ${program} --gtest_filter=ActionTest/Gpu.R*:GpuRegrouping.*:GpuDevice.Mixed*)
@@ -127,6 +127,7 @@ if(WARPSIDE_SERVICE)
   add_python_test(operation access keys settings stream)
   add_python_test(failing_closed revocation secrets staying_up)
   add_python_test(chains chains)
+  add_python_test(large_primes large_primes)
   add_python_test(own_sets own_sets)
   if(WARPSIDE_SANITIZE)
     # Python cannot load a sanitized library.

@@ -55,7 +55,7 @@ class ShapeSearch {
       const auto consider = [&](int longest_chunk, bool by_tree) {
         const int fewest_chunks = (giants + longest_chunk - 1) / longest_chunk;
         for (const int chunks : {fewest_chunks, fewest_chunks + 1}) {
-          offer({static_cast<uint8_t>(babies), static_cast<uint8_t>((giants + chunks - 1) / chunks),
+          offer({static_cast<uint16_t>(babies), static_cast<uint16_t>((giants + chunks - 1) / chunks),
                  static_cast<uint16_t>(giants), by_tree},
                 rest);
         }
@@ -91,7 +91,7 @@ class ShapeSearch {
     if (is_new) {
       entry->second = cost_of([&](KernelValues<F>& values) {
         Pieces<F> pieces;
-        SqrtVelu<F>::apply(values, curve_, point_, times_two(curve_, point_), shape, pieces);
+        SqrtVeluOnStack<F>::apply(values, curve_, point_, times_two(curve_, point_), shape, pieces);
       });
     }
     return entry->second;

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "host/chains/fields.h"
+#include "kernels/chain/large_isogeny.h"
 
 namespace warpside {
 namespace {
@@ -62,17 +63,28 @@ ChainTask::ChainTask(std::span<const ChainFieldData> served, Request request)
     shape_.bits[k] = (power - 1).bits();
     degree = degree * power;
   }
+  // Each large step maps the caller's points, and about one of the strategy's.
+  const size_t images =
+      1 + std::min<size_t>(entry_of(request_.points, 0).size() / (2 * field_->bytes()), kMaxChainPoints);
+  double large_steps = 0;
+  for (int k = kChainPrimes; k < field_->prime_count(); k++) {
+    if (shape_.exponents[k] == 0) continue;
+    const LargeStep& step = field_->plan->large_steps[k - kChainPrimes];
+    degree = degree * field_->prime(k);
+    shape_.scratch = std::max(shape_.scratch, large_step_scratch(step.shape));
+    large_steps += static_cast<double>(step.cost + images * step.cost_of_image);
+  }
   degree_ = degree.as<Number>();
   degree_bits_ = (degree - 1).bits();
-  if (shape_.exponents == whole_degree(*field_, true))
-    fixed_basis_ = encode_basis(*field_, field_->plan->torsion[0].basis);
-  if (shape_.exponents == whole_degree(*field_, false))
-    fixed_basis_ = encode_basis(*field_, field_->odd_basis);
+  for (const SidePlan& side : field_->plan->sides) {
+    if (shape_.exponents == side.exponents) fixed_basis_ = encode_basis(*field_, side.basis);
+  }
   if (is_about_compression(request_.operation)) format_.emplace(*field_, shape_.compressed_torsion());
 
   // Multiplications for each bit of the degree, and for the inversions.
   const double size = field_->bits / 512.0;
-  cost_ = ((shape_.kind == ChainKind::kWalk ? 160 : 250) * degree_bits_ + 4 * field_->bits) * size * size;
+  cost_ = ((shape_.kind == ChainKind::kWalk ? 160 : 250) * degree_bits_ + 4 * field_->bits + large_steps) *
+          size * size;
 }
 
 std::unique_ptr<StartedJobs> ChainTask::start_items(size_t first, std::span<Result> results,
@@ -96,11 +108,11 @@ Status ChainTask::load(size_t item, const RandomSource& /*random*/, ChainJob& jo
 }
 
 // The field's own basis needs no check, and its components are known, which makes the split-prime form the
-// faster.
+// faster. A field with large primes does not have that form.
 Status ChainTask::load_basis(size_t item, ChainJob& job) const {
   const auto bytes = entry_of(request_.curves, item);
   job.shape.is_fixed = bytes.empty() || std::ranges::equal(bytes, fixed_basis_);
-  job.shape.is_split = job.shape.is_fixed || request_.split_prime;
+  job.shape.is_split = field_->large_primes.empty() && (job.shape.is_fixed || request_.split_prime);
   if (job.shape.is_fixed) return {};
   const size_t size = 2 * field_->bytes();
   if (bytes.size() != 3 * size)

@@ -37,10 +37,11 @@ bool take(std::string_view& text, char symbol) {
   return found;
 }
 
-// Zero if there is none.
-int take_number(std::string_view& text) {
+// Zero if there is none, or if it does not fit.
+template <class Unsigned>
+Unsigned take_number(std::string_view& text) {
   take(text, ' ');
-  uint16_t number = 0;
+  Unsigned number = 0;
   text.remove_prefix(std::from_chars(text.data(), text.data() + text.size(), number).ptr - text.data());
   return number;
 }
@@ -48,38 +49,37 @@ int take_number(std::string_view& text) {
 }  // namespace
 
 Status parse_degree(const ChainFieldData& field, std::string_view text, DegreeExponents& exponents) {
+  const DegreeExponents& even = field.plan->sides[0].exponents;
+  const DegreeExponents& odd = field.plan->sides[1].exponents;
+  const bool uses_twist = !field.large_primes.empty();
   const auto refusal = [&](const std::string& fault) {
     return Status{Code::kBadRequest, "the degree " + fault + "; it must be a divisor of " +
-                                         degree_text(whole_degree(field, true)) + "*" +
-                                         degree_text(whole_degree(field, false)) + ", written likewise"};
+                                         degree_text(field, even) + (uses_twist ? " or of " : "*") +
+                                         degree_text(field, odd) + ", written likewise"};
   };
+  const char* const no_divisor =
+      uses_twist ? "divides neither p + 1 nor (p - 1) / 2" : "does not divide p + 1";
   exponents = {};
   do {
-    int base = take_number(text);
-    const int times = take(text, '^') ? take_number(text) : 1;
+    auto base = take_number<uint32_t>(text);
+    const int times = take(text, '^') ? take_number<uint16_t>(text) : 1;
     if (base < 2 || times < 1) return refusal("is not a product of powers");
-    for (int k = 0; k < kChainPrimes; k++) {
-      for (; base % chain_prime(k) == 0 && exponents[k] + times <= field.plan->torsion[k].exponent;
-           base /= chain_prime(k))
+    for (int k = 0; k < field.prime_count(); k++) {
+      for (; base % field.prime(k) == 0 && exponents[k] + times <= std::max(even[k], odd[k]);
+           base /= field.prime(k))
         exponents[k] += times;
     }
-    if (base != 1) return refusal("does not divide p + 1");
+    if (base != 1) return refusal(no_divisor);
   } while (take(text, '*'));
-  return text.empty() ? Status{} : refusal("is not a product of powers");
+  if (!text.empty()) return refusal("is not a product of powers");
+  return !uses_twist || divides(exponents, even) || divides(exponents, odd) ? Status{} : refusal(no_divisor);
 }
 
-DegreeExponents whole_degree(const ChainFieldData& field, bool even) {
-  DegreeExponents exponents{};
-  for (int k = 0; k < kChainPrimes; k++)
-    exponents[k] = (k == 0) == even ? field.plan->torsion[k].exponent : 0;
-  return exponents;
-}
-
-std::string degree_text(const DegreeExponents& exponents) {
+std::string degree_text(const ChainFieldData& field, const DegreeExponents& exponents) {
   std::string text;
-  for (int k = 0; k < kChainPrimes; k++) {
-    if (exponents[k] > 0)
-      text += (text.empty() ? "" : "*") + std::to_string(chain_prime(k)) + "^" + std::to_string(exponents[k]);
+  for (int k = 0; k < field.prime_count(); k++) {
+    if (exponents[k] > 0) text += (text.empty() ? "" : "*") + std::to_string(field.prime(k));
+    if (exponents[k] > 1) text += "^" + std::to_string(exponents[k]);
   }
   return text;
 }

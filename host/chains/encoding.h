@@ -13,13 +13,10 @@
 
 namespace warpside {
 
-using DegreeExponents = std::array<uint16_t, kChainPrimes>;
-
-// From a product such as 3^73*5^45, which must exceed 1 and divide p + 1.
+// From a product such as 3^73*5^45, which must exceed 1. It must divide p + 1, or in a field with large
+// primes, either that or (p - 1) / 2.
 Status parse_degree(const ChainFieldData& field, std::string_view text, DegreeExponents& exponents);
-// The largest degree that is a power of 2, or that is odd.
-DegreeExponents whole_degree(const ChainFieldData& field, bool even);
-std::string degree_text(const DegreeExponents& exponents);
+std::string degree_text(const ChainFieldData& field, const DegreeExponents& exponents);
 
 // The rest take constant time, but for saying whether the input was well formed.
 

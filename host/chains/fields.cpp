@@ -24,11 +24,11 @@ std::vector<FieldInfo> list_fields() { return list_fields(kChainFields); }
 std::vector<FieldInfo> list_fields(std::span<const ChainFieldData> served) {
   std::vector<FieldInfo> fields;
   for (const ChainFieldData& field : served) {
+    const auto& [even, odd] = field.plan->sides;
     fields.push_back({std::string(field.name), field.bits, 2 * field.bytes(),
                       field.compresses ? CompressedFormat(field, Torsion::kEven).size() : 0,
-                      degree_text(whole_degree(field, true)), degree_text(whole_degree(field, false)),
-                      encode_basis(field, field.plan->torsion[0].basis),
-                      encode_basis(field, field.odd_basis)});
+                      degree_text(field, even.exponents), degree_text(field, odd.exponents),
+                      encode_basis(field, even.basis), encode_basis(field, odd.basis)});
   }
   return fields;
 }

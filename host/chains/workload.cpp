@@ -14,11 +14,10 @@ namespace {
 Status check_compression(const ChainFieldData& field, const DegreeExponents& exponents) {
   if (!field.compresses)
     return {Code::kBadRequest, "compression needs a field in which p + 1 has no primes but 2 and 3"};
-  const DegreeExponents even = whole_degree(field, true);
-  const DegreeExponents odd = whole_degree(field, false);
-  if (exponents == even || exponents == odd) return {};
-  return {Code::kBadRequest,
-          "compression needs a walk of degree " + degree_text(even) + " or " + degree_text(odd)};
+  const auto& [even, odd] = field.plan->sides;
+  if (exponents == even.exponents || exponents == odd.exponents) return {};
+  return {Code::kBadRequest, "compression needs a walk of degree " + degree_text(field, even.exponents) +
+                                 " or " + degree_text(field, odd.exponents)};
 }
 
 }  // namespace
@@ -28,6 +27,8 @@ bool Chains::has_operation(Operation operation) const { return is_about_chains(o
 Status Chains::check(const Request& request) const {
   const ChainFieldData* field = find_field(served_, request.set);
   if (field == nullptr) return unknown_field(served_);
+  if (request.operation == Operation::kDual && !field->large_primes.empty())
+    return {Code::kBadRequest, "duals need a field in which p + 1 has no prime above 7"};
   DegreeExponents exponents;
   Status status = parse_degree(*field, request.degree, exponents);
   if (status.ok() && is_about_compression(request.operation)) status = check_compression(*field, exponents);
@@ -53,7 +54,7 @@ void Chains::self_test(Device& device, const Program& program, size_t jobs) cons
   const ChainTask task({&field, 1}, {.set = std::string(field.name),
                                      .operation = Operation::kChain,
                                      .secrets = std::vector(jobs, SecretBytes{11}),
-                                     .degree = "24"});
+                                     .degree = std::to_string(field.known_degree)});
   SecretBytes known;
   append_element(field, field.known_j_invariant, known);
   for (const Result& result : run_task(device, task, {})) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/chain/multiples.h"
+#include "kernels/chain/weil_pairing.h"
 
 namespace warpside {
 
@@ -40,29 +41,41 @@ class Faults {
   Word first_{};
 };
 
-// Checks that P and Q generate the points of order `exponents`. Gives the multiple of Q of each prime order.
+// Checks that P and Q generate the points of order `exponents`. Gives the multiple of Q of each small
+// prime order.
 template <class F>
 WARPSIDE_OUTLINE void check_basis(const Domain<F>& curve, const Basis<F>& basis,
-                                  const std::array<uint16_t, kChainPrimes>& exponents, Faults<F>& faults,
+                                  const DegreeExponents& exponents, Faults<F>& faults,
                                   std::array<Point<F>, kChainPrimes>& prime_order_points) {
   faults.note(ChainOutcome::kSingular, curve.is_singular());
-  if (exponents[0] != 1 || exponents[1] + exponents[2] + exponents[3] > 0)
+  if (exponents[0] != 1 || has_odd_prime<F>(exponents))
     faults.note(ChainOutcome::kWrongOrder, basis[2].x.is_zero());
-  std::array<Point<F>, 2> squarefree{basis[0], basis[1]};
+  // Only a pairing needs P - Q.
+  using Points = std::array<Point<F>, HasLargePrimes<F> ? 3 : 2>;
+  Points squarefree;
+  for (size_t i = 0; i < squarefree.size(); i++) squarefree[i] = basis[i];
   for (Point<F>& p : squarefree)
     multiply_by_powers(curve, p, [&](int k) { return larger(exponents[k] - 1, 0); });
 
   auto dependent = F::Mask::none();
   WARPSIDE_ROLLED
-  for (int k = 0; k < kChainPrimes; k++) {
+  for (int k = 0; k < kPrimesOf<F>; k++) {
     if (exponents[k] == 0) continue;
-    std::array<Point<F>, 2> of_prime_order = squarefree;
-    for (Point<F>& p : of_prime_order) {
+    Points of_prime_order = squarefree;
+    for (Point<F>& p : of_prime_order)
       multiply_by_powers(curve, p, [&](int other) { return other != k && exponents[other] > 0 ? 1 : 0; });
-      Point<F> times_prime = p;
-      multiply_by(curve, times_prime, chain_prime(k));
+    WARPSIDE_ROLLED
+    for (int i = kP; i <= kQ; i++) {
+      Point<F> times_prime = of_prime_order[i];
+      multiply_by(curve, times_prime, prime_in<F>(k));
       faults.note(ChainOutcome::kWrongOrder,
-                  p.is_identity() | ~times_prime.is_identity() | times_prime.x.is_zero());
+                  of_prime_order[i].is_identity() | ~times_prime.is_identity() | times_prime.x.is_zero());
+    }
+    if constexpr (HasLargePrimes<F>) {
+      if (k >= kChainPrimes) {
+        dependent = dependent | are_dependent(curve, of_prime_order, prime_in<F>(k));
+        continue;
+      }
     }
     prime_order_points[k] = of_prime_order[1];
     for (int multiple = 1; 2 * multiple <= chain_prime(k); multiple++) {

@@ -265,7 +265,8 @@ WARPSIDE_OUTLINE void decompress(Basis<F>& basis, const ChainPlan& plan, Torsion
         basis[k] = three_point_ladder(curve, ordered, jobs, ratio_scalar(k), bits);
       });
       pieces.run([&] {
-        basis[k] = ladder(curve, basis[k], jobs, unit_scalar(k), bits);
+        basis[k] =
+            ladder(curve, basis[k], bits, [&](int i) { return scalar_bit<F>(jobs, unit_scalar(k), i); });
         multiply_by(curve, basis[k], prime_of(cofactor), plan.exponent_of(cofactor));
       });
     }

@@ -9,8 +9,11 @@ namespace warpside {
 template <class F>
 class ChainExecutor {
  public:
-  // The most that a pause saves: the walk, the points, the basis, a few more elements and a few words.
-  static constexpr size_t kSavedBytes = sizeof(WalkState<F>) + (2 * kMaxChainPoints + 20) * sizeof(F) + 512;
+  // The most that a pause saves: the walk, the points, the basis, a few more elements and a few words. A step
+  // of large degree adds its points, their values and its giant steps.
+  static constexpr size_t kSavedBytes =
+      sizeof(WalkState<F>) + (2 * kMaxChainPoints + 20) * sizeof(F) + 512 +
+      (HasLargePrimes<F> ? sizeof(KernelValues<F>) + (2 * kMaxImages + 12) * sizeof(F) : 0);
 
   // `trail` has room for the shape's trail_size() elements. After a pause, the same call resumes the work,
   // with the same lanes or some of them.
@@ -49,6 +52,9 @@ class ChainExecutor {
     walk_.state.curve = {Curve<F>::from_edwards(whole<F>(2), whole<F>(1)), true};  // A = 6
     for (int k = 0; k < kChainPrimes; k++)
       walk_.state.prime_order_points[k] = point_at<F>(plan_.torsion[k].prime_order_point);
+    if constexpr (HasLargePrimes<F>) {
+      for (int i = 0; i < 3; i++) basis_[i] = point_at<F>(plan_.side_of(shape_.exponents).basis[i]);
+    }
   }
 
   WARPSIDE_OUTLINE void map_points() {
@@ -134,7 +140,7 @@ class ChainExecutor {
     warpside::decompress(basis_, plan_, torsion, curve, exact(given.x), jobs_, shape_.bits[0], faults_,
                          pieces_);
     pieces_.run([&] {
-      std::array<uint16_t, kChainPrimes> order{};
+      DegreeExponents order{};
       order[prime_index(torsion)] = plan_.exponent_of(torsion);
       check_basis(curve, basis_, order, faults_, walk_.state.prime_order_points);
       store_points<3>(jobs_, basis_.data(), 3, [](ChainJob& job, int k) -> Element& { return job.basis[k]; });

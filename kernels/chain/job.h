@@ -32,8 +32,9 @@ struct ChainShape {
   bool is_fixed;  // It starts from the field's own curve and bases.
   bool is_split;  // Each prime has its own scalar and its own kernel point.
   uint8_t points;
-  std::array<uint16_t, kChainPrimes> exponents;  // of the degree
-  std::array<uint16_t, kChainPrimes> bits;       // of each scalar
+  DegreeExponents exponents;
+  std::array<uint16_t, kChainPrimes> bits;  // of each scalar
+  int scratch = 0;                          // in elements, for the steps of large degree
 
   // Sorting by this brings equal shapes together. Which comes first means nothing.
   std::strong_ordering operator<=>(const ChainShape&) const = default;
@@ -47,9 +48,9 @@ struct ChainShape {
     return exponents[prime_index(Torsion::kEven)] > 0 ? Torsion::kOdd : Torsion::kEven;
   }
 
-  // The elements that the dual needs of a walk: see small_isogeny.h.
+  // The elements that the dual needs of a walk (see small_isogeny.h), or else the scratch.
   [[nodiscard]] constexpr int trail_size() const {
-    if (!needs_dual()) return 0;
+    if (!needs_dual()) return scratch;
     return 3 * ((exponents[0] + 1) / 2) + 2 * exponents[1] + 4 * exponents[2] + 6 * exponents[3];
   }
 };

@@ -1,9 +1,37 @@
 // Multiples of points: by the small primes, and by scalars along ladders.
 #pragma once
 
+#include <bit>
+
 #include "kernels/chain/elements.h"
 
 namespace warpside {
+
+template <class F>
+concept HasLargePrimes = requires {
+  F::Field::kLargePrimes;
+};
+
+template <class F>
+inline constexpr int kPrimesOf = kChainPrimes;
+template <HasLargePrimes F>
+inline constexpr int kPrimesOf<F> = kChainPrimes + F::Field::kLargePrimes.size();
+
+template <class F>
+WARPSIDE_INLINE int prime_in(int index) {
+  if constexpr (HasLargePrimes<F>) {
+    return chain_prime(index, F::Field::kLargePrimes);
+  } else {
+    return chain_prime(index);
+  }
+}
+
+template <class F>
+WARPSIDE_INLINE bool has_odd_prime(const DegreeExponents& exponents) {
+  int sum = 0;
+  for (int k = 1; k < kPrimesOf<F>; k++) sum += exponents[k];
+  return sum > 0;
+}
 
 // P, Q and P - Q.
 template <class F>
@@ -30,12 +58,37 @@ struct Domain : Curve<F> {
   }
 };
 
-// Multiplies by 2, 3, 4, 5 or 7, `times` times.
+// [s]P, by Montgomery's ladder. bit_of_s(i) gives a mask.
+template <class F, class Bit>
+WARPSIDE_OUTLINE Point<F> ladder(const Domain<F>& curve, const Point<F>& p, int bits, Bit bit_of_s) {
+  Point<F> low{F::encoded_one(), F::zero()};
+  Point<F> high = p;
+  WARPSIDE_ROLLED
+  for (int i = bits - 1; i >= 0; i--) {
+    const auto is_set = bit_of_s(i);
+    swap_if(is_set, low, high);
+    high = add(edwards(low), edwards(high), p);
+    low = curve.twice(edwards(low));
+    swap_if(is_set, low, high);
+  }
+  return low;
+}
+
+// Multiplies by 4 or by one of the field's primes, `times` times.
 // If the order of P lacks that factor, the result may be (0 : 0).
 template <class F>
 WARPSIDE_OUTLINE void multiply_by(const Domain<F>& curve, Point<F>& p, int factor, int times = 1) {
   WARPSIDE_ROLLED
   for (int i = 0; i < times; i++) {
+    if constexpr (HasLargePrimes<F>) {
+      if (factor > 7) {
+        const auto bit_of_factor = [&](int bit) {
+          return ct::has_bit(broadcast<typename F::Word>(factor), bit);
+        };
+        p = ladder(curve, p, std::bit_width(static_cast<unsigned>(factor)), bit_of_factor);
+        continue;
+      }
+    }
     const EdwardsPoint<F> one = edwards(p);
     const Point<F> doubled = curve.twice(one);
     if (factor == 2) {
@@ -54,7 +107,7 @@ WARPSIDE_OUTLINE void multiply_by(const Domain<F>& curve, Point<F>& p, int facto
 template <class F, class Exponent>
 WARPSIDE_INLINE void multiply_by_powers(const Domain<F>& curve, Point<F>& p, Exponent exponent) {
   WARPSIDE_ROLLED
-  for (int k = kChainPrimes - 1; k >= 0; k--) multiply_by(curve, p, chain_prime(k), exponent(k));
+  for (int k = kPrimesOf<F> - 1; k >= 0; k--) multiply_by(curve, p, prime_in<F>(k), exponent(k));
 }
 
 template <class F>
@@ -82,23 +135,6 @@ WARPSIDE_OUTLINE Point<F> three_point_ladder(const Domain<F>& curve, const Basis
   }
   sum.assign_if(swapped, difference);
   return sum;
-}
-
-// [s]P, by Montgomery's ladder.
-template <class F>
-WARPSIDE_OUTLINE Point<F> ladder(const Domain<F>& curve, const Point<F>& p, const Jobs<F>& jobs, int scalar,
-                                 int bits) {
-  Point<F> low{F::encoded_one(), F::zero()};
-  Point<F> high = p;
-  WARPSIDE_ROLLED
-  for (int i = bits - 1; i >= 0; i--) {
-    const auto is_set = scalar_bit<F>(jobs, scalar, i);
-    swap_if(is_set, low, high);
-    high = add(edwards(low), edwards(high), p);
-    low = curve.twice(edwards(low));
-    swap_if(is_set, low, high);
-  }
-  return low;
 }
 
 }  // namespace warpside

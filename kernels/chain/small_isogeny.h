@@ -45,7 +45,7 @@ struct SmallIsogeny {
     } else {
       Ratio<F> h{F(map[1]), F(map[0])};
       for (int i = 2; i < degree - 1; i += 2) h.multiply(map[i + 1], map[i]);
-      curve = codomain(curve, h, Degree<typename F::Word>(Prime{static_cast<uint16_t>(degree), 0, 0, 0}));
+      curve = codomain(curve, h, Degree<typename F::Word>(degree));
     }
   }
 

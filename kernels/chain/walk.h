@@ -2,10 +2,12 @@
 // "Multiprime Strategies for Serial Evaluation of eSIDH-Like Isogenies".
 //
 // A walk has up to four legs, each with a kernel point and a strategy: one for the power of 2, and then
-// either one for all odd primes together, or in the split-prime form one for each.
+// either one for all odd primes together, or in the split-prime form one for each. A field with large
+// primes has no split-prime form, since every waiting kernel would have to go through their costly steps.
 #pragma once
 
 #include "kernels/chain/basis.h"
+#include "kernels/chain/large_isogeny.h"
 #include "kernels/chain/small_isogeny.h"
 #include "kernels/common/pieces.h"
 #include "kernels/isogeny/strategy.h"
@@ -38,7 +40,8 @@ class Walk {
                        Pieces<F>& pieces)
       : plan_(plan), shape_(shape), trail_(trail), pieces_(pieces) {}
 
-  // Replaces the curve and `count` points by their images. A fixed walk does not read the basis.
+  // Replaces the curve and `count` points by their images. A fixed walk in the split-prime form does not
+  // read the basis. Any other fixed walk takes the whole basis of its side.
   WARPSIDE_OUTLINE void run(const Basis<F>& basis, const Jobs<F>& jobs, Point<F>* points, int count) {
     carried_ = points;
     carried_count_ = count;
@@ -48,8 +51,14 @@ class Walk {
     } else {
       pieces_.run([&] {
         state.stack[state.live++] = three_point_ladder(state.curve, basis, jobs, 0, shape_.bits[0]);
+        if constexpr (HasLargePrimes<F>) {
+          const DegreeExponents& order =
+              shape_.is_fixed ? plan_.side_of(shape_.exponents).exponents : shape_.exponents;
+          multiply_by_powers(state.curve, state.stack[0],
+                             [&](int k) { return order[k] - shape_.exponents[k]; });
+        }
       });
-      if (shape_.exponents[0] > 0 && shape_.exponents[1] + shape_.exponents[2] + shape_.exponents[3] > 0) {
+      if (shape_.exponents[0] > 0 && has_odd_prime<F>(shape_.exponents)) {
         pieces_.run([&] {
           state.stack[state.live++] = state.stack[0];
           multiply_by_powers(state.curve, state.stack[1],
@@ -59,6 +68,7 @@ class Walk {
     }
     run_leg(plan_.torsion[0].steps);
     if (!shape_.is_split) run_leg(plan_.odd_steps);
+    if constexpr (HasLargePrimes<F>) run_leg(plan_.twist_steps);
     for (int k = 1; k < kChainPrimes && shape_.is_split; k++) run_leg(plan_.torsion[k].steps);
   }
 
@@ -91,11 +101,11 @@ class Walk {
   WARPSIDE_OUTLINE void run_leg(const Steps& all) {
     Steps steps;
     steps.size = 0;
-    std::array<uint16_t, kChainPrimes> left = shape_.exponents;
+    DegreeExponents left = shape_.exponents;
     int depth = 0;
     for (int i = 0; i < all.size; i++) {
       depth = smaller(depth, all.depths[i]);
-      const int k = all.degrees[i] == 4 ? 0 : all.degrees[i] / 2;
+      const int k = prime_of_step(all.degrees[i]);
       if (left[k] == 0) continue;
       const int degree = k == 0 && left[k] % 2 == 1 ? 2 : all.degrees[i];
       left[k] -= degree == 4 ? 2 : 1;
@@ -109,14 +119,49 @@ class Walk {
           pieces_.run([&] {
             state.stack[state.live] = state.stack[state.live - 1];
             for (int i = middle; i < end; i++)
-              multiply_by(state.curve, state.stack[state.live], steps.degrees[i]);
+              multiply_by(state.curve, state.stack[state.live], degree_of(steps.degrees[i]));
             state.live++;
           });
         },
         [&](int i) { pieces_.run([&] { take(steps.degrees[i]); }); });
   }
 
-  WARPSIDE_OUTLINE void take(int degree) {
+  WARPSIDE_INLINE static int degree_of(int step) {
+    return HasLargePrimes<F> && step >= kFirstLargeStep ? prime_in<F>(prime_of_step(step)) : step;
+  }
+
+  WARPSIDE_INLINE void take(int step) {
+    if constexpr (HasLargePrimes<F>) {
+      if (step >= kFirstLargeStep) return take_large(step);
+    }
+    take_small(step);
+  }
+
+  // A list of pieces, with the trail as its scratch.
+  WARPSIDE_OUTLINE void take_large(int step) {
+    static_assert(kMaxPointsKeptInLargeStep + kMaxChainPoints <= kMaxImages);
+    const int kept = state.live - 1;
+    const int count = kept + carried_count_;
+    const auto place_of = [&](int i) -> Point<F>& { return i < kept ? state.stack[i] : carried_[i - kept]; };
+    const SqrtVeluInScratch<F> method{reinterpret_cast<F*>(trail_), exact(point_at<F>(plan_.root_of_unity).x),
+                                      plan_.torsion[0].exponent, constant<typename F::Base, 0, -1>()};
+    std::array<Point<F>, kMaxImages> points;
+    pieces_.run_with(points)([&] {
+      pieces_.run([&] {
+        for (int i = 0; i < count; i++) points[i] = place_of(i);
+      });
+      isogeny<F>(state.curve, points.data(), count, state.stack[kept],
+                 Degree<typename F::Word>(degree_of(step)), plan_.large_steps[step - kFirstLargeStep].shape,
+                 F::Mask::all(), pieces_, method);
+      pieces_.run([&] {
+        for (int i = 0; i < count; i++) place_of(i) = points[i];
+        state.curve.is_affine = false;
+        state.live--;
+      });
+    });
+  }
+
+  WARPSIDE_OUTLINE void take_small(int degree) {
     const Point<F>& kernel = state.stack[--state.live];
     std::array<typename F::Sum, elements_of_map(7)> map;
     Small::take(map.data(), state.curve, kernel, degree);

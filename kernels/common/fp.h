@@ -158,9 +158,10 @@ WARPSIDE_INLINE Fp<B> square(const Sum<B>& a) {
   return product;
 }
 
-// The sum of a[i] * b[i * stride] over i < count. Requires count > 0.
-template <class B>
-WARPSIDE_OUTLINE Fp<B> dot(const Fp<B>* a, const Fp<B>* b, int stride, int count) {
+// The sum of a[i] * b[i * stride] over i < count. Requires count > 0. Elements is a pointer to Fp<B>, or
+// acts like one.
+template <class B, class Elements>
+WARPSIDE_OUTLINE Fp<B> sum_of_products(Elements a, Elements b, int stride, int count) {
   const auto part = [&](int first) {
     Fp<B> sum;
     if constexpr (B::kDotTerms == 1) {
@@ -173,6 +174,11 @@ WARPSIDE_OUTLINE Fp<B> dot(const Fp<B>* a, const Fp<B>* b, int stride, int count
   Fp<B> sum = part(0);
   for (int first = B::kDotTerms; first < count; first += B::kDotTerms) sum = Fp<B>(sum + part(first));
   return sum;
+}
+
+template <class B>
+WARPSIDE_INLINE Fp<B> dot(const Fp<B>* a, const Fp<B>* b, int stride, int count) {
+  return sum_of_products<B>(a, b, stride, count);
 }
 
 template <class B>

@@ -123,6 +123,29 @@ WARPSIDE_INLINE Fp2<typename T::Backend> square(const T& a) {
   return product;
 }
 
+// The real or the imaginary parts of an array.
+template <class B>
+struct PartsOf {
+  const Fp2<B>* elements;
+  Fp<B> Fp2<B>::*part;
+
+  WARPSIDE_INLINE const Fp<B>& operator[](int i) const { return elements[i].*part; }
+  WARPSIDE_INLINE PartsOf operator+(int i) const { return {elements + i, part}; }
+};
+
+// The sum of a[i] * b[i * stride] over i < count. Requires count > 0. From three terms on, four sums in F_p,
+// with one reduction each, are the quicker way.
+template <class B>
+WARPSIDE_OUTLINE Fp2<B> dot(const Fp2<B>* a, const Fp2<B>* b, int stride, int count) {
+  if (count <= 2) return count == 1 ? a[0] * b[0] : Fp2<B>(a[0] * b[0] + a[1] * b[stride]);
+  const auto of = [&](auto part_of_a, auto part_of_b) {
+    return sum_of_products<B>(PartsOf<B>{a, part_of_a}, PartsOf<B>{b, part_of_b}, stride, count);
+  };
+  constexpr auto kRe = &Fp2<B>::re;
+  constexpr auto kIm = &Fp2<B>::im;
+  return {Fp<B>(of(kRe, kRe) - of(kIm, kIm)), Fp<B>(of(kRe, kIm) + of(kIm, kRe))};
+}
+
 template <class B>
 WARPSIDE_INLINE Fp2<B> select(ct::Mask<typename B::Word> mask, const Fp2<B>& set, const Fp2<B>& clear) {
   Fp2<B> chosen = clear;

@@ -74,8 +74,8 @@ class Radix52 {
     }
   }
 
-  template <class Element>
-  WARPSIDE_OUTLINE static void dot(Limbs& out, const Element* a, const Element* b, int stride, int count) {
+  template <class Elements>
+  WARPSIDE_OUTLINE static void dot(Limbs& out, Elements a, Elements b, int stride, int count) {
     Columns t{};
     WARPSIDE_ROLLED
     for (int i = 0; i < count; i++) {

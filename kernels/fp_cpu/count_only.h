@@ -27,7 +27,8 @@ struct CountOnly {
 
   static void multiply(Limbs& out, const Limbs& /*a*/, const Limbs& /*b*/) { out = {}; }
   static void square(Limbs& out, const Limbs& /*a*/) { out = {}; }
-  static void dot(Limbs& out, const void* /*a*/, const void* /*b*/, int /*stride*/, int /*count*/) {
+  template <class Elements>
+  static void dot(Limbs& out, Elements /*a*/, Elements /*b*/, int /*stride*/, int /*count*/) {
     out = {};
   }
   static void add(Limbs& out, const Limbs& /*a*/, const Limbs& /*b*/) {

@@ -41,8 +41,8 @@ struct Counting : B {
     B::square(out, a);
   }
 
-  template <class Element>
-  WARPSIDE_INLINE static void dot(Limbs& out, const Element* a, const Element* b, int stride, int count) {
+  template <class Elements>
+  WARPSIDE_INLINE static void dot(Limbs& out, Elements a, Elements b, int stride, int count) {
     tally.dots++;
     tally.dot_terms += count;
     B::dot(out, a, b, stride, count);

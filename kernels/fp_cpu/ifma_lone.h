@@ -59,8 +59,8 @@ class IfmaLone {
 
   WARPSIDE_INLINE static void square(Limbs& out, const Limbs& a) { multiply(out, a, a); }
 
-  template <class Element>
-  WARPSIDE_OUTLINE static void dot(Limbs& out, const Element* a, const Element* b, int stride, int count) {
+  template <class Elements>
+  WARPSIDE_OUTLINE static void dot(Limbs& out, Elements a, Elements b, int stride, int count) {
     Products t;
     WARPSIDE_ROLLED
     for (int i = 0; i < count; i++) t.add(a[i].limbs, b[i * stride].limbs);

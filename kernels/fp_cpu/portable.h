@@ -55,8 +55,8 @@ class Portable {
     montgomery(out, t);
   }
 
-  template <class Element>
-  WARPSIDE_OUTLINE static void dot(Limbs& out, const Element* a, const Element* b, int stride, int count) {
+  template <class Elements>
+  WARPSIDE_OUTLINE static void dot(Limbs& out, Elements a, Elements b, int stride, int count) {
     Wide t;
     product(t, a[0].limbs, b[0].limbs);
     for (int i = 1; i < count; i++) {

@@ -6,7 +6,6 @@
 
 #include <array>
 #include <cstdint>
-#include <utility>
 
 #include "kernels/common/ct.h"
 #include "kernels/fp_cpu/row.h"

@@ -58,6 +58,12 @@ struct Degree {
   }
 
   WARPSIDE_INLINE explicit Degree(const Prime& prime) : Degree(&prime, 1, Word{}) {}
+
+  // A public degree of any size, without an addition chain.
+  WARPSIDE_INLINE explicit Degree(int known)
+      : smallest(known), largest(known), shortest_chain(0), longest_chain(0) {
+    degree.offer(ct::Mask<Word>::all(), known, ~0U);
+  }
 };
 
 }  // namespace warpside

@@ -9,10 +9,10 @@ namespace warpside {
 // In the lanes of `apply`, replaces the curve and `count` points by their images under the isogeny
 // with the given kernel. The other lanes do the same work on whatever they hold, and keep nothing.
 // Requires a kernel of order l, and 4 * shape.babies * shape.giants < l.smallest.
-template <class F>
+template <class F, class Method = SqrtVeluOnStack<F>>
 WARPSIDE_OUTLINE void isogeny(Curve<F>& curve, Point<F>* points, int count, const Point<F>& kernel,
                               const Degree<typename F::Word>& l, IsogenyShape shape, typename F::Mask apply,
-                              Pieces<F>& pieces) {
+                              Pieces<F>& pieces, Method sqrt_velu = {}) {
   KernelValues<F> values;
   // The odd multiples that square-root Velu leaves are the negatives of the first even ones.
   Point<F> generator;
@@ -33,7 +33,7 @@ WARPSIDE_OUTLINE void isogeny(Curve<F>& curve, Point<F>* points, int count, cons
   pieces.run_with(values, generator)([&] {
     pieces.run(start);
     if (shape.babies > 0)
-      pieces.run([&] { SqrtVelu<F>::apply(values, curve, kernel, generator, shape, pieces); });
+      pieces.run([&] { sqrt_velu.apply(values, curve, kernel, generator, shape, pieces); });
     pieces.run([&] { velu(values, curve, generator, l, 2 * shape.babies * shape.giants); });
     pieces.run(finish);
   });

@@ -1,41 +1,45 @@
 // Product trees and Bernstein's scaled remainder trees, without division and without recursion.
 //
-// A polynomial is an array of coefficients, constant term first. Every size is public. At these
-// sizes the schoolbook product is the best, since each coefficient is one `dot`.
+// A polynomial is an array of coefficients, constant term first. Every size is public. `products` multiplies
+// them, as schoolbook.h describes. All that lasts from one of its pieces to the next is in the caller's
+// scratch.
 #pragma once
 
-#include <array>
-
-#include "kernels/common/fp.h"
+#include "kernels/isogeny/schoolbook.h"
 
 namespace warpside {
+
+template <class F, class Products>
+WARPSIDE_INLINE void copy_coefficients(F* out, const F* from, int count, Products& products) {
+  products.run([&] {
+    for (int k = 0; k < count; k++) out[k] = from[k];
+  });
+}
 
 // One level of a product tree lies in an array as polynomials end to end. Each covers `span`
 // leaves, but the last, which covers those that remain. This writes the next level, whose span is
 // twice as wide, to `out`.
-template <class F>
-WARPSIDE_OUTLINE void multiply_pairs(F* out, const F* level, int leaves, int leaf_degree, int span) {
-  for (int first = 0; first < leaves; first += 2 * span) {
-    const int left_degree = smaller(span, leaves - first) * leaf_degree;
-    const int right_degree = smaller(span, leaves - first - span) * leaf_degree;
-    if (right_degree <= 0) {
-      for (int k = 0; k <= left_degree; k++) out[k] = level[k];
-      return;
+template <class F, class Products>
+WARPSIDE_OUTLINE void multiply_pairs(F* out, const F* level, int leaves, int leaf_degree, int span,
+                                     Products& products) {
+  products.run([&] {
+    for (int first = 0; first < leaves; first += 2 * span) {
+      const int left_size = smaller(span, leaves - first) * leaf_degree + 1;
+      const int right_size = smaller(span, leaves - first - span) * leaf_degree + 1;
+      if (right_size <= 1) return copy_coefficients(out, level, left_size, products);
+      const int size = left_size + right_size - 1;
+      products.multiply(out, Coefficients<F>{level, left_size}, {level + left_size, right_size}, 0, size);
+      out += size;
+      level += size + 1;
     }
-    const F* right = level + left_degree + 1;
-    for (int k = 0; k <= left_degree + right_degree; k++) {
-      const int low = larger(0, k - right_degree);
-      *out++ = dot(level + low, right + k - low, -1, smaller(k, left_degree) - low + 1);
-    }
-    level = right + right_degree + 1;
-  }
+  });
 }
 
 // The product of the `leaves` polynomials in `factors`. It is left in that array or in `spare`.
-template <class F>
-WARPSIDE_INLINE const F* product(F* factors, F* spare, int leaves, int leaf_degree) {
+template <class F, class Products>
+WARPSIDE_INLINE const F* product(F* factors, F* spare, int leaves, int leaf_degree, Products& products) {
   for (int span = 1; span < leaves; span *= 2) {
-    multiply_pairs(spare, factors, leaves, leaf_degree, span);
+    multiply_pairs(spare, factors, leaves, leaf_degree, span, products);
     F* const next = spare;
     spare = factors;
     factors = next;
@@ -43,123 +47,139 @@ WARPSIDE_INLINE const F* product(F* factors, F* spare, int leaves, int leaf_degr
   return factors;
 }
 
-// Evaluates polynomials of degree at most Capacity at up to Capacity points. The value at each point
-// comes out times a nonzero factor that depends on the points alone.
-template <class F, int Capacity>
+constexpr int size_of_level(int points, int span) { return points + (points + span - 1) / span; }
+
+// Of the levels below the root.
+constexpr int size_of_tree(int points) {
+  int size = 0;
+  for (int span = 1; span < points; span *= 2) size += size_of_level(points, span);
+  return size;
+}
+
+// In elements, for each of the two classes below.
+constexpr int remainder_tree_scratch(int points, int degree) {
+  return size_of_tree(points) + (points + 1) + (degree + 1) + (points > degree ? points : degree + 1) / 2;
+}
+constexpr int power_table_scratch(int points, int degree) { return points * (degree + 1); }
+
+// Evaluates polynomials of up to some degree at some points. The value at each point comes out times a
+// nonzero factor that depends on the points alone.
+template <class F>
 class RemainderTree {
  public:
+  WARPSIDE_INLINE RemainderTree(F* scratch, int points, int degree)
+      : count_(points),
+        degree_(degree),
+        leaves_(scratch),
+        root_(leaves_ + size_of_tree(points)),
+        reciprocal_(root_ + points + 1),
+        spare_(reciprocal_ + degree + 1) {}
+
   // Sets point i to numerator / denominator. Requires a nonzero denominator.
-  WARPSIDE_INLINE void set_point(int i, const F& numerator, const F& denominator) {
-    tree_[2 * i] = F(F::zero() - numerator);
-    tree_[2 * i + 1] = denominator;
+  WARPSIDE_INLINE void set_point(int i, const F& numerator, const F& denominator) const {
+    leaves_[2 * i] = F(F::zero() - numerator);
+    leaves_[2 * i + 1] = denominator;
   }
 
-  // Prepares for the first `count` points, and for polynomials of up to the given degree.
-  WARPSIDE_OUTLINE void build(int count, int degree) {
-    count_ = count;
-    root_ = 0;
-    for (root_span_ = 1; root_span_ < count; root_span_ *= 2) {
-      const int next = root_ + level_size(count, root_span_);
-      multiply_pairs(&tree_[next], &tree_[root_], count, 1, root_span_);
-      root_ = next;
+  // Comes once every point is set.
+  template <class Products>
+  WARPSIDE_OUTLINE void build(Products& products) const {
+    F* level = leaves_;
+    for (int span = 1; span < count_; span *= 2) {
+      F* const next = level + size_of_level(count_, span);
+      multiply_pairs(next, level, count_, 1, span, products);
+      level = next;
     }
-    invert_root(degree + 1);
+    invert_root(products);
   }
 
-  // values[i] = f(point i), scaled. The coefficients are f[0], f[stride], ..., f[degree * stride].
-  WARPSIDE_OUTLINE void evaluate(F* values, const F* f, int stride, int degree) const {
+  // values[i] = f(point i), scaled.
+  template <class Products>
+  WARPSIDE_OUTLINE void evaluate(F* values, Coefficients<F> f, Products& products) const {
     // A node with polynomial M of degree n holds the coefficients of 1/w, ..., 1/w^n in f / M.
     // At a leaf, that is f at its point over the leading coefficient.
-    for (int j = 0; j < count_; j++) {
-      const int low = count_ - 1 - j;
-      values[j] =
-          low > degree ? F::zero() : dot(reciprocal_.data(), f + low * stride, stride, degree - low + 1);
-    }
-    int level = root_;
-    for (int span = root_span_ / 2; span > 0; span /= 2) {
-      level -= level_size(count_, span);
-      for (int first = 0; first + span < count_; first += 2 * span) {
-        descend(values + first, &tree_[level + first + first / span], span,
-                smaller(span, count_ - first - span));
-      }
+    products.multiply(values, Coefficients<F>{reciprocal_, f.count}, f.reversed(), f.count - count_, count_);
+    int span = 1;
+    while (span < count_) span *= 2;
+    const F* level = root_;
+    while ((span /= 2) > 0) {
+      level -= size_of_level(count_, span);
+      products.run([&] {
+        for (int first = 0; first + span < count_; first += 2 * span) {
+          descend(values + first, level + first + first / span, span, smaller(span, count_ - first - span),
+                  products);
+        }
+      });
     }
   }
 
  private:
-  WARPSIDE_INLINE static constexpr int level_size(int count, int span) {
-    return count + (count + span - 1) / span;
+  // Splits a node's series between its children: each takes the middle of the series times its sibling.
+  template <class Products>
+  WARPSIDE_INLINE void descend(F* series, const F* children, int left_degree, int right_degree,
+                               Products& products) const {
+    const Coefficients<F> whole{series, left_degree + right_degree};
+    const Coefficients<F> left{children, left_degree + 1};
+    const Coefficients<F> right{children + left.count, right_degree + 1};
+    products.multiply(spare_, whole, left.reversed(), left_degree, right_degree);
+    products.multiply(series, whole, right.reversed(), right_degree, left_degree);
+    copy_coefficients(series + left_degree, spare_, right_degree, products);
   }
 
-  static constexpr int kTreeSize = [] {
-    int size = 0;
-    for (int span = 1; span / 2 < Capacity; span *= 2) size += Capacity + (Capacity + span - 1) / span;
-    return size;
-  }();
-
-  // Splits a node's series between its children: each takes the series times its sibling.
-  WARPSIDE_INLINE static void descend(F* series, const F* left, int left_degree, int right_degree) {
-    const F* right = left + left_degree + 1;
-    std::array<F, Capacity / 2> for_right;
-    for (int j = 0; j < right_degree; j++) for_right[j] = dot(left, series + j, 1, left_degree + 1);
-    for (int j = 0; j < left_degree; j++) series[j] = dot(right, series + j, 1, right_degree + 1);
-    for (int j = 0; j < right_degree; j++) series[left_degree + j] = for_right[j];
-  }
-
-  // Finds `terms` coefficients of 1 / m, up to a scale, where m is the root reversed. This is Newton's
-  // iteration: if m r = s + z^k e, then m r (s - z^k e) = s^2 mod z^2k.
-  WARPSIDE_OUTLINE void invert_root(int terms) {
-    const F* leading = &tree_[root_ + count_];
-    F* r = reciprocal_.data();
-    r[0] = F::encoded_one();
-    for (int known = 1; known < terms; known *= 2) {
-      const int added = smaller(known, terms - known);
-      const F scale = *leading * r[0];
-      F* error = r + known;
-      for (int j = 0; j < added; j++) {
-        const int low = larger(0, known + j - count_);
-        error[j] = low < known ? F(F::zero() - dot(r + low, leading - (known + j - low), 1, known - low))
-                               : F::zero();
-      }
-      for (int j = added - 1; j >= 0; j--) error[j] = dot(r, error + j, -1, j + 1);
-      for (int j = 0; j < known; j++) r[j] *= scale;
+  // Finds the first coefficients of 1 / m, up to a scale, where m is the root reversed. This is Newton's
+  // iteration: if m r = s + z^k e, then m r (z^k e - s) = -s^2 mod z^2k.
+  template <class Products>
+  WARPSIDE_OUTLINE void invert_root(Products& products) const {
+    const Coefficients<F> m = Coefficients<F>{root_, count_ + 1}.reversed();
+    F* const r = reciprocal_;
+    products.run([&] { r[0] = F::encoded_one(); });
+    for (int known = 1; known <= degree_; known *= 2) {
+      const int added = smaller(known, degree_ + 1 - known);
+      products.multiply(spare_, {r, known}, m, known, added);
+      products.multiply(r + known, Coefficients<F>{r, added}, {spare_, added}, 0, added);
+      products.run([&] {
+        const auto minus_s = F::zero() - m[0] * r[0];
+        for (int j = 0; j < known; j++) r[j] *= minus_s;
+      });
     }
   }
 
   int count_;
-  int root_;
-  int root_span_;
-  std::array<F, kTreeSize> tree_;
-  std::array<F, Capacity + 1> reciprocal_;
+  int degree_;
+  F* leaves_;
+  F* root_;
+  F* reciprocal_;
+  F* spare_;
 };
 
 // The same service from a table of each point's powers. It grows with the square of the size, but
-// where it fits the scratch it needs fewer products than the tree, and far fewer reductions.
-template <class F, int Size>
+// for a few dozen points it needs fewer products than the tree, and far fewer reductions.
+template <class F>
 class PowerTable {
  public:
-  // Requires (i + 1) * (degree + 1) <= Size.
-  WARPSIDE_OUTLINE void set_point(int i, const F& numerator, const F& denominator, int degree) {
-    count_ = i + 1;
-    row_size_ = degree + 1;
+  WARPSIDE_INLINE PowerTable(F* scratch, int points, int degree)
+      : count_(points), degree_(degree), rows_(scratch) {}
+
+  WARPSIDE_OUTLINE void set_point(int i, const F& numerator, const F& denominator) const {
     // row[k] = numerator^k * denominator^(degree - k)
-    F* row = &rows_[i * row_size_];
+    F* row = &rows_[i * (degree_ + 1)];
     row[1] = numerator;
-    for (int k = 2; k <= degree; k++) row[k] = k % 2 == 0 ? square(row[k / 2]) : row[k - 1] * numerator;
+    for (int k = 2; k <= degree_; k++) row[k] = k % 2 == 0 ? square(row[k / 2]) : row[k - 1] * numerator;
     row[0] = denominator;
-    for (int k = degree - 1; k > 0; k--) {
+    for (int k = degree_ - 1; k > 0; k--) {
       row[k] *= row[0];
       row[0] *= denominator;
     }
   }
 
-  WARPSIDE_OUTLINE void evaluate(F* values, const F* f, int stride, int degree) const {
-    for (int i = 0; i < count_; i++) values[i] = dot(&rows_[i * row_size_], f, stride, degree + 1);
+  WARPSIDE_OUTLINE void evaluate(F* values, Coefficients<F> f) const {
+    for (int i = 0; i < count_; i++) values[i] = dot(&rows_[i * (degree_ + 1)], f.data, f.stride, f.count);
   }
 
  private:
   int count_;
-  int row_size_;
-  std::array<F, Size> rows_;
+  int degree_;
+  F* rows_;
 };
 
 }  // namespace warpside

@@ -3,16 +3,19 @@ Serial Evaluation of eSIDH-Like Isogenies". Costs are multiplications in F_p^2, 
 
 import argparse
 import itertools
+import json
 import math
 import random
+import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from chain_fields import WINDOWS, read_chain_field
+from chain_fields import WINDOWS, ChainField
 from fields import DescriptionError, is_probable_prime
+from large_fields import MAX_POINTS_KEPT, read_tower
 from optimal import Weights, best_strategy, improved
 from planner import write_json
 from strategy import Carrying, Strategy
@@ -21,6 +24,7 @@ from strategy import Carrying, Strategy
 COSTS = {3: (10.8, 5.52, 4.63), 4: (11.04, 7.62, 2.89), 5: (15.66, 9.72, 9.96), 7: (22.1, 13.9, 23.1)}
 # In F_p: a squaring or a cubing, and a product with an entry of the table.
 POWER_COSTS, ENTRY_COST = {2: 2, 3: 4}, 3.5
+COMPLEX_PRODUCT = 3.7  # in multiplications of F_p, with its sums, as kernel_costs counts it
 
 
 def weights_of(costs: dict[int, tuple[float, float]]) -> Weights:
@@ -96,20 +100,51 @@ def search(options: argparse.Namespace) -> None:
         print(f"2^{a} * 3^{b} * 5^{c} * 7^{d} - 1: {total:.0f}")
 
 
-def write_plans(options: argparse.Namespace) -> None:
-    field = read_chain_field(options.field)
+def plans_with_large_primes(field: ChainField, options: argparse.Namespace) -> dict[str, object]:
+    """The kernels count the cost of each large step, and find its best shape."""
+    request = json.dumps({"bits": field.p.bit_length(), "large_primes": field.large_primes})
+    done = subprocess.run(
+        [options.kernel_costs], input=request, stdout=subprocess.PIPE, text=True, check=True
+    )
+    counted = dict(zip(field.large_primes, json.loads(done.stdout), strict=True))
+    costs = {degree: np.multiply(cost, COMPLEX_PRODUCT) for degree, cost in COSTS.items()}
+    costs |= {prime: np.array([c["multiple"], c["image"], c["codomain"]]) for prime, c in counted.items()}
+    degrees = list(costs)
+    f, g, codomain = np.array(list(costs.values())).T
+    weights, generator = Weights(f, g, Carrying(sides=1)), random.Random(options.seed)
+
+    plans: dict[str, object] = {}
+    for name, wanted in field.steps().items():
+        steps = [degrees.index(degree) for degree in wanted]
+        starts = [steps, *(generator.sample(steps, len(steps)) for _ in range(options.tries))]
+        found = [
+            improved([best_strategy(order, weights, MAX_POINTS_KEPT)], weights, MAX_POINTS_KEPT)[0]
+            for order in starts
+        ]
+        best = min(found, key=weights.cost)
+        plans[name] = best.to_nested(degrees)
+        print(f"{field.name}, {name}: {(weights.cost(best) + codomain[steps].sum()) / COMPLEX_PRODUCT:.0f}")
+    return plans | {str(prime): [*c["shape"], c["codomain"], c["image"]] for prime, c in counted.items()}
+
+
+def plans_with_small_primes(field: ChainField, options: argparse.Namespace) -> dict[str, object]:
     strategies = {
         name: plan(steps, LOGARITHM if name.startswith("log") else WALK, options.tries, options.seed)
         for name, steps in field.steps().items()
     }
-    nested = {name: strategy.to_nested(range(8)) for name, strategy in strategies.items()}
-    write_json(
-        options.field.parent.parent / "tower-plans" / options.field.name,
-        {"seed": options.seed, "tries": options.tries, **nested},
-    )
     for name, strategy in strategies.items():
         if not name.startswith("log"):
             print(f"{field.name}, {name}: {cost_of(strategy):.0f}")
+    return {name: strategy.to_nested(range(8)) for name, strategy in strategies.items()}
+
+
+def write_plans(options: argparse.Namespace) -> None:
+    field = read_tower(options.field)
+    plans = (plans_with_large_primes if field.large_primes else plans_with_small_primes)(field, options)
+    write_json(
+        options.field.parent.parent / "tower-plans" / options.field.name,
+        {"seed": options.seed, "tries": options.tries, **plans},
+    )
 
 
 def main() -> None:
@@ -119,6 +154,12 @@ def main() -> None:
     commands = parser.add_subparsers(required=True)
     planning = commands.add_parser("plan", help="write tower-plans/NAME.json")
     planning.add_argument("field", type=Path, help="towers/NAME.json")
+    planning.add_argument(
+        "--kernel-costs",
+        type=Path,
+        default=Path(__file__).parents[2] / "build/bin/kernel_costs",
+        metavar="PROGRAM",
+    )
     planning.set_defaults(run=write_plans)
     searching = commands.add_parser("search", help="list good primes, with the costs of their odd isogenies")
     searching.add_argument(

@@ -69,10 +69,10 @@ def best_order(batches: Sequence[Strategy], weights: Weights) -> list[Strategy]:
     return [Strategy(tuple(steps[next(order)] for _ in batch.steps), batch.depths) for batch in batches]
 
 
-def improved(batches: list[Strategy], weights: Weights) -> list[Strategy]:
+def improved(batches: list[Strategy], weights: Weights, stack: int = MAX_IMAGES) -> list[Strategy]:
     """The best order and the best strategies in turn, until neither gains."""
     while True:
-        better = [best_strategy(batch.steps, weights) for batch in best_order(batches, weights)]
+        better = [best_strategy(batch.steps, weights, stack) for batch in best_order(batches, weights)]
         if sum(map(weights.cost, better)) > sum(map(weights.cost, batches)) - 1e-6:
             return batches
         batches = better

@@ -15,6 +15,7 @@ PRIMES = (2, 3, 5, 7)
 MAX_STEPS = 255  # kMaxChainSteps of params/chain_field.h
 WINDOWS = {2: 4, 3: 3}  # digits that one step of a logarithm finds
 Basis = tuple[Affine, Affine]
+Side = tuple[dict[int, int], list[Element]]  # the exponents of a degree, and the abscissas of its basis
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,10 @@ class ChainField:
     @property
     def compresses(self) -> bool:
         return list(self.exponents) == [2, 3]
+
+    @property
+    def large_primes(self) -> list[int]:
+        return []
 
     @property
     def curve(self) -> Curve:
@@ -68,9 +73,12 @@ class ChainField:
             for prime in self.exponents
         }
 
-    def decode(self, data: bytes) -> Basis:
+    def elements(self, data: bytes) -> list[Element]:
         parts = [int.from_bytes(data[i * self.size : (i + 1) * self.size], "little") for i in range(6)]
-        p, q, difference = (finite(self.curve.point(Element(self.p, *parts[i : i + 2]))) for i in (0, 2, 4))
+        return [Element(self.p, *parts[i : i + 2]) for i in (0, 2, 4)]
+
+    def decode(self, data: bytes) -> Basis:
+        p, q, difference = (finite(self.curve.point(x)) for x in self.elements(data))
         return (p, negative(q)) if finite(self.curve.add(p, q))[0] == difference[0] else (p, q)
 
     def first_basis(self, prime: int) -> Basis:
@@ -94,8 +102,20 @@ class ChainField:
             p, q = (finite(self.curve.add(*pair)) for pair in zip((p, q), self.bases[prime], strict=True))
         return p, q
 
+    def sides(self) -> list[Side]:
+        """See SidePlan in params/chain_field.h."""
+        odd = {prime: count for prime, count in self.exponents.items() if prime > 2}
+        return [
+            ({2: self.exponents[2]}, self.abscissas(self.bases[2])),
+            (odd, self.abscissas(self.odd_basis())),
+        ]
+
+    @property
+    def known_degree(self) -> int:
+        return 24
+
     def known_j_invariant(self) -> Element:
-        """For the self-test: the scalar 11 and the degree 2^3 * 3."""
+        """For the self-test: of the scalar 11 and the known degree."""
         kernel: Point = None
         for prime, degree in ((2, 8), (3, 3)):
             p, q = self.bases[prime]

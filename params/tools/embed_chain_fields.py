@@ -6,9 +6,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from chain_fields import PRIMES, WINDOWS, ChainField, read_chain_field, read_strategies
+from chain_fields import PRIMES, WINDOWS, ChainField, read_strategies
 from embed import array, braces
 from fields import DescriptionError
+from large_fields import LargeField, read_large_steps, read_tower
 from pairing_tables import logarithm_rows, miller_lines
 from quadratic import Element, finite
 from strategy import Strategy
@@ -23,22 +24,27 @@ def element(field: ChainField, x: Element) -> str:
 
 
 def field_type(field: ChainField) -> str:
+    primes = field.large_primes
+    large = f"  static constexpr std::array<uint32_t, {len(primes)}> kLargePrimes{braces(*primes)};\n"
     return f"""struct {field.name.title()} {{
   static constexpr int kBits = {field.p.bit_length()};
   static constexpr int kWords = {len(words(field, 0))};
   static constexpr bool kCompresses = {json.dumps(field.compresses)};
   static constexpr std::array<uint32_t, kWords> kModulus{braces(*words(field, field.p))};
   static constexpr std::array<uint32_t, kWords> kEncodedOne{{1}};
-}};
+{large if primes else ""}}};
 """
 
 
-def plan_and_tables(index: int, field: ChainField, strategies: dict[str, Strategy]) -> tuple[str, list[str]]:
+def plan_and_tables(index: int, field: ChainField, path: Path) -> tuple[str, list[str]]:
+    strategies = read_strategies(path, field)
+    primes = [*PRIMES, *field.large_primes]
     tables: list[str] = []
 
     def steps(name: str) -> str:
         strategy = strategies.get(name, Strategy((), ()))
-        return braces(len(strategy.steps), array(strategy.steps), array(strategy.depths))
+        names = (degree if degree <= 7 else 8 + field.large_primes.index(degree) for degree in strategy.steps)
+        return braces(len(strategy.steps), array(names), array(strategy.depths))
 
     def table(entries: Sequence[Element]) -> int:
         start = len(tables)
@@ -46,6 +52,8 @@ def plan_and_tables(index: int, field: ChainField, strategies: dict[str, Strateg
         return start
 
     def torsion(prime: int) -> str:
+        if field.large_primes:
+            return braces(field.exponents[2], steps("2"), "{}", "{}") if prime == 2 else "{}"
         if prime not in field.exponents:
             return "{}"
         basis = field.bases[prime]
@@ -60,9 +68,24 @@ def plan_and_tables(index: int, field: ChainField, strategies: dict[str, Strateg
         ]
         return braces(WINDOWS[prime], steps(f"log{prime}"), array(lines), table(logarithm_rows(field, prime)))
 
-    pairings = array(map(pairing, WINDOWS)) if field.compresses else "{}"
+    def side(exponents: dict[int, int], basis: list[Element]) -> str:
+        return braces(
+            array(exponents.get(prime, 0) for prime in primes), array(element(field, x) for x in basis)
+        )
+
+    large = [
+        braces(braces(*shape, json.dumps(bool(by_tree))), cost, cost_of_image)
+        for *shape, by_tree, cost, cost_of_image in read_large_steps(path, field, strategies)
+    ]
     return braces(
-        index, array(map(torsion, PRIMES)), steps("odd" if "odd" in strategies else "3"), pairings
+        index,
+        array(map(torsion, PRIMES)),
+        steps("odd" if "odd" in strategies else "3"),
+        array(map(pairing, WINDOWS)) if field.compresses else "{}",
+        array(side(*each) for each in field.sides()),
+        steps("twist"),
+        array(large),
+        element(field, field.root_of_unity()) if isinstance(field, LargeField) else "{}",
     ), tables
 
 
@@ -77,6 +100,8 @@ namespace warpside {{
 
 {"".join(map(field_type, fields))}
 using ChainFields = FieldList<{", ".join(field.name.title() for field in fields)}>;
+// The first of those, which a GPU has kernels for.
+using ChainFieldsOfSmallPrimes = FieldList<{", ".join(f.name.title() for f in fields if not f.large_primes)}>;
 
 extern const std::span<const ChainFieldData> kChainFields;
 
@@ -84,13 +109,13 @@ extern const std::span<const ChainFieldData> kChainFields;
 """
 
 
-def source(include: str, fields: list[tuple[ChainField, dict[str, Strategy]]]) -> str:
+def source(include: str, fields: list[ChainField], plans: Path) -> str:
     definitions, rows = [], []
-    for i, (field, strategies) in enumerate(fields):
-        plan, tables = plan_and_tables(i, field, strategies)
+    for i, field in enumerate(fields):
+        plan, tables = plan_and_tables(i, field, plans / f"{field.name}.json")
         definitions.append(f"constexpr ChainPlan kPlan{i}{plan};\n")
         definitions.append(f"const uint32_t kTables{i}[] = {braces(*tables or ['0'])};\n")
-        odd_basis = array(element(field, x) for x in field.abscissas(field.odd_basis()))
+        large = f"{field.name.title()}::kLargePrimes" if field.large_primes else "{}"
         known = element(field, field.known_j_invariant())
         about = (
             json.dumps(field.name),
@@ -98,7 +123,7 @@ def source(include: str, fields: list[tuple[ChainField, dict[str, Strategy]]]) -
             f"{field.name.title()}::kModulus",
             json.dumps(field.compresses),
         )
-        rows.append(braces(*about, f"&kPlan{i}", f"kTables{i}", odd_basis, known))
+        rows.append(braces(*about, f"&kPlan{i}", f"kTables{i}", large, field.known_degree, known))
     return f"""// Written by params/tools/embed_chain_fields.py.
 #include "{include}"
 
@@ -128,14 +153,12 @@ def main() -> None:
     parser.add_argument("names", nargs="+")
     options = parser.parse_args()
     try:
-        fields = [read_chain_field(options.folder / f"towers/{name}.json") for name in options.names]
-        planned = [
-            (field, read_strategies(options.folder / f"tower-plans/{field.name}.json", field))
-            for field in fields
-        ]
+        fields = [read_tower(options.folder / f"towers/{name}.json") for name in options.names]
+        fields.sort(key=lambda field: bool(field.large_primes))
+        text = source(options.output.with_suffix(".h").name, fields, options.folder / "tower-plans")
     except DescriptionError as error:
         sys.exit(f"error: {error}")
-    write_pair(options.output, header(fields), source(options.output.with_suffix(".h").name, planned))
+    write_pair(options.output, header(fields), text)
 
 
 if __name__ == "__main__":

@@ -266,6 +266,16 @@ void check_chains(Device& device, const ChainFieldData& field, Length length) {
     run(Operation::kCompress, degree, {}, {});
 }
 
+// Plain Velu, a table of powers, and a tree with Fourier transforms; and then the twist, with a basis to
+// check.
+void check_large_primes(Device& device, const ChainFieldData& field, bool is_thorough) {
+  const FieldInfo info = list_fields({&field, 1})[0];
+  const SecretBytes point(info.odd_basis.begin(), info.odd_basis.begin() + info.element_bytes);
+  run_chain(device, field, Operation::kChain, "2^3*5*11*1181*41843", {}, point);
+  if (is_thorough)
+    run_chain(device, field, Operation::kChain, info.odd_degree, swapped(info.odd_basis), point);
+}
+
 // The kernels of 4096 bits skip zero limbs in one of these, and not in the other. Their p is short, and so
 // are their inversions and their chains of primes, but every product has the whole width.
 void check_loaded_sets_at_4096_bits(Device& device) {
@@ -309,7 +319,9 @@ void check(Backend backend, const testing::Rig& rig, const std::string& mode) {
   const auto production = rig.make_device(testing::Kernels::kProduction);
   Unwiped device(*production);
   for (const ChainFieldData& field : kChainFields) {
-    if (field.name == "p434" || field.name == "p443") {
+    if (!field.large_primes.empty()) {
+      if (backend != Backend::kCuda) check_large_primes(device, field, mode == "all");
+    } else if (field.name == "p434" || field.name == "p443") {
       check_chains(device, field, mode == "brief" ? Length::kShort : Length::kFull);
     } else if (mode == "all" || field.plan->torsion[3].exponent > 0) {
       check_chains(device, field, Length::kFixedOnly);

@@ -138,22 +138,27 @@ TEST(Pieces, NoPieceOfAnyRealPlanIsLong) {
   for (const FieldData& field : kCatalog.fields) check(*field.plan, field);
 }
 
-using ChainField = Fp2<Clocked<P434>>;
-
 // Returns the result, after checking that pauses do not change it, and that no piece is long.
+template <class Field = P434>
 Result run_chain(const Request& request) {
-  const ChainFieldData& data = kChainFields[0];
+  using ChainField = Fp2<Clocked<Field>>;
+  const ChainFieldData& data = *find_field(kChainFields, request.set);
   const ChainTask task(kChainFields, request);
   ChainJob job = started_chain(task);
   ChainJob whole = job;
-  std::vector<ChainField::Sum> trail(job.shape.trail_size());
+  std::vector<typename ChainField::Sum> trail(job.shape.trail_size());
   const auto run = [&](ChainJob& one, Pieces<ChainField>& pieces) {
     ChainExecutor<ChainField>::run(*data.plan, data.tables.data(), {{&one}}, trail.data(), pieces);
   };
-  const auto products = static_cast<double>(run_with_every_pause<ChainField::Backend>(
+  const auto products = static_cast<double>(run_with_every_pause<typename ChainField::Backend>(
       ChainExecutor<ChainField>::kSavedBytes, [&](Pieces<ChainField>& pieces) { run(job, pieces); }));
-  // Pieces grow with the size of the degree. The largest field has 765 bits.
-  EXPECT_LT(seconds_on_gpu(products * 765 / 434, 765), kLongestPiece) << products << " products";
+  if constexpr (HasLargePrimes<ChainField>) {
+    // Only CPUs take these. A pack's product takes them less than 100 ns, so this is 0.04 s.
+    EXPECT_LT(products, 400'000);
+  } else {
+    // Pieces grow with the size of the degree. The largest field has 765 bits.
+    EXPECT_LT(seconds_on_gpu(products * 765 / 434, 765), kLongestPiece) << products << " products";
+  }
 
   Pieces<ChainField> never_pauses;
   run(whole, never_pauses);
@@ -163,6 +168,24 @@ Result run_chain(const Request& request) {
   EXPECT_EQ(std::tie(result.curve, result.j_invariant, result.points),
             std::tie(expected.curve, expected.j_invariant, expected.points));
   return result;
+}
+
+TEST(Pieces, AChainWithLargePrimesEndsAlikeWhereverItPauses) {
+  const FieldInfo field = list_fields({find_field(kChainFields, "p257"), 1})[0];
+  const auto swapped = [](Bytes basis) {
+    const std::ptrdiff_t size = std::ssize(basis) / 3;
+    std::swap_ranges(basis.begin(), basis.begin() + size, basis.begin() + size);
+    return basis;
+  };
+  for (const auto& [degree, basis] : {std::pair{field.even_degree, swapped(field.even_basis)},
+                                      {field.odd_degree, swapped(field.odd_basis)}}) {
+    run_chain<P257>({.set = field.name,
+                     .operation = Operation::kChain,
+                     .secrets = {{201, 17, 99}},
+                     .curves = {basis},
+                     .degree = degree,
+                     .points = {{field.odd_basis.begin(), field.odd_basis.begin() + field.element_bytes}}});
+  }
 }
 
 TEST(Pieces, EveryKindOfChainEndsAlikeWhereverItPauses) {

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from chain_fields import read_chain_field
 from conftest import ROOT, untuned, warpside
+from large_fields import read_tower
 from quadratic import Curve, Element, negative
 
 KNOWN = json.loads((ROOT / "tests/data/chains.json").read_text())
-FIELDS = {path.stem: read_chain_field(path) for path in sorted((ROOT / "params/towers").glob("*.json"))}
+FIELDS = {path.stem: read_tower(path) for path in sorted((ROOT / "params/towers").glob("*.json"))}
 COMPRESSED_BYTES = {"p434": 196, "p503": 224, "p610": 273, "p751": 331}  # the paper's
 IN_PACKS = ["--threads", 1]
 # What each needs of the CPU, and its options.
@@ -71,12 +71,13 @@ def options(request):
     return options
 
 
-@pytest.fixture(params=FIELDS)
+# test_large_primes.py has the others.
+@pytest.fixture(params=[name for name, data in FIELDS.items() if not data.large_primes])
 def field(request, options):
     return Field(request.param, *options)
 
 
-def check_walk(field, case, *options):
+def check_images(field, case, *options):
     basis, degree = "".join(case["basis"]), case["degree"]
     start = [basis, case["scalar"]]
     ((a, j, images),) = field.run("chain", degree, [start + case["points"]], "--codomain", *options)
@@ -84,6 +85,12 @@ def check_walk(field, case, *options):
     (a,) = field.elements(a)
     invariants = [(x * 3 + a) * (a * a - 3) * -3 / (a * (a * a * 2 - 9)) for x in field.elements(images)]
     assert [field.text(x) for x in invariants] == case["invariants"], degree
+    return images
+
+
+def check_walk(field, case, *options):
+    start, degree = ["".join(case["basis"]), case["scalar"]], case["degree"]
+    images = check_images(field, case, *options)
     multiples = "".join(case["multiples"]) or 2 * field.identity
     assert field.run("dual", degree, [[*start, images]], *options) == [[multiples]], degree
 

@@ -37,6 +37,14 @@ def test_so_does_a_server(cudasim):
     assert done.lines == secrets(cases)
 
 
+def test_a_gpu_leaves_chains_with_large_primes_to_the_cpus(cudasim):
+    arguments = ["chain", "--field", "p257", "--degree", "11"]
+    refused = warpside(*arguments, "--backend", "cuda", stdin="- 0x5\n", under=cudasim, status=1)
+    assert "leaves chains with large primes to the CPUs" in refused.lines[0]
+    beside_cpus = warpside(*arguments, "--require-gpu", stdin="- 0x5\n", under=cudasim)
+    assert beside_cpus.lines == warpside(*arguments, "--backend", "portable", stdin="- 0x5\n").lines
+
+
 def test_a_gpu_without_room_for_4096_bits_still_serves_the_rest(cudasim):
     """Two simulated SMs need 560 MiB for those stacks, and 130 for those of 512 bits."""
     options = ["--backend", "cuda", *untuned("fp64"), "--max-batch", 1]

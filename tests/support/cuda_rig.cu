@@ -87,7 +87,7 @@ template <template <class> class B, template <class> class ForChains>
 Rig rig(GpuMultiplier multiplier) {
   static constexpr auto kProduction = probes<B>(Widths{});
   static constexpr auto kToy = probes<B>(toy::Widths{});
-  static constexpr auto kChainFields = complex_probes<ForChains>(ChainFields{});
+  static constexpr auto kChainFields = complex_probes<ForChains>(ChainFieldsOfSmallPrimes{});
   return {kProduction, kToy, kChainFields, [multiplier](Kernels kernels) {
             return std::make_unique<CudaDevice>(std::make_shared<Gpu>(gpu_options(kernels, multiplier)));
           }};

@@ -21,7 +21,8 @@ struct CpuActions {
   using F = Fp<WithClock<Counting<B>>>;
   using Run = Executor<F, Failures>;
   // The scratch of square-root Velu, and more than half as much again as everything that calls it needs.
-  static constexpr size_t kStackBytes = sizeof(SqrtVelu<F>) + 280 * sizeof(F) + (96 << 10);
+  static constexpr size_t kStackBytes =
+      sizeof(typename SqrtVeluOnStack<F>::Scratch) + 280 * sizeof(F) + (96 << 10);
   static constexpr size_t kTrailElementBytes = 0;
   static constexpr CostModel kCosts{B::kCosts, kMaxBabies<Fp<B>>};
 

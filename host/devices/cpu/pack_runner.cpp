@@ -92,6 +92,9 @@ void PackRunner<W>::proceed(const Parameters& parameters, RunningPack pack) {
   if (pack.is_paused) return paused_.push_back(std::move(pack));
 
   wipe_all(pack.fillers);
+  // The scratch of a large step is too big to keep, and to wipe after every later pack. Freeing wipes it.
+  constexpr size_t kLargestKeptTrail = 2 << 20;
+  if (pack.trail.size() * sizeof(Block) > kLargestKeptTrail) pack.trail = SecretVector<Block>();
   wipe_all(pack.trail);
   if (resumes) {
     wipe_all(pack.saved);

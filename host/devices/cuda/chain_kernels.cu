@@ -41,7 +41,7 @@ struct GpuChains {
 
 namespace {
 
-constexpr auto kKernels = make_cuda_kernels<GpuChains>(ChainFields{});
+constexpr auto kKernels = make_cuda_kernels<GpuChains>(ChainFieldsOfSmallPrimes{});
 
 }  // namespace
 

@@ -80,6 +80,7 @@ std::vector<DeviceGroup> find_cuda_gpus(const EngineOptions& options) {
     // With slow FP64 it would be no faster than a few CPU cores, and its launches would last for seconds.
     const bool is_slow = !gpu->options.limits.has_fast_fp64 && options.gpu_multiplier != GpuMultiplier::kFp64;
     group.profile.declines = [gpu, is_slow](const Program& program) {
+      if (program.workload == Chains::kName) return !parameters_of<Chains>(program).large_primes.empty();
       return (is_slow || gpu->lacks_room_for_widest) && is_widest(program);
     };
     for (int i = 0; i < kStreamsPerGpu; i++) group.devices.push_back(std::make_unique<CudaDevice>(gpu));
