@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from program import Build, table
+from walks import Walks
 
 SECONDS_BESIDE = 4
 
@@ -16,9 +17,7 @@ SECONDS_BESIDE = 4
 def other_calls(build: Build) -> dict[str, tuple[list[str], str]]:
     """The arguments and the input of commands that would each run for much longer than they are given."""
     private, public = build.key_pairs("ctidh-512", 1)[0]
-    _, degree, basis = [
-        row for row in map(str.split, build.run("fields", "--bases").splitlines()) if row[0] == "p765"
-    ][1]
+    degree, basis = Walks(build, "p765", 1).torsion(1)
     points = build.run(
         "chain", "--field", "p765", "--degree", degree, stdin=f"- 0x1 {basis} {basis}"
     ).split()[1]
@@ -35,6 +34,10 @@ def other_calls(build: Build) -> dict[str, tuple[list[str], str]]:
         "`keygen`, `ctidh-2048`": (["keygen", "--params", "ctidh-2048", "--count", "1000"], ""),
         "`keygen`, `derandomized-2048`": (["keygen", "--params", "derandomized-2048", "--count", "1000"], ""),
         "`dual`, `p765`": (["dual", "--field", "p765", "--degree", degree], f"- 0x1 {points}\n" * 10_000),
+        "`chain` of degree p + 1, `p257`": (
+            ["chain", "--field", "p257", "--degree", Walks(build, "p257", 0).torsion(0)[0]],
+            "- 0x1\n" * 1000,
+        ),
     }
 
 

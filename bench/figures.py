@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from matplotlib import pyplot
+from matplotlib.figure import Figure
 
 import interfaces
 from program import Build, one_core, table
@@ -82,6 +83,13 @@ def limit(build: Build) -> str:
     )
 
 
+def save_plot(plot: Figure, picture: Path) -> None:
+    plot.gca().grid(alpha=0.3)
+    plot.gca().legend()
+    with pyplot.rc_context({"svg.fonttype": "none", "svg.hashsalt": ""}):
+        plot.savefig(picture, metadata={"Date": None, "Creator": None})
+
+
 def batch_sizes(build: Build, picture: Path) -> str:
     sizes = [1, 2, 4, 6, 8, 12, 16, 32, 64, 128, 256]
     plot, axes = pyplot.subplots(figsize=(7, 3.6), layout="constrained")
@@ -97,10 +105,7 @@ def batch_sizes(build: Build, picture: Path) -> str:
     ticks = [size for size in sizes if size.bit_count() == 1]
     axes.set_xticks(ticks, [str(size) for size in ticks])
     axes.set(xlabel="Jobs in a batch", ylabel="ctidh-512 secrets a second, one core", ylim=(0, None))
-    axes.grid(alpha=0.3)
-    axes.legend()
-    with pyplot.rc_context({"svg.fonttype": "none", "svg.hashsalt": ""}):
-        plot.savefig(picture, metadata={"Date": None, "Creator": None})
+    save_plot(plot, picture)
     return f"![The rate of each CPU back end against the size of a batch]({picture.name})\n"
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import figures
 import gpu_model
+import large_primes
 import peers
 import walks
 import wide_sets
@@ -49,6 +50,8 @@ def blocks(
         "chains-without-ifma": lambda: walks.on_backends(build, WITHOUT_IFMA),
         "compression": lambda: walks.compression(build, ["avx512"]),
         "compression-without-ifma": lambda: walks.compression(build, WITHOUT_IFMA),
+        "large-primes": lambda: large_primes.whole_degrees(build),
+        "large-degree": lambda: large_primes.growth(build, ROOT / "docs/large-degree.svg"),
         "chain-interfaces": lambda: walks.interfaces(build),
     }
     if sidh:

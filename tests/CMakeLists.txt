@@ -64,6 +64,8 @@ add_executable(warpside_tests
   ${for_cpus})
 set_property(SOURCE host/typed_calls_test.cpp PROPERTY COMPILE_DEFINITIONS WARPSIDE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 set_property(SOURCE host/loaded_sets_test.cpp PROPERTY COMPILE_DEFINITIONS WARPSIDE_SOURCE="${PROJECT_SOURCE_DIR}")
+# gcc 12 merges the subscripts of arrays of different sizes, and then warns of the larger one's bounds.
+set_property(SOURCE kernels/pieces_test.cpp PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-ipa-icf>)
 target_link_libraries(warpside_tests PRIVATE device_tests)
 if(WARPSIDE_CUDA)
   target_sources(device_tests PRIVATE

@@ -105,6 +105,23 @@ struct Hurried : Unwiped {
   std::deque<Plan> plans;  // A device knows a plan by its address.
 };
 
+// Has new jobs validate in their first round, which the toy fields are too small to do by themselves.
+struct WithFirstTests : Unwiped {
+  using Unwiped::Unwiped;
+
+  size_t advance(const Program& program, JobList jobs) override {
+    for (ActionJob* job : jobs_of<Actions>(jobs)) {
+      if (has_started) break;
+      job->stage = Stage::kActing;
+      job->first_test = FirstTest::kPending;
+    }
+    has_started = true;
+    return inner.advance(program, jobs);
+  }
+
+  bool has_started = false;
+};
+
 class Checker {
  public:
   Checker(const Catalog& catalog, Device& device) : catalog_(catalog), device_(device) {}
@@ -135,17 +152,20 @@ class Checker {
     require(shared[2].status.code == Code::kOrdinaryCurve, name + " takes an ordinary curve");
   }
 
-  // One step of the first prime and dummies of the last, on a secret curve that is validated first.
-  void act(const SetData& set) {
+  // One step of the first prime and dummies of the last, on a secret curve that is validated first. Its
+  // encoding is this byte, and then zeros.
+  void act(const SetData& set, uint8_t curve_byte = 0, Code expected = Code::kOk) {
+    SecretBytes curve(set.field->bytes());
+    curve[0] = curve_byte;
     SecretBytes vector(set.plan->prime_count);
     std::vector<uint32_t> bounds(vector.size());
     vector[0] = bounds[0] = bounds.back() = 1;
     const auto results = run({.set = std::string(set.name),
                               .operation = Operation::kAct,
                               .secrets = {marked(vector, true)},
-                              .curves = {secret_curve(SecretBytes(set.field->bytes()))},
+                              .curves = {secret_curve(curve)},
                               .bounds = bounds});
-    require(results[0].status.ok(), "the raw action fails");
+    require(results[0].status.code == expected, "the raw action has the wrong status");
   }
 
   // Two passes, and then a twist.
@@ -207,7 +227,7 @@ SecretBytes run_chain(Device& device, const ChainFieldData& field, Operation ope
                         .degree = degree,
                         .points = {marked(points, true)},
                         .split_prime = split};
-  const ChainTask task(kChainFields, request);
+  const ChainTask task({&field, 1}, request);
   ChainJob job = testing::started_chain(task);
   run_to_end<Chains>(device, field, {&job, 1});
   require(job.outcome == ChainOutcome::kDone, "a chain fails");
@@ -267,11 +287,15 @@ void check_chains(Device& device, const ChainFieldData& field, Length length) {
 }
 
 // Plain Velu, a table of powers, and a tree with Fourier transforms; and then the twist, with a basis to
-// check.
-void check_large_primes(Device& device, const ChainFieldData& field, bool is_thorough) {
+// check. Only primes in the millions have a tree in their plan, so a smaller one is given one.
+void check_large_primes(Device& device, ChainFieldData field, bool is_thorough) {
+  static ChainPlan plan = *field.plan;
+  plan.large_steps[std::ranges::find(field.large_primes, 22003) - field.large_primes.begin()].shape = {
+      70, 78, 78, true};
+  field.plan = &plan;
   const FieldInfo info = list_fields({&field, 1})[0];
   const SecretBytes point(info.odd_basis.begin(), info.odd_basis.begin() + info.element_bytes);
-  run_chain(device, field, Operation::kChain, "2^3*5*11*1181*41843", {}, point);
+  run_chain(device, field, Operation::kChain, "2^3*5*11*1181*22003", {}, point);
   if (is_thorough)
     run_chain(device, field, Operation::kChain, info.odd_degree, swapped(info.odd_basis), point);
 }
@@ -309,6 +333,10 @@ void check(Backend backend, const testing::Rig& rig, const std::string& mode) {
     if (mode == "planted") return;
   }
   on_toys.act(*find_set(toy::kCatalog, "csidh-11"));  // Its validation also looks for the surface.
+  WithFirstTests with_surface(*toy_device);
+  Checker(toy::kCatalog, with_surface).act(*find_set(toy::kCatalog, "csidh-11"));
+  WithFirstTests with_ordinary(*toy_device);
+  Checker(toy::kCatalog, with_ordinary).act(*find_set(toy::kCatalog, "csidh-63"), 1, Code::kOrdinaryCurve);
   check_exponent_text();
   // Only the host knows of passes and twists.
   if (backend != Backend::kCuda) on_toys.act_widely(*find_set(toy::kCatalog, "csidh-63"));

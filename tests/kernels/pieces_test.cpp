@@ -155,6 +155,7 @@ Result run_chain(const Request& request) {
   if constexpr (HasLargePrimes<ChainField>) {
     // Only CPUs take these. A pack's product takes them less than 100 ns, so this is 0.04 s.
     EXPECT_LT(products, 400'000);
+    EXPECT_LE(trail.size(), 46'000U) << "docs/chains.md states the scratch";
   } else {
     // Pieces grow with the size of the degree. The largest field has 765 bits.
     EXPECT_LT(seconds_on_gpu(products * 765 / 434, 765), kLongestPiece) << products << " products";

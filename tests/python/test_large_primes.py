@@ -1,4 +1,4 @@
-"""Chains in p257, whose degrees have large primes. tests/data/large_primes.gp computed the expected values."""
+"""Chains in p257, which has large primes. tests/data/large_primes.gp computed the expected values."""
 
 import json
 import math

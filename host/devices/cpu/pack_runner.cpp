@@ -65,7 +65,11 @@ auto PackRunner<W>::start(std::span<Job* const> jobs, const Kernel& kernel) -> R
   pack.lanes = pack.jobs;
   pack.kernel = &kernel;
   pack.fillers.assign(kernel.lanes - jobs.size(), W::filler(*jobs[0]));
-  grow(pack.trail, W::trail_size(*jobs[0]) * kernel.trail_element_bytes / sizeof(Block) + 1);
+  // A step of large degree leaves a trail that would take too long to wipe after every shorter chain.
+  constexpr size_t kLargestUnusedTrail = (2 << 20) / sizeof(Block);
+  const size_t trail_size = W::trail_size(*jobs[0]) * kernel.trail_element_bytes / sizeof(Block) + 1;
+  if (pack.trail.size() > trail_size + kLargestUnusedTrail) pack.trail = SecretVector<Block>();
+  grow(pack.trail, trail_size);
   for (Job& filler : pack.fillers) pack.lanes.push_back(&filler);
   try {
     grow(pack.released, kernel.lanes);
@@ -92,9 +96,6 @@ void PackRunner<W>::proceed(const Parameters& parameters, RunningPack pack) {
   if (pack.is_paused) return paused_.push_back(std::move(pack));
 
   wipe_all(pack.fillers);
-  // The scratch of a large step is too big to keep, and to wipe after every later pack. Freeing wipes it.
-  constexpr size_t kLargestKeptTrail = 2 << 20;
-  if (pack.trail.size() * sizeof(Block) > kLargestKeptTrail) pack.trail = SecretVector<Block>();
   wipe_all(pack.trail);
   if (resumes) {
     wipe_all(pack.saved);
