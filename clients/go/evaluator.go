@@ -30,7 +30,7 @@ type KeyPair struct {
 // A ChainInput names isogenies whose kernels are P + [scalar]Q.
 type ChainInput struct {
 	Field      string
-	Degree     string   // a divisor of p + 1, as a product such as "3^73*5^45"
+	Degree     string   // a divisor of p + 1, or in p257 of (p - 1) / 2, such as "3^73*5^45"
 	Scalars    [][]byte // little-endian, and below the degree
 	Bases      [][]byte // x(P), x(Q), x(P - Q). None, or an empty one, means the field's own.
 	Points     [][]byte // Each entry has up to six abscissas, end to end.

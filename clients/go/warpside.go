@@ -31,7 +31,8 @@ type Set struct {
 	GroupBounds []uint32
 }
 
-// A Field is one over which isogeny chains are computed. p + 1 is the product of its two degrees.
+// A Field is one over which isogeny chains are computed. p + 1 is the product of its two degrees,
+// or in p257 the even one.
 type Field struct {
 	Name            string
 	PrimeBits       int

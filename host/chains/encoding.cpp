@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "host/system/integer.h"
 #include "kernels/common/ct.h"
 
 namespace warpside {
@@ -38,11 +39,22 @@ bool take(std::string_view& text, char symbol) {
 }
 
 // Zero if there is none, or if it does not fit.
-template <class Unsigned>
-Unsigned take_number(std::string_view& text) {
+int take_exponent(std::string_view& text) {
   take(text, ' ');
-  Unsigned number = 0;
+  uint16_t number = 0;
   text.remove_prefix(std::from_chars(text.data(), text.data() + text.size(), number).ptr - text.data());
+  return number;
+}
+
+// Zero if there is none. It reads no more digits than the largest p has.
+Integer take_base(std::string_view& text) {
+  constexpr int kMostDigits = kMaxChainWords * 32 * 31 / 100;
+  take(text, ' ');
+  Integer number = 0;
+  for (int i = 0; i < kMostDigits && !text.empty() && text[0] >= '0' && text[0] <= '9'; i++) {
+    number = number * 10 + (text[0] - '0');
+    text.remove_prefix(1);
+  }
   return number;
 }
 
@@ -61,15 +73,17 @@ Status parse_degree(const ChainFieldData& field, std::string_view text, DegreeEx
       uses_twist ? "divides neither p + 1 nor (p - 1) / 2" : "does not divide p + 1";
   exponents = {};
   do {
-    auto base = take_number<uint32_t>(text);
-    const int times = take(text, '^') ? take_number<uint16_t>(text) : 1;
+    const Integer base = take_base(text);
+    const int times = take(text, '^') ? take_exponent(text) : 1;
     if (base < 2 || times < 1) return refusal("is not a product of powers");
+    Integer found = 1;
     for (int k = 0; k < field.prime_count(); k++) {
-      for (; base % field.prime(k) == 0 && exponents[k] + times <= std::max(even[k], odd[k]);
-           base /= field.prime(k))
+      while (exponents[k] + times <= std::max(even[k], odd[k]) && base % (found * field.prime(k)) == 0) {
+        found = found * field.prime(k);
         exponents[k] += times;
+      }
     }
-    if (base != 1) return refusal(no_divisor);
+    if (found != base) return refusal(no_divisor);
   } while (take(text, '*'));
   if (!text.empty()) return refusal("is not a product of powers");
   return !uses_twist || divides(exponents, even) || divides(exponents, odd) ? Status{} : refusal(no_divisor);

@@ -13,8 +13,8 @@
 
 namespace warpside {
 
-// From a product such as 3^73*5^45, which must exceed 1. It must divide p + 1, or in a field with large
-// primes, either that or (p - 1) / 2.
+// From a product such as 3^73*5^45, or a single number, which must exceed 1. It must divide p + 1, or in a
+// field with large primes, either that or (p - 1) / 2.
 Status parse_degree(const ChainFieldData& field, std::string_view text, DegreeExponents& exponents);
 std::string degree_text(const ChainFieldData& field, const DegreeExponents& exponents);
 

@@ -85,7 +85,7 @@ typedef struct {
   const uint32_t* group_bounds;
 } warpside_set;
 
-// For isogeny chains. p + 1 is the product of the two degrees.
+// For isogeny chains. p + 1 is the product of the two degrees, or in p257 the even one.
 typedef struct {
   const char* name;
   size_t prime_bits;

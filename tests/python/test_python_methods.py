@@ -6,6 +6,7 @@ import inspect
 import json
 import math
 import pickle
+import re
 
 import grpc
 import highctidh
@@ -173,6 +174,15 @@ def test_the_details_of_sets_and_fields(call, engine):
     field = call("field", "p434")
     assert (field.even_degree, field.odd_degree, field.element_bytes) == ("2^216", "3^137", 110)
     assert (call("sets"), call("fields")) == (engine.sets(), engine.fields())
+
+
+def test_a_degree_with_large_primes_may_be_an_integer(call):
+    case = json.loads((ROOT / "tests/data/large_primes.json").read_text())["walks"][-2]
+    degree = math.prod(int(base) ** int(times) for base, times in re.findall(r"(\d+)\^(\d+)", case["degree"]))
+    walks = call(
+        "chain", "p257", degree, int(case["scalar"], 16), bases=bytes.fromhex("".join(case["basis"]))
+    )
+    assert walks.j_invariant[0].hex() == case["j_invariant"]
 
 
 def test_a_chain_equals_paris_and_its_dual_multiplies_by_the_degree(call):

@@ -123,7 +123,7 @@ struct DecompressedBasis {
 // Isogenies whose kernels are P + [scalar]Q.
 struct ChainInput {
   std::string field{};
-  std::string degree{};      // a divisor of p + 1, as a product such as "3^73*5^45"
+  std::string degree{};      // a divisor of p + 1, or in p257 of (p - 1) / 2, such as "3^73*5^45"
   ByteList scalars{};        // little-endian, and below the degree
   ByteList bases{};          // x(P), x(Q), x(P - Q). None, or an empty one, means the field's own.
   ByteList points{};         // Each entry has up to six abscissas, end to end.

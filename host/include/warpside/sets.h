@@ -41,8 +41,8 @@ std::vector<SetInfo> list_sets();
 SetInfo load_set(std::string_view json);
 SetInfo load_set_file(const std::string& path);
 
-// A field for isogeny chains. p + 1 is the product of the two degrees, except in a field with large primes, where
-// the even one is p + 1 and the odd one is (p - 1) / 2.
+// A field for isogeny chains. p + 1 is the product of the two degrees, except in a field with large primes,
+// where the even one is p + 1 and the odd one is (p - 1) / 2.
 struct FieldInfo {
   std::string name;
   int prime_bits;

@@ -119,7 +119,7 @@ type ChainRequest struct {
 	unknownFields protoimpl.UnknownFields
 
 	Field string `protobuf:"bytes,1,opt,name=field,proto3" json:"field,omitempty"`
-	// A divisor of p + 1, as a product such as "3^73*5^45".
+	// A divisor of p + 1, or in p257 of (p - 1) / 2, as a product such as "3^73*5^45".
 	Degree string `protobuf:"bytes,2,opt,name=degree,proto3" json:"degree,omitempty"`
 	// Each has that order. None, or an empty one, means the field's own.
 	Bases [][]byte `protobuf:"bytes,3,rep,name=bases,proto3" json:"bases,omitempty"`
@@ -692,10 +692,10 @@ type ListFieldsResponse_Field struct {
 	ElementBytes uint32 `protobuf:"varint,3,opt,name=element_bytes,json=elementBytes,proto3" json:"element_bytes,omitempty"`
 	// Zero if the field has no compression.
 	CompressedBytes uint32 `protobuf:"varint,4,opt,name=compressed_bytes,json=compressedBytes,proto3" json:"compressed_bytes,omitempty"`
-	// Their product is p + 1.
+	// Their product is p + 1. In a field with large primes, they are p + 1 and (p - 1) / 2 instead.
 	EvenDegree string `protobuf:"bytes,5,opt,name=even_degree,json=evenDegree,proto3" json:"even_degree,omitempty"`
 	OddDegree  string `protobuf:"bytes,6,opt,name=odd_degree,json=oddDegree,proto3" json:"odd_degree,omitempty"`
-	// Of the points of those orders on the curve y^2 = x^3 + 6x^2 + x.
+	// Of the points of those orders on the curve y^2 = x^3 + 6x^2 + x, or on its twist.
 	EvenBasis []byte `protobuf:"bytes,7,opt,name=even_basis,json=evenBasis,proto3" json:"even_basis,omitempty"`
 	OddBasis  []byte `protobuf:"bytes,8,opt,name=odd_basis,json=oddBasis,proto3" json:"odd_basis,omitempty"`
 }

@@ -228,13 +228,7 @@ def read_name(name: str) -> str:
 def read_degree(degree: str | SupportsIndex) -> str:
     if isinstance(degree, str):
         return degree
-    rest, powers = operator.index(degree), []
-    for base in range(2, 256):  # The primes of every field's p + 1 are far smaller.
-        exponent = 0
-        while rest > 0 and rest % base == 0:
-            rest, exponent = rest // base, exponent + 1
-        if exponent:
-            powers.append(f"{base}^{exponent}")
-    if rest != 1:
+    number = operator.index(degree)
+    if not 0 < number < 2**768:  # Every field's p is smaller.
         raise CallError("INVALID_ARGUMENT", "the degree does not divide p + 1")
-    return "*".join(powers)
+    return str(number)

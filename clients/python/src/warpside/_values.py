@@ -62,7 +62,7 @@ class ParameterSet:
 
 @dataclass(frozen=True)
 class Field:
-    """Of isogeny chains. p + 1 is the product of the two degrees."""
+    """Of isogeny chains. p + 1 is the product of the two degrees, or in p257 the even one."""
 
     name: str
     prime_bits: int
