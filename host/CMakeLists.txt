@@ -7,9 +7,9 @@ warpside_add_unit(warpside actions
   actions/action_task.cpp actions/convert.cpp actions/curves.cpp actions/keys.cpp actions/samples.cpp
   actions/sampling.cpp actions/sets.cpp actions/shake.cpp actions/shapes.cpp actions/stream_keys.cpp actions/workload.cpp)
 warpside_add_unit(warpside loading actions/loaded_sets.cpp actions/plans.cpp actions/public_vectors.cpp)
-# It runs once for a set, and nlohmann_json is slow to optimise.
+# It runs once for a set, and nlohmann_json is slow to optimise any further.
 target_sources(warpside PRIVATE actions/set_file.cpp)
-set_property(SOURCE actions/set_file.cpp PROPERTY COMPILE_OPTIONS -O0)
+set_property(SOURCE actions/set_file.cpp PROPERTY COMPILE_OPTIONS -Og)
 warpside_add_unit(warpside c_api
   c_api/buffers.cpp c_api/calls.cpp c_api/convert.cpp c_api/engine.cpp c_api/long_call.cpp c_api/requests.cpp
   c_api/statuses.cpp)
@@ -23,7 +23,8 @@ warpside_add_unit(warpside scheduler
   scheduler/batch.cpp scheduler/call.cpp scheduler/fair_queue.cpp scheduler/policy.cpp scheduler/queue.cpp
   scheduler/speed_estimate.cpp scheduler/worker.cpp)
 warpside_add_unit(warpside system
-  system/bytes.cpp system/defaults.cpp system/integer.cpp system/locked_memory.cpp system/stack.cpp system/thread.cpp)
+  system/bytes.cpp system/defaults.cpp system/integer.cpp system/locked_memory.cpp system/pages.cpp
+  system/stack.cpp system/thread.cpp)
 add_library(warpside::warpside ALIAS warpside)
 set_target_properties(warpside PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 # In a shared library, the kernels would otherwise call their own field primitives through a table.

@@ -57,6 +57,10 @@ configure_file(data/vectors.json "${PROJECT_BINARY_DIR}/share/vectors.json" COPY
 add_library(device_tests OBJECT support/reference.cpp support/vectors.cpp ${for_every_back_end})
 target_link_libraries(device_tests PUBLIC
   warpside_rigs GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::gmpxx PkgConfig::sodium)
+if(NOT WARPSIDE_SANITIZE)
+  # They go into the bundle, and leave their work to the rigs and to GMP.
+  target_compile_options(device_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Os>)
+endif()
 add_executable(warpside_tests
   support/simulation.cpp host/c_api_test.cpp host/cpu_slices_test.cpp host/encodings_test.cpp host/engine_test.cpp host/finding_gpus_test.cpp host/keys_test.cpp
   host/loaded_sets_test.cpp
@@ -134,6 +138,8 @@ if(WARPSIDE_SERVICE)
   if(WARPSIDE_SANITIZE)
     # Python cannot load a sanitized library.
     set_property(TEST own_sets APPEND PROPERTY ENVIRONMENT "PYTEST_ADDOPTS=-k 'wrong or overflow or stored or held'")
+    # The kernels' own tests take the largest steps under the sanitizer.
+    set_property(TEST large_primes APPEND PROPERTY ENVIRONMENT "PYTEST_ADDOPTS=-k 'portable and not whole or refused'")
     # Where there is AVX-512, the server's variants run its kernels already.
     set_property(TEST chains APPEND PROPERTY ENVIRONMENT "PYTEST_ADDOPTS=-k 'not avx512'")
   endif()

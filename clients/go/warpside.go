@@ -32,7 +32,7 @@ type Set struct {
 }
 
 // A Field is one over which isogeny chains are computed. p + 1 is the product of its two degrees,
-// or in p257 the even one.
+// except in p257, where the even one is p + 1 and the odd one is (p - 1) / 2.
 type Field struct {
 	Name            string
 	PrimeBits       int

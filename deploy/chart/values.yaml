@@ -37,7 +37,7 @@ terminationGracePeriodSeconds: 120
 
 resources:
   requests: {cpu: "4", memory: 512Mi}
-  limits: {memory: 1Gi}
+  limits: {memory: 1200Mi}  # 1 GiB, and 34 MiB for each thread
 runtimeClassName: ""
 # AVX-512 IFMA is four times as fast as AVX2. With node-feature-discovery:
 #   feature.node.kubernetes.io/cpu-cpuid.AVX512IFMA: "true"

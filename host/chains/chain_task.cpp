@@ -63,16 +63,11 @@ ChainTask::ChainTask(std::span<const ChainFieldData> served, Request request)
     shape_.bits[k] = (power - 1).bits();
     degree = degree * power;
   }
-  // Each large step maps the caller's points, and about one of the strategy's.
-  const size_t images =
-      1 + std::min<size_t>(entry_of(request_.points, 0).size() / (2 * field_->bytes()), kMaxChainPoints);
-  double large_steps = 0;
   for (int k = kChainPrimes; k < field_->prime_count(); k++) {
     if (shape_.exponents[k] == 0) continue;
-    const LargeStep& step = field_->plan->large_steps[k - kChainPrimes];
     degree = degree * field_->prime(k);
-    shape_.scratch = std::max(shape_.scratch, large_step_scratch(step.shape));
-    large_steps += static_cast<double>(step.cost + images * step.cost_of_image);
+    shape_.scratch =
+        std::max(shape_.scratch, large_step_scratch(field_->plan->large_steps[k - kChainPrimes].shape));
   }
   degree_ = degree.as<Number>();
   degree_bits_ = (degree - 1).bits();
@@ -83,8 +78,41 @@ ChainTask::ChainTask(std::span<const ChainFieldData> served, Request request)
 
   // Multiplications for each bit of the degree, and for the inversions.
   const double size = field_->bits / 512.0;
-  cost_ = ((shape_.kind == ChainKind::kWalk ? 160 : 250) * degree_bits_ + 4 * field_->bits + large_steps) *
+  cost_ = ((shape_.kind == ChainKind::kWalk ? 160 : 250) * degree_bits_ + 4 * field_->bits +
+           products_for_large_primes()) *
           size * size;
+}
+
+// What a field with large primes adds to the cost of an item, on average.
+double ChainTask::products_for_large_primes() const {
+  if (field_->large_primes.empty()) return 0;
+  constexpr double kLadderStep = 36;
+  const auto mean = [](const auto& list, auto of) {
+    double sum = 0;
+    for (const auto& entry : list) sum += static_cast<double>(of(entry));
+    return list.empty() ? 0 : sum / static_cast<double>(list.size());
+  };
+  const double points = mean(request_.points, [&](const SecretBytes& bytes) {
+    return std::min<size_t>(bytes.size() / (2 * field_->bytes()), kMaxChainPoints);
+  });
+  const double given = mean(request_.curves, [](const Bytes& basis) { return basis.empty() ? 0 : 1; });
+
+  // A fixed basis loses its cofactor, and a given one has three points multiplied for each prime.
+  double products = (1 - given) * kLadderStep * (field_->bits - degree_bits_);
+  for (int k = kChainPrimes; k < field_->prime_count(); k++) {
+    if (shape_.exponents[k] == 0) continue;
+    // A step maps the caller's points, and most steps one of the strategy's.
+    const LargeStep& step = field_->plan->large_steps[k - kChainPrimes];
+    products += step.cost + (points + 0.5) * step.cost_of_image + given * 3 * kLadderStep * degree_bits_;
+  }
+  return products;
+}
+
+Kind ChainTask::kind() const {
+  constexpr int kHeavyScratch = 10'000;
+  return {.name = field_->name,
+          .program = program_of<Chains>(*field_),
+          .is_heavy = shape_.scratch > kHeavyScratch};
 }
 
 std::unique_ptr<StartedJobs> ChainTask::start_items(size_t first, std::span<Result> results,

@@ -22,7 +22,7 @@ class ChainTask final : public Task {
   // Requires a request that Chains::check has passed.
   ChainTask(std::span<const ChainFieldData> served, Request request);
 
-  [[nodiscard]] Kind kind() const override { return {field_->name, program_of<Chains>(*field_)}; }
+  [[nodiscard]] Kind kind() const override;
   [[nodiscard]] double cost_of_item() const override { return cost_; }
   [[nodiscard]] std::unique_ptr<StartedJobs> start_items(size_t first, std::span<Result> results,
                                                          const RandomSource& random) const override;
@@ -33,6 +33,7 @@ class ChainTask final : public Task {
   [[nodiscard]] double cost_left(const ChainJob& job) const { return is_running(job) ? cost_ : 0; }
 
  private:
+  [[nodiscard]] double products_for_large_primes() const;
   Status load_basis(size_t item, ChainJob& job) const;
   Status load_scalar(size_t item, ChainJob& job) const;
   Status load_points(size_t item, ChainJob& job) const;

@@ -85,7 +85,8 @@ typedef struct {
   const uint32_t* group_bounds;
 } warpside_set;
 
-// For isogeny chains. p + 1 is the product of the two degrees, or in p257 the even one.
+// For isogeny chains. p + 1 is the product of the two degrees, except in p257, where the even one is p + 1
+// and the odd one is (p - 1) / 2.
 typedef struct {
   const char* name;
   size_t prime_bits;

@@ -77,6 +77,11 @@ Policy::WorkAhead Policy::work_ahead(size_t worker, const Kind& kind) const {
 // empty lanes. So it starts in whole packs, and only once those are down to stragglers.
 size_t Policy::room(size_t worker, const Demand& queued) const {
   const DeviceProfile& device = profile(worker);
+  if (queued.kind.is_heavy) {
+    const bool holds_one =
+        std::ranges::any_of(workers_[worker].loads, [](const Load& load) { return load.kind.is_heavy; });
+    return holds_one ? 0 : std::min({queued.jobs, device.lanes, device.largest_batch});
+  }
   const WorkAhead running = work_ahead(worker, queued.kind);
   if (running.jobs == 0 || device.merges)
     return std::min(queued.jobs, device.largest_batch - std::min(running.jobs, device.largest_batch));

@@ -12,7 +12,7 @@ Status expired() { return {Code::kDeadlineExceeded, "the deadline passed before 
 Status declined() {
   return {Code::kUnavailable,
           "no working device takes this set or field: a GPU leaves chains with large primes to the CPUs, and "
-          "4096 bits too if it has slow double precision or little memory"};
+          "sets of 4096 bits too if it has slow double precision or little memory"};
 }
 
 }  // namespace

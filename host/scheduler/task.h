@@ -28,12 +28,15 @@ struct Kind {
   Program program;
   // Tells apart jobs that run different parts of the program, and so need speed estimates of their own.
   int routine = 0;
+  // Its packs need much time and memory, and gain nothing from a larger batch. So each is a batch of its own,
+  // and a worker holds one such batch at a time, whatever its kind.
+  bool is_heavy = false;
   // The scheduler sets these, so that cheap jobs do not wait for costly ones, nor a few jobs for many.
   int log2_cost = 0;
   bool is_from_small_call = false;
 
   // Kinds that are equal in this run the same code, at the same speed for their cost.
-  [[nodiscard]] Kind without_size() const { return {name, program, routine}; }
+  [[nodiscard]] Kind without_size() const { return {name, program, routine, is_heavy}; }
 
   std::strong_ordering operator<=>(const Kind&) const = default;
 };

@@ -7,10 +7,10 @@
 #include <fstream>
 #include <memory_resource>
 #include <mutex>
-#include <new>
 #include <stdexcept>
 #include <string>
 
+#include "host/system/pages.h"
 #include "warpside/bytes.h"
 
 namespace warpside {
@@ -38,24 +38,16 @@ bool control_group_forbids_swap() {
   return false;
 }
 
-class LockedPages final : public std::pmr::memory_resource {
-  void* do_allocate(size_t size, size_t /*alignment*/) override {
-    void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED) throw std::bad_alloc();
-    madvise(pages, size, MADV_DONTDUMP);
+class LockedPages final : public Pages {
+  void* do_allocate(size_t size, size_t alignment) override {
+    void* pages = Pages::do_allocate(size, alignment);
     try {
       lock_pages(pages, size);
     } catch (...) {
-      munmap(pages, size);
+      do_deallocate(pages, size, alignment);
       throw;
     }
     return pages;
-  }
-
-  void do_deallocate(void* pages, size_t size, size_t /*alignment*/) override { munmap(pages, size); }
-
-  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
-    return this == &other;
   }
 };
 

@@ -68,7 +68,7 @@ class FourierProducts {
   }
 
  private:
-  // Than so many terms of schoolbook products, as measured.
+  // Whether transforms of this size take less time than so many schoolbook terms. The rule is measured.
   WARPSIDE_INLINE static bool is_quicker(int size, int terms) {
     return size > 2 && terms > 3 * size * static_cast<int>(std::bit_width(static_cast<unsigned>(size)));
   }

@@ -2,9 +2,8 @@
 //
 // polynomial.h and sqrt_velu.h take their products from a class such as this one or that of fourier.h, with
 //
-//   multiply(out, a, b, first, count)   Sets out[j] to coefficient first + j of a * b, for each j < count. A
-//   part
-//                                       from the middle costs less than the whole. The stride of a must be 1.
+//   multiply(out, a, b, first, count)   Sets out[j] to coefficient first + j of a * b, for each j < count.
+//                                       The stride of a must be 1.
 //   run(piece)                          Runs other work between products, as pieces.h describes.
 //
 // `out` may be a itself if first is the degree of b, so that out[j] needs no coefficient of a below j.

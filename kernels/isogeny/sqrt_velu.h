@@ -25,7 +25,7 @@ namespace warpside {
 // The elements of scratch that come before those of the tree or the table.
 constexpr int scratch_of_steps(int babies, int chunk) { return 4 * babies + 9 * chunk + (chunk + 1) / 2; }
 
-// All that a shape needs.
+// All the elements of scratch that a shape needs.
 constexpr int sqrt_velu_scratch(IsogenyShape shape) {
   return scratch_of_steps(shape.babies, shape.chunk) +
          (shape.by_tree ? remainder_tree_scratch(shape.babies, shape.chunk)
@@ -52,8 +52,10 @@ class SqrtVelu {
 
   // Multiplies in the factors of the odd multiples of `kernel` below 4 * babies * giants, which must
   // be less than its order in every lane. Requires 1 <= babies, chunk.
-  WARPSIDE_INLINE void apply(KernelValues<F>& values, const Curve<F>& curve, const Point<F>& kernel,
-                             const Point<F>& doubled, Pieces<F>& pieces) {
+  //
+  // Inlined, it would keep the members in registers, which a GPU's multiplier needs.
+  WARPSIDE_OUTLINE void apply(KernelValues<F>& values, const Curve<F>& curve, const Point<F>& kernel,
+                              const Point<F>& doubled, Pieces<F>& pieces) {
     products_.run([&] { take_baby_steps(kernel, doubled); });
     if (shape_.by_tree) tree().build(products_);
     Progression<F> giants;

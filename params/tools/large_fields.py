@@ -18,7 +18,7 @@ SMALLEST_WITH_SQRT_VELU = 100  # for the self-test
 
 @dataclass(frozen=True)
 class LargeField(ChainField):
-    """`exponents` is that of p + 1. The given bases are those of p + 1 and of (p - 1) / 2, at 0 and 1."""
+    """`exponents` are those of p + 1. given_bases[0] is the basis of p + 1, and [1] that of (p - 1) / 2."""
 
     twist_exponents: dict[int, int]
 
@@ -66,7 +66,9 @@ def read_large_steps(path: Path, field: ChainField, strategies: dict[str, Strate
         steps = [[int(value) for value in data[str(prime)]] for prime in field.large_primes]
         for prime, (babies, chunk, giants, *_) in zip(field.large_primes, steps, strict=True):
             require(
-                4 * babies * giants < prime and (babies == 0 or 0 < chunk <= giants),
+                4 * babies * giants < prime
+                and (babies == 0 or 0 < chunk <= giants)
+                and max(babies, chunk) <= 2**14,
                 f"{prime} has a bad shape",
             )
         return steps

@@ -9,6 +9,7 @@
 
 #include "host/actions/action_task.h"
 #include "host/actions/sets.h"
+#include "host/chains/fields.h"
 #include "host/devices/cpu/backend.h"
 #include "host/devices/cpu/cpu_device.h"
 #include "host/workload/direct_run.h"
@@ -288,6 +289,31 @@ TEST(SelfTest, CatchesADeviceThatIsWrongInOneJob) {
     job.stage = job.validation_rounds_left == 0 ? Stage::kOrdinary : job.stage;
   };
   EXPECT_THROW(actions.self_test(device, actions.programs().at(0), 3), WrongAnswer);
+}
+
+TEST(HeavyChains, TakeAWorkerOnePackAtATimeAndInTurnWithOtherClients) {
+  if (find_field(kChainFields, "p257") == nullptr) GTEST_SKIP() << "this build leaves p257 out";
+  std::vector<size_t> batches;
+  const size_t lanes = cpu_backend(Backend::kAuto).kernels.of<Chains>()[0].lanes;
+  {
+    Engine engine(
+        {.threads = 1, .on_batch = [&](const BatchReport& report) { batches.push_back(report.items); }});
+    const auto walks = [&](const char* client, size_t count, const char* degree) {
+      return engine.run_async({.set = "p257",
+                               .operation = Operation::kChain,
+                               .secrets = std::vector(count, SecretBytes{5}),
+                               .client = client,
+                               .degree = degree});
+    };
+    auto many = walks("first", 3 * lanes, "3726787");
+    auto one = walks("second", 1, "6548911");
+    EXPECT_TRUE(one.get().results.at(0).status.ok());
+    EXPECT_TRUE(many.get().results.back().status.ok());
+  }
+  ASSERT_EQ(batches.size(), 4U);
+  EXPECT_EQ(batches.back(), lanes) << "the second client waited for all of the first one's packs";
+  std::ranges::sort(batches);
+  EXPECT_EQ(batches, (std::vector<size_t>{1, lanes, lanes, lanes}));
 }
 
 TEST(EngineOptionsTest, NonsenseIsRefused) {

@@ -89,7 +89,7 @@ def test_a_basis_that_is_bad_at_one_prime_fails_alone(field):
         ("chain", "6548912", "divides neither"),
         ("chain", "4294967297", "divides neither"),
         ("chain", str(P + 2), "divides neither"),
-        ("chain", "5" * 10_000, "divides neither"),
+        ("chain", "5" * 1000, "divides neither"),
         ("dual", "5", "duals need"),
         ("compress", "2^32", "no primes but 2 and 3"),
     ],

@@ -132,6 +132,6 @@ def test_ptxas_adds_no_branch_where_elements_are_in_registers(architecture):
 
 
 def test_the_patterns_do_find_branches_and_spills():
-    lines = kernels()[-2].function(r"SqrtVeluOnStack<.*Integer<.*>::apply$")
+    lines = kernels()[-2].function(r"SqrtVelu<.*Integer<.*>::apply$")
     assert count(BRANCH, lines) >= count(JUMP, lines) > 0
     assert count("Spill", lines) > 0

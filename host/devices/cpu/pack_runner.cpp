@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "host/system/pages.h"
 #include "host/system/stack.h"
 #include "host/workload/packs.h"
 
@@ -14,6 +15,9 @@ namespace {
 // The slot of a job whose round is under way.
 constexpr uint32_t kPaused = 1;
 constexpr uint32_t kNotStarted = 2;
+
+// In bytes. A larger trail has pages of its own, which are wiped and given back when its pack ends.
+constexpr size_t kLargestKeptTrail = 2 << 20;
 
 template <class T>
 void grow(SecretVector<T>& vector, size_t size) {
@@ -65,10 +69,9 @@ auto PackRunner<W>::start(std::span<Job* const> jobs, const Kernel& kernel) -> R
   pack.lanes = pack.jobs;
   pack.kernel = &kernel;
   pack.fillers.assign(kernel.lanes - jobs.size(), W::filler(*jobs[0]));
-  // A step of large degree leaves a trail that would take too long to wipe after every shorter chain.
-  constexpr size_t kLargestUnusedTrail = (2 << 20) / sizeof(Block);
   const size_t trail_size = W::trail_size(*jobs[0]) * kernel.trail_element_bytes / sizeof(Block) + 1;
-  if (pack.trail.size() > trail_size + kLargestUnusedTrail) pack.trail = SecretVector<Block>();
+  if (trail_size * sizeof(Block) > kLargestKeptTrail)
+    pack.trail = SecretVector<Block>(WipingAllocator<Block>(&unlocked_pages()));
   grow(pack.trail, trail_size);
   for (Job& filler : pack.fillers) pack.lanes.push_back(&filler);
   try {
@@ -96,6 +99,7 @@ void PackRunner<W>::proceed(const Parameters& parameters, RunningPack pack) {
   if (pack.is_paused) return paused_.push_back(std::move(pack));
 
   wipe_all(pack.fillers);
+  if (pack.trail.size() * sizeof(Block) > kLargestKeptTrail) pack.trail = SecretVector<Block>();
   wipe_all(pack.trail);
   if (resumes) {
     wipe_all(pack.saved);

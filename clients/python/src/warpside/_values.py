@@ -62,7 +62,8 @@ class ParameterSet:
 
 @dataclass(frozen=True)
 class Field:
-    """Of isogeny chains. p + 1 is the product of the two degrees, or in p257 the even one."""
+    """Of isogeny chains. p + 1 is the product of the two degrees, except in p257, where the even one is
+    p + 1 and the odd one is (p - 1) / 2."""
 
     name: str
     prime_bits: int
