@@ -33,9 +33,11 @@ else()
   # valgrind computes fused multiply-adds in software.
   add_constant_time_check(TRUE "" avx2 quick "Conditional jump.*BranchesOnDummies" ${valgrind})
   set(report "secret_(branch|predicate)")
-  add_constant_time_check("${cudasim}" "${no_cudasim}" cuda brief "${report}" ${cudasim} --secrets)
-  add_constant_time_check("${cudasim}" "${no_cudasim}" cuda-fp64 quick "${report}" ${cudasim} --secrets)
-  add_test_if("${cudasim}" "${no_cudasim}" slow.constant_time.cuda ${cudasim} --secrets "$<TARGET_FILE:constant_time>" cuda quick)
+  # With that option, valgrind takes more of a sum's bits for secret, never fewer, and needs a quarter less time.
+  set(simulator env VALGRIND_OPTS=--expensive-definedness-checks=no ${cudasim} --secrets)
+  add_constant_time_check("${cudasim}" "${no_cudasim}" cuda brief "${report}" ${simulator})
+  add_constant_time_check("${cudasim}" "${no_cudasim}" cuda-fp64 quick "${report}" ${simulator})
+  add_test_if("${cudasim}" "${no_cudasim}" slow.constant_time.cuda ${simulator} "$<TARGET_FILE:constant_time>" cuda quick)
   # The longest tests start first. With one SM, the wipes of local memory take half the time.
   set_tests_properties(constant_time.cuda constant_time.cuda-fp64 slow.constant_time.cuda
                        PROPERTIES COST 1000 ENVIRONMENT CUDASIM_SMS=1)
