@@ -12,6 +12,7 @@
 #include <deque>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "cli/exponent_text.h"
 #include "host/actions/keys.h"
@@ -110,12 +111,12 @@ struct WithFirstTests : Unwiped {
   using Unwiped::Unwiped;
 
   size_t advance(const Program& program, JobList jobs) override {
-    for (ActionJob* job : jobs_of<Actions>(jobs)) {
-      if (has_started) break;
-      job->stage = Stage::kActing;
-      job->first_test = FirstTest::kPending;
+    if (!std::exchange(has_started, true)) {
+      for (ActionJob* job : jobs_of<Actions>(jobs)) {
+        job->stage = Stage::kActing;
+        job->first_test = FirstTest::kPending;
+      }
     }
-    has_started = true;
     return inner.advance(program, jobs);
   }
 

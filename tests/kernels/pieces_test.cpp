@@ -138,6 +138,13 @@ TEST(Pieces, NoPieceOfAnyRealPlanIsLong) {
   for (const FieldData& field : kCatalog.fields) check(*field.plan, field);
 }
 
+// With its points exchanged, a basis must be checked, and an even one must be moved.
+Bytes swapped(Bytes basis) {
+  const std::ptrdiff_t size = std::ssize(basis) / 3;
+  std::swap_ranges(basis.begin(), basis.begin() + size, basis.begin() + size);
+  return basis;
+}
+
 // Returns the result, after checking that pauses do not change it, and that no piece is long.
 template <class Field = P434>
 Result run_chain(const Request& request) {
@@ -173,11 +180,6 @@ Result run_chain(const Request& request) {
 
 TEST(Pieces, AChainWithLargePrimesEndsAlikeWhereverItPauses) {
   const FieldInfo field = list_fields({find_field(kChainFields, "p257"), 1})[0];
-  const auto swapped = [](Bytes basis) {
-    const std::ptrdiff_t size = std::ssize(basis) / 3;
-    std::swap_ranges(basis.begin(), basis.begin() + size, basis.begin() + size);
-    return basis;
-  };
   for (const auto& [degree, basis] : {std::pair{field.even_degree, swapped(field.even_basis)},
                                       {field.odd_degree, swapped(field.odd_basis)}}) {
     run_chain<P257>({.set = field.name,
@@ -196,12 +198,8 @@ TEST(Pieces, EveryKindOfChainEndsAlikeWhereverItPauses) {
     const std::string& degree = is_even ? field.even_degree : field.odd_degree;
     const Bytes& own = is_even ? field.even_basis : field.odd_basis;
     const Bytes& other = is_even ? field.odd_basis : field.even_basis;
-    // With its points exchanged, a basis must be checked, and the even one must be moved.
-    Bytes swapped = own;
-    std::swap_ranges(swapped.begin(), swapped.begin() + std::ssize(own) / 3,
-                     swapped.begin() + std::ssize(own) / 3);
     for (const Operation operation : {Operation::kChain, Operation::kDual}) {
-      for (const Bytes& basis : {Bytes(), swapped}) {
+      for (const Bytes& basis : {Bytes(), swapped(own)}) {
         run_chain({.set = field.name,
                    .operation = operation,
                    .secrets = {scalar},

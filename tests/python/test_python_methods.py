@@ -6,7 +6,6 @@ import inspect
 import json
 import math
 import pickle
-import re
 
 import grpc
 import highctidh
@@ -15,6 +14,7 @@ import pytest
 
 from client_forms import FORMS, caller, new_engine
 from conftest import CASES, ROOT, VECTORS, column, nibbles
+from test_chains import value_of
 from warpside import AsyncClient, CallError, Client, Engine, ItemError, Results
 
 SET = "ctidh-511"
@@ -178,7 +178,7 @@ def test_the_details_of_sets_and_fields(call, engine):
 
 def test_a_degree_with_large_primes_may_be_an_integer(call):
     case = json.loads((ROOT / "tests/data/large_primes.json").read_text())["walks"][-2]
-    degree = math.prod(int(base) ** int(times) for base, times in re.findall(r"(\d+)\^(\d+)", case["degree"]))
+    degree = value_of(case["degree"])
     walks = call(
         "chain", "p257", degree, int(case["scalar"], 16), bases=bytes.fromhex("".join(case["basis"]))
     )
