@@ -7,9 +7,13 @@
 // the remaining sets and whole real exchanges, for which a simulated GPU is too slow. The tensor cores need
 // all 32 lanes of a warp, which makes it 20 times slower still, so `brief` takes the paths of `quick` with
 // fewer primes and shorter chains, and no compression. `planted` must be reported.
+//
+// What a tool reports depends on the path that a marked value takes, and not on the value. So where only a
+// public cofactor makes a loop long, `quick` and `brief` cut it short, and go on with a point of wrong order.
 #include <algorithm>
 #include <cstdio>
 #include <deque>
+#include <map>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -68,6 +72,8 @@ void require(bool condition, const std::string& what) {
   if (!condition) throw std::runtime_error(what);
 }
 
+enum class Mode : uint8_t { kAll, kQuick, kBrief, kPlanted };
+
 // Another device, without its wipes. They touch no secret, and take a simulated GPU seconds.
 struct Unwiped : Device {
   explicit Unwiped(Device& inner) : inner(inner) {}
@@ -80,11 +86,12 @@ struct Unwiped : Device {
 // Runs one round of every eighth group's step, with no search for points before it. If it is brief, it knows
 // only the groups up to the first that is large enough for square-root Velu, and takes three of their steps.
 struct Hurried : Unwiped {
-  Hurried(Device& device, bool is_brief) : Unwiped(device), is_brief(is_brief) {}
+  Hurried(Device& device, Mode mode) : Unwiped(device), mode(mode) {}
 
   size_t advance(const Program& program, JobList jobs) override {
     const Plan& whole = parameters_of<Actions>(program);
     Plan& plan = plans.emplace_back(whole);
+    const bool is_brief = mode == Mode::kBrief;
     int last = 3;
     while (plan.primes[plan.groups[last].first].degree < 60) last++;
     if (is_brief) plan.group_count = last + 1;
@@ -92,6 +99,7 @@ struct Hurried : Unwiped {
     for (int g = 0; g < whole.group_count; g++) {
       const bool is_owed = is_brief ? g == 0 || g == last - 1 || g == last : g % 8 == 0;
       job.debt[g] = is_owed ? job.debt[g] : 0;
+      if (mode != Mode::kAll && !is_owed && g % 8 != 1) plan.groups[g].size = 0;
     }
     job.stage = Stage::kActing;
     job.round = is_brief ? plan.round_count - 1 : 0;  // The last round names every group.
@@ -102,7 +110,7 @@ struct Hurried : Unwiped {
     return packs;
   }
 
-  bool is_brief;
+  Mode mode;
   std::deque<Plan> plans;  // A device knows a plan by its address.
 };
 
@@ -250,9 +258,23 @@ Bytes swapped(Bytes basis) {
   return basis;
 }
 
-enum class Length : uint8_t { kFixedOnly, kShort, kFull };
+// A step of each degree from the field's own bases, and their duals.
+void check_every_step(Device& device, ChainFieldData field, Mode mode) {
+  const FieldInfo info = list_fields({&field, 1})[0];
+  const SecretBytes point(info.odd_basis.begin(), info.odd_basis.begin() + info.element_bytes);
+  static std::deque<ChainPlan> plans;  // A device knows a plan by its address.
+  ChainPlan& plan = plans.emplace_back(*field.plan);
+  field.plan = &plan;
+  for (TorsionPlan& torsion : plan.torsion) {
+    if (mode != Mode::kAll) torsion.exponent = std::min(torsion.exponent, 8);
+  }
+  const std::string degree = "2^5*3^2" + std::string(plan.torsion[2].exponent > 0 ? "*5" : "") +
+                             (plan.torsion[3].exponent > 0 ? "*7" : "");
+  run_chain(device, field, Operation::kDual, degree, {},
+            run_chain(device, field, Operation::kChain, degree, {}, point));
+}
 
-void check_chains(Device& device, const ChainFieldData& field, Length length) {
+void check_given_bases(Device& device, const ChainFieldData& field, Mode mode) {
   const auto run = [&](Operation operation, const std::string& degree, Bytes basis, const SecretBytes& points,
                        bool split = false) {
     return run_chain(device, field, operation, degree, std::move(basis), points, split);
@@ -260,12 +282,7 @@ void check_chains(Device& device, const ChainFieldData& field, Length length) {
   const auto& torsion = field.plan->torsion;
   const FieldInfo info = list_fields({&field, 1})[0];
   const SecretBytes point(info.odd_basis.begin(), info.odd_basis.begin() + info.element_bytes);
-  const std::string every_step =
-      "2^5*3^2" + std::string(torsion[2].exponent > 0 ? "*5" : "") + (torsion[3].exponent > 0 ? "*7" : "");
-  run(Operation::kDual, every_step, {}, run(Operation::kChain, every_step, {}, point));
-  if (length == Length::kFixedOnly) return;
-
-  if (length == Length::kShort) {
+  if (mode == Mode::kBrief) {
     const auto all_but = [&](int k, int left) {
       return std::to_string(chain_prime(k)) + "^" + std::to_string(torsion[k].exponent - left);
     };
@@ -322,16 +339,16 @@ void check_loaded_sets_at_4096_bits(Device& device) {
   }
 }
 
-void check(Backend backend, const testing::Rig& rig, const std::string& mode) {
+void check(Backend backend, const testing::Rig& rig, Mode mode) {
   const auto toy_device =
-      rig.make_device(mode == "planted" ? testing::Kernels::kToyWithLeak : testing::Kernels::kToy);
+      rig.make_device(mode == Mode::kPlanted ? testing::Kernels::kToyWithLeak : testing::Kernels::kToy);
   Unwiped for_toys(*toy_device);
   Checker on_toys(toy::kCatalog, for_toys);
   for (const SetData& set : toy::kCatalog.sets) {
     if (set.field->name != "p63") continue;
     // OpenSSL is not built for MemorySanitizer.
     on_toys.exchange(set, backend != Backend::kAvx512);
-    if (mode == "planted") return;
+    if (mode == Mode::kPlanted) return;
   }
   on_toys.act(*find_set(toy::kCatalog, "csidh-11"));  // Its validation also looks for the surface.
   WithFirstTests with_surface(*toy_device);
@@ -349,29 +366,30 @@ void check(Backend backend, const testing::Rig& rig, const std::string& mode) {
   Unwiped device(*production);
   for (const ChainFieldData& field : kChainFields) {
     if (!field.large_primes.empty()) {
-      if (backend != Backend::kCuda) check_large_primes(device, field, mode == "all");
-    } else if (field.name == "p434" || field.name == "p443") {
-      check_chains(device, field, mode == "brief" ? Length::kShort : Length::kFull);
-    } else if (mode == "all" || field.plan->torsion[3].exponent > 0) {
-      check_chains(device, field, Length::kFixedOnly);
+      if (backend != Backend::kCuda) check_large_primes(device, field, mode == Mode::kAll);
+      continue;
     }
+    const bool is_typical = field.name == "p434" || field.name == "p443";
+    if (is_typical || mode == Mode::kAll || field.plan->torsion[3].exponent > 0)
+      check_every_step(device, field, mode);
+    if (is_typical) check_given_bases(device, field, mode);
   }
-  Hurried hurried(device, mode == "brief");
+  Hurried hurried(device, mode);
   for (const SetData& set : kCatalog.sets) {
     check_conversions(set);
     if (set.curve_format == CurveFormat::kPlain) continue;  // Its plan is another set's.
-    if (mode != "all" && set.field->bits > 512 && !set.name.starts_with("ctidh")) continue;
+    if (mode != Mode::kAll && set.field->bits > 512 && !set.name.starts_with("ctidh")) continue;
     Checker(kCatalog, hurried)
         .run({.set = std::string(set.name), .operation = Operation::kGenerate, .count = 1});
   }
-  if (mode == "all") {
+  if (mode == Mode::kAll) {
     for (const char* name : {"csidh-512", "ctidh-512"})
       Checker(kCatalog, device).exchange(*find_set(kCatalog, name), false);
   }
   // The tensor cores have no kernel for that width, and OpenSSL is not built for MemorySanitizer.
-  if (mode != "brief" && backend != Backend::kAvx512) check_loaded_sets_at_4096_bits(device);
+  if (mode != Mode::kBrief && backend != Backend::kAvx512) check_loaded_sets_at_4096_bits(device);
   for (const FieldData& field : kCatalog.fields) {
-    if ((mode != "all" && field.bits > 512) || field.plan->twos > 2) continue;
+    if ((mode != Mode::kAll && field.bits > 512) || field.plan->twos > 2) continue;
     const auto set =
         std::find_if(kCatalog.sets.begin(), kCatalog.sets.end(), [&](auto& s) { return s.field == &field; });
     Checker(kCatalog, device).act(*set);
@@ -388,7 +406,10 @@ int main(int argc, char** argv) try {
   using warpside::Backend;
   using warpside::GpuMultiplier;
   constexpr int kSkipped = 77;
-  warpside::require(argc == 3,
+  using enum warpside::Mode;
+  const std::map<std::string, warpside::Mode> modes{
+      {"all", kAll}, {"quick", kQuick}, {"brief", kBrief}, {"planted", kPlanted}};
+  warpside::require(argc == 3 && modes.contains(argv[2]),
                     "usage: constant_time portable|portable-adx|avx2|avx512|avx512-lone|cuda|cuda-fp64 "
                     "all|quick|brief|planted");
   const std::string name = argv[1];
@@ -403,7 +424,8 @@ int main(int argc, char** argv) try {
   // valgrind runs MULX and ADX, but hides them from the program.
   warpside::radix64::uses_adx = name == "portable-adx";
   const GpuMultiplier multiplier = name == "cuda-fp64" ? GpuMultiplier::kFp64 : GpuMultiplier::kInteger;
-  warpside::check(backend, warpside::testing::rig_of(backend, multiplier, name == "avx512-lone"), argv[2]);
+  warpside::check(backend, warpside::testing::rig_of(backend, multiplier, name == "avx512-lone"),
+                  modes.at(argv[2]));
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "constant_time: %s\n", error.what());
