@@ -2,7 +2,7 @@
 function(warpside_gpu_architectures result setting is_for_other_machines)
   set(numbers ${setting})
   if(setting STREQUAL "all" OR (setting STREQUAL "present" AND is_for_other_machines))
-    set(numbers 80 86 89 90 100 120)
+    set(numbers 80 86 90 100 120)  # For sm_89, ptxas makes the same instructions as for sm_86, whose code it runs.
   elseif(setting STREQUAL "present")
     execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
                     OUTPUT_VARIABLE listing RESULT_VARIABLE failure ERROR_QUIET TIMEOUT 20)

@@ -7,7 +7,7 @@ import pytest
 
 from conftest import ROOT
 
-ALL = "80;86;89;90;100;120"
+ALL = "80;86;90;100;120"
 
 
 def architectures(folder, setting, listing=None, for_other_machines="OFF"):

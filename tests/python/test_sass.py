@@ -14,7 +14,7 @@ from sass import Kernels, executed, in_pipe, loops, opcodes
 JUMP = r"\b(BRX|JMX)\b|\bBRA(?!\.DIV)\S* +!?U?P|@!?U?P\d +(BRA(?!\.DIV)|JMP|RET|EXIT|CALL)"
 # Whatever depends on a predicate or on a computed target.
 BRANCH = rf"{JUMP}|@!?U?P\d +(LD|ST)"
-ARCHITECTURES = [80, 86, 89, 90, 100, 120]
+ARCHITECTURES = [80, 86, 90, 100, 120]
 PRODUCTS = (
     r"^In(Memory|Registers)<.*::(multiply|square|product_of|square_of)$|outlined_(product|square)<"
     r"|::(karatsuba<.*>|(clear|take)_lowest_tile|add_tile)$"
