@@ -28,6 +28,9 @@ if(WARPSIDE_SERVICE)
   endif()
 endif()
 
+# These only drive the library, and CLI11 is slow to optimise.
+set_source_files_properties(gpu_batch.cpp timing_test.cpp PROPERTIES COMPILE_OPTIONS -Og)
+
 if(WARPSIDE_CUDA)
   add_executable(gpu_batch gpu_batch.cpp)
   target_link_libraries(gpu_batch PRIVATE warpside_internal CLI11::CLI11)

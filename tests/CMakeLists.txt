@@ -15,7 +15,6 @@ if(NOT WARPSIDE_SANITIZE STREQUAL "thread")  # Only the host has threads.
   warpside_add_vector_sources(warpside_rigs avx2 support/avx2_rig.cpp)
   set(for_every_back_end
     kernels/action_test.cpp kernels/curve_test.cpp kernels/field_test.cpp kernels/isogeny_test.cpp host/vectors_test.cpp)
-  set(for_cpus kernels/failure_test.cpp kernels/fault_test.cpp kernels/fourier_test.cpp kernels/pieces_test.cpp kernels/validation_test.cpp)
 endif()
 target_link_libraries(warpside_rigs PUBLIC warpside_internal warpside_toy_params)
 if(WARPSIDE_CUDA)
@@ -54,26 +53,38 @@ find_package(nlohmann_json REQUIRED)
 pkg_check_modules(gmpxx REQUIRED IMPORTED_TARGET gmpxx)
 configure_file(data/vectors.json "${PROJECT_BINARY_DIR}/share/vectors.json" COPYONLY)
 
-add_library(device_tests OBJECT support/reference.cpp support/vectors.cpp ${for_every_back_end})
+add_library(device_tests OBJECT)
+warpside_add_unit(device_tests kernels support/reference.cpp support/vectors.cpp ${for_every_back_end})
 target_link_libraries(device_tests PUBLIC
   warpside_rigs GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::gmpxx PkgConfig::sodium)
-if(NOT WARPSIDE_SANITIZE)
-  # They go into the bundle, and leave their work to the rigs and to GMP.
-  target_compile_options(device_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Os>)
-endif()
-add_executable(warpside_tests
-  support/simulation.cpp host/c_api_test.cpp host/cpu_slices_test.cpp host/encodings_test.cpp host/engine_test.cpp host/finding_gpus_test.cpp host/keys_test.cpp
-  host/loaded_sets_test.cpp
-  host/queue_test.cpp host/scheduler_test.cpp host/typed_calls_test.cpp host/wiping_test.cpp host/workload_test.cpp
-  ${for_cpus})
-set_property(SOURCE host/typed_calls_test.cpp PROPERTY COMPILE_DEFINITIONS WARPSIDE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
-set_property(SOURCE host/loaded_sets_test.cpp PROPERTY COMPILE_DEFINITIONS WARPSIDE_SOURCE="${PROJECT_SOURCE_DIR}")
-# gcc 12 merges the subscripts of arrays of different sizes, and then warns of the larger one's bounds.
-set_property(SOURCE kernels/pieces_test.cpp PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-ipa-icf>)
+add_executable(warpside_tests)
+warpside_add_unit(warpside_tests scheduler
+  support/simulation.cpp host/cpu_slices_test.cpp host/finding_gpus_test.cpp host/queue_test.cpp host/scheduler_test.cpp
+  host/wiping_test.cpp host/workload_test.cpp)
+warpside_add_unit(warpside_tests calls
+  host/c_api_test.cpp host/encodings_test.cpp host/engine_test.cpp host/keys_test.cpp host/loaded_sets_test.cpp
+  host/typed_calls_test.cpp)
+target_compile_definitions(warpside_tests PRIVATE WARPSIDE_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(warpside_tests PRIVATE device_tests)
+if(NOT WARPSIDE_SANITIZE STREQUAL "thread")
+  # These instantiate kernels of their own, and so are optimised like the product.
+  add_library(own_kernel_tests OBJECT)
+  warpside_add_unit(own_kernel_tests kernels
+    kernels/failure_test.cpp kernels/fault_test.cpp kernels/fourier_test.cpp kernels/pieces_test.cpp
+    kernels/validation_test.cpp)
+  target_link_libraries(own_kernel_tests PRIVATE device_tests)
+  # gcc 12 merges the subscripts of arrays of different sizes, and then warns of the larger one's bounds.
+  target_compile_options(own_kernel_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-ipa-icf>)
+  target_link_libraries(warpside_tests PRIVATE own_kernel_tests)
+endif()
+# The other tests leave their work to the rigs and to GMP, so they are compiled for size, or else for a short build.
+if(NOT WARPSIDE_SANITIZE)
+  target_compile_options(device_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Os>)  # They go into the bundle.
+  target_compile_options(warpside_tests PRIVATE -Og)
+endif()
 if(WARPSIDE_CUDA)
-  target_sources(device_tests PRIVATE
-    host/gpu_device_test.cpp host/gpu_wiping_test.cu host/regroup_test.cpp host/tuner_test.cpp kernels/tensor_test.cu)
+  target_sources(device_tests PRIVATE host/gpu_wiping_test.cu kernels/tensor_test.cu)
+  warpside_add_unit(device_tests gpu host/gpu_device_test.cpp host/regroup_test.cpp host/tuner_test.cpp)
   warpside_set_gpu_code(device_tests ${test_gpus})
   if(NOT WARPSIDE_SANITIZE)
     # For the bundle. Its own rig.cpp keeps the linker from taking in the CPU back ends' rigs.
@@ -84,7 +95,7 @@ if(WARPSIDE_CUDA)
   endif()
 endif()
 if(WARPSIDE_SERVICE)
-  target_sources(warpside_tests PRIVATE cli/line_values_test.cpp service/server_test.cpp service/wire_test.cpp)
+  warpside_add_unit(warpside_tests service cli/line_values_test.cpp service/server_test.cpp service/wire_test.cpp)
   target_link_libraries(warpside_tests PRIVATE warpside_line_values warpside_service warpside_proto)
   set_property(TARGET warpside_tests PROPERTY USES_INTERNALS ON)
 endif()

@@ -15,7 +15,7 @@
 namespace warpside::testing {
 namespace {
 
-constexpr const char* kSet = "ctidh-511";
+constexpr const char* kSetName = "ctidh-511";
 
 warpside_list list_of(const auto& bytes, size_t count = 1) {
   return {bytes.data(), count, bytes.size() / count, nullptr};
@@ -42,12 +42,13 @@ class CApi : public ::testing::Test {
 
   bool derives(warpside_engine* engine) {
     Room room(1, 64);
-    return warpside_derive(engine, kSet, list_of(known_.private_key), list_of(known_.peer), room.buffer,
+    return warpside_derive(engine, kSetName, list_of(known_.private_key), list_of(known_.peer), room.buffer,
                            nullptr) == WARPSIDE_OK &&
            room.at(0) == known_.shared;
   }
 
-  static warpside_request request_for(warpside_operation operation, size_t items, const char* set = kSet) {
+  static warpside_request request_for(warpside_operation operation, size_t items,
+                                      const char* set = kSetName) {
     warpside_request request{};
     request.set = set;
     request.operation = operation;
@@ -57,7 +58,7 @@ class CApi : public ::testing::Test {
 
   warpside_engine_options options_{nullptr, 1, false};
   warpside_engine* engine_ = warpside_engine_new(&options_, nullptr);
-  Case known_ = cases(kSet, "exchanges")[0];
+  Case known_ = cases(kSetName, "exchanges")[0];
 };
 
 // Most are refused at once, so that many chunks cost little.
@@ -71,7 +72,7 @@ TEST_F(CApi, EachOfManyItemsHasItsOwnResultAndCause) {
     peers.insert(peers.end(), known_.peer.begin(), known_.peer.begin() + static_cast<int>(sizes.back()));
   }
   Room room(kItems, 64);
-  EXPECT_EQ(warpside_derive(engine_, kSet, list_of(known_.private_key),
+  EXPECT_EQ(warpside_derive(engine_, kSetName, list_of(known_.private_key),
                             {peers.data(), kItems, 0, sizes.data()}, room.buffer, room.statuses.data()),
             WARPSIDE_WRONG_LENGTH);
   for (size_t i = 0; i < kItems; i++) {
@@ -86,7 +87,7 @@ TEST_F(CApi, AHugeValueFailsAlone) {
   peers.resize(64 + 100'000);
   const std::vector<size_t> sizes{64, 100'000};
   std::vector<warpside_status> statuses(2);
-  warpside_validate(engine_, kSet, {peers.data(), 2, 0, sizes.data()}, statuses.data());
+  warpside_validate(engine_, kSetName, {peers.data(), 2, 0, sizes.data()}, statuses.data());
   EXPECT_EQ(statuses[0].code, WARPSIDE_OK);
   EXPECT_STREQ(statuses[1].message, "a value has 100000 bytes, which is more than any that is valid");
 }
@@ -107,7 +108,7 @@ TEST_F(CApi, NoKeyIsDrawnAfterTheStreamHasFailed) {
   };
   int reads = 0;
   Room room(2, 74);
-  warpside_private_keys_from_stream(kSet, fails_once, &reads, room.buffer, room.statuses.data());
+  warpside_private_keys_from_stream(kSetName, fails_once, &reads, room.buffer, room.statuses.data());
   EXPECT_EQ(room.statuses[1].code, WARPSIDE_RANDOM_FAILURE);
   EXPECT_EQ(reads, 1);
 }
@@ -116,9 +117,9 @@ TEST_F(CApi, GeneratedKeysAreValidAndMatch) {
   Room secret(2, 74);
   Room made(2, 64);
   Room again(2, 64);
-  ASSERT_EQ(warpside_generate(engine_, kSet, secret.buffer, made.buffer, nullptr), WARPSIDE_OK);
-  EXPECT_EQ(warpside_validate(engine_, kSet, list_of(made.bytes, 2), nullptr), WARPSIDE_OK);
-  EXPECT_EQ(warpside_public_keys(engine_, kSet, list_of(secret.bytes, 2), again.buffer, nullptr),
+  ASSERT_EQ(warpside_generate(engine_, kSetName, secret.buffer, made.buffer, nullptr), WARPSIDE_OK);
+  EXPECT_EQ(warpside_validate(engine_, kSetName, list_of(made.bytes, 2), nullptr), WARPSIDE_OK);
+  EXPECT_EQ(warpside_public_keys(engine_, kSetName, list_of(secret.bytes, 2), again.buffer, nullptr),
             WARPSIDE_OK);
   EXPECT_EQ(again.bytes, made.bytes);
   EXPECT_NE(made.at(0), made.at(1));
@@ -246,10 +247,10 @@ TEST_F(CApi, AForkedChildIsToldToMakeItsOwnEngine) {
     alarm(60);
     warpside_status status;
     bool is_right = warpside_wait(call, UINT32_MAX, nullptr) && warpside_end(call) == WARPSIDE_UNAVAILABLE;
-    warpside_validate(engine_, kSet, list_of(known_.peer), &status);
+    warpside_validate(engine_, kSetName, list_of(known_.peer), &status);
     is_right = is_right && std::string(status.message).ends_with("make a new one in the child");
     is_right =
-        is_right && of_cpp->run({.set = kSet, .curves = {known_.peer}}).status.code == Code::kUnavailable;
+        is_right && of_cpp->run({.set = kSetName, .curves = {known_.peer}}).status.code == Code::kUnavailable;
     warpside_engine_free(engine_);
     of_cpp.reset();
     _exit(is_right && derives(warpside_engine_new(&options_, nullptr)) ? 0 : 1);

@@ -11,11 +11,11 @@
 namespace warpside::testing {
 namespace {
 
-const std::string kSet = "ctidh-511";
+const std::string kTypedSet = "ctidh-511";
 const std::string kField = "p434";
 
 nlohmann::json read_data(const std::string& name) {
-  return nlohmann::json::parse(std::ifstream(WARPSIDE_TEST_DATA "/" + name));
+  return nlohmann::json::parse(std::ifstream(WARPSIDE_SOURCE "/tests/data/" + name));
 }
 
 SecretBytes joined(const nlohmann::json& elements) {
@@ -45,37 +45,38 @@ Code code_thrown_by(auto call) {
 class TypedCalls : public ::testing::Test {
  protected:
   Engine engine{{.defer_gpus = true}};
-  const Case known = cases(kSet, "exchanges")[0];
+  const Case known = cases(kTypedSet, "exchanges")[0];
 };
 
 TEST_F(TypedCalls, KeysAndSecretsAreTheKnownOnes) {
-  EXPECT_EQ(engine.public_keys(kSet, {known.private_key}).at(0).public_key, as_public(known.public_key));
-  EXPECT_EQ(engine.derive(kSet, {known.private_key}, {known.peer}).at(0).secret, known.shared);
+  EXPECT_EQ(engine.public_keys(kTypedSet, {known.private_key}).at(0).public_key, as_public(known.public_key));
+  EXPECT_EQ(engine.derive(kTypedSet, {known.private_key}, {known.peer}).at(0).secret, known.shared);
   // Python's hashlib.shake_256 of that secret.
-  EXPECT_EQ(engine.derive_shake256(kSet, {known.private_key}, {known.peer}).at(0).secret,
+  EXPECT_EQ(engine.derive_shake256(kTypedSet, {known.private_key}, {known.peer}).at(0).secret,
             secret_from_hex("452c022dd7601b17ace22d51141fcdc4965ee1cf08f15f03bf7f9eba710f0a80"
                             "f84bc4f073c0fe3a335dfe8169ab6c679c446947fb652607471df09690c53a0c"));
 }
 
 TEST_F(TypedCalls, BothSidesOfAFreshExchangeAgree) {
-  const auto pairs = engine.generate(kSet, 2);
+  const auto pairs = engine.generate(kTypedSet, 2);
   ASSERT_EQ(pairs.size(), 2U);
-  const auto shared = engine.derive(kSet, {pairs[0].private_key, pairs[1].private_key},
+  const auto shared = engine.derive(kTypedSet, {pairs[0].private_key, pairs[1].private_key},
                                     {pairs[1].public_key, pairs[0].public_key});
   EXPECT_EQ(shared.at(0).secret.size(), 64U);
   EXPECT_EQ(shared.at(0).secret, shared.at(1).secret);
-  EXPECT_TRUE(engine.validate(kSet, {shared[0].secret}).at(0).ok());
+  EXPECT_TRUE(engine.validate(kTypedSet, {shared[0].secret}).at(0).ok());
 }
 
 // In this set a private key is its exponent vector.
 TEST_F(TypedCalls, ActionsGiveTheKnownCurves) {
-  const Case one_step = cases(kSet, "exchanges")[5];
-  const auto there = engine.act(kSet, {one_step.private_key}, {}, {1});
+  const Case one_step = cases(kTypedSet, "exchanges")[5];
+  const auto there = engine.act(kTypedSet, {one_step.private_key}, {}, {1});
   EXPECT_EQ(there.at(0).curve, one_step.public_key);
   SecretBytes inverse = one_step.private_key;
   for (uint8_t& exponent : inverse) exponent = -exponent;
-  EXPECT_EQ(engine.act(kSet, {inverse}, {there[0].curve}, {1}).at(0).curve, SecretBytes(64));
-  EXPECT_EQ(engine.act_public_vartime(kSet, {known.private_key}, {known.peer}).at(0).curve, known.shared);
+  EXPECT_EQ(engine.act(kTypedSet, {inverse}, {there[0].curve}, {1}).at(0).curve, SecretBytes(64));
+  EXPECT_EQ(engine.act_public_vartime(kTypedSet, {known.private_key}, {known.peer}).at(0).curve,
+            known.shared);
 }
 
 TEST_F(TypedCalls, ChainsAndTheirDualsEqualParis) {
@@ -110,21 +111,25 @@ TEST_F(TypedCalls, CompressionGivesTheRecordedBytes) {
 }
 
 TEST_F(TypedCalls, ABadItemFailsAlone) {
-  const auto shared = engine.derive(kSet, {known.private_key}, {Bytes(3), known.peer, Bytes(64)});
+  const auto shared = engine.derive(kTypedSet, {known.private_key}, {Bytes(3), known.peer, Bytes(64)});
   ASSERT_EQ(shared.size(), 3U);
   EXPECT_EQ(shared[0].status.code, Code::kWrongLength);
   EXPECT_EQ(shared[1].secret, known.shared);
   EXPECT_EQ(shared[2].status.code, Code::kBaseCurveAsPeer);
   EXPECT_TRUE(shared[0].secret.empty() && shared[2].secret.empty());
-  for (const Case& bad : cases(kSet, "invalid_public"))
-    EXPECT_TRUE(engine.validate(kSet, {bad.public_key}).at(0).blames_input()) << bad.note;
+  for (const Case& bad : cases(kTypedSet, "invalid_public"))
+    EXPECT_TRUE(engine.validate(kTypedSet, {bad.public_key}).at(0).blames_input()) << bad.note;
 }
 
 TEST_F(TypedCalls, ACallThatFailsAsAWholeThrows) {
   EXPECT_EQ(code_thrown_by([&] { engine.generate("sike", 1); }), Code::kUnknownSet);
-  EXPECT_EQ(code_thrown_by([&] { engine.derive(kSet, {{1}, {2}}, {{1}, {2}, {3}}); }), Code::kBadRequest);
-  EXPECT_EQ(code_thrown_by([&] { engine.generate(kSet, 1, {.deadline = std::chrono::steady_clock::now()}); }),
-            Code::kDeadlineExceeded);
+  EXPECT_EQ(code_thrown_by([&] {
+              engine.derive(kTypedSet, {{1}, {2}}, {{1}, {2}, {3}});
+            }),
+            Code::kBadRequest);
+  EXPECT_EQ(
+      code_thrown_by([&] { engine.generate(kTypedSet, 1, {.deadline = std::chrono::steady_clock::now()}); }),
+      Code::kDeadlineExceeded);
 }
 
 // Keeps the request, and answers with no results.
@@ -163,7 +168,7 @@ TEST(TypedRequests, BracesHoldOneEntryForEachValue) {
 TEST(TypedRequests, ALockedKeyStaysLocked) {
   Recorder recorder;
   const SecretBytes key(74, locked_memory());
-  recorder.derive(kSet, {key}, {Bytes(64)});
+  recorder.derive(kTypedSet, {key}, {Bytes(64)});
   EXPECT_EQ(recorder.last.secrets.at(0).get_allocator(), locked_memory());
 }
 
