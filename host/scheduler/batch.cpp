@@ -66,12 +66,16 @@ void Batch::collect(Time now, Device& device, Progress& progress) {
   load_.has_only_stragglers = 4 * load_.jobs <= measured.jobs;
 }
 
-void Batch::give_up(Device& device, std::vector<CallPart>& parts) {
+void Batch::refuse(Device& device, const Status& status) {
   for (const StartedPart& started : parts_) {
     release(*started.jobs, device);
-    parts.push_back(started.part);
+    refused_.emplace_back(started.part, status);
   }
   parts_.clear();
+}
+
+void Batch::give_up(Device& device, std::vector<CallPart>& parts) {
+  refuse(device, {});
   for (const auto& refusal : std::exchange(refused_, {})) parts.push_back(refusal.first);
 }
 

@@ -24,6 +24,8 @@ class Batch {
   // After a round: writes the results of the parts that are done, and hands over those and the
   // parts that nobody waits for, whose jobs it takes back from the device.
   void collect(Time now, Device& device, Progress& progress);
+  // Takes its jobs back from the device. The next collect() hands over all its parts, with this status.
+  void refuse(Device& device, const Status& status);
   void give_up(Device& device, std::vector<CallPart>& parts);
 
   [[nodiscard]] const Kind& kind() const { return kind_; }

@@ -3,6 +3,7 @@
 
 #include <compare>
 #include <cstddef>
+#include <exception>
 #include <span>
 #include <string_view>
 
@@ -19,6 +20,9 @@ struct Program {
 
 // Jobs of one program, of a type that only its workload knows.
 using JobList = std::span<void* const>;
+
+// A device throws this if it cannot advance some jobs for want of memory, but is fit for others.
+struct NoMemoryForJobs : std::exception {};
 
 // One CPU thread or one CUDA stream. It serves one caller at a time. Its functions throw if it fails; the
 // jobs are then meaningless.

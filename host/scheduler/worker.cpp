@@ -90,8 +90,18 @@ void Worker::run_round() {
     // The speed of a device must not count what it does only once.
     device_.prepare(next.kind().program);
     round_start_ = queue_.now();
-    if (!round_.empty()) packs_ = device_.advance(next.kind().program, round_);
+    if (!round_.empty()) advance(next.kind().program);
   });
+}
+
+void Worker::advance(const Program& program) {
+  try {
+    packs_ = device_.advance(program, round_);
+  } catch (const NoMemoryForJobs&) {
+    for (HeldBatch& batch : batches_) {
+      if (batch.in_round > 0) batch.refuse(device_, {Code::kOverloaded, "no memory for the call's scratch"});
+    }
+  }
 }
 
 void Worker::account(Seconds took) {

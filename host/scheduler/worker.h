@@ -61,6 +61,7 @@ class Worker {
   void attempt(Step step);
   void hold(const Assignment& assignment);
   void end_turns_of(const HeldBatch& batch);
+  void advance(const Program& program);
   void account(Seconds took);
   void fail();
   [[nodiscard]] BatchReport report_of(const HeldBatch& batch) const;

@@ -226,3 +226,19 @@ def test_ctrl_c_ends_the_wait_for_a_stream(engine, press_ctrl_c):
     with pytest.raises(KeyboardInterrupt):
         engine.private_keys_from_stream(SET, stall)
     caller_has_left.set()
+
+
+def test_a_chain_that_finds_no_memory_for_its_scratch_leaves_the_engine_working():
+    code = f"""import resource, warpside
+engine = warpside.Engine(threads=1, backend="portable")
+engine.chain("p257", 5, 1)
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + 2**20, resource.RLIM_INFINITY))
+try:
+    engine.chain("p257", 6548911, 1)
+except warpside.CallError as error:
+    print(error)
+print(engine.derive("{SET}", {KEYS[0]}, {PEERS[0]})[0].hex())"""
+    refusal, secret = python(code).splitlines()
+    assert "no memory for the call's scratch" in refusal
+    assert secret == SHARED[0].hex()

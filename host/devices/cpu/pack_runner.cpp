@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <exception>
+#include <new>
 #include <type_traits>
 #include <utility>
 
@@ -72,7 +73,11 @@ auto PackRunner<W>::start(std::span<Job* const> jobs, const Kernel& kernel) -> R
   const size_t trail_size = W::trail_size(*jobs[0]) * kernel.trail_element_bytes / sizeof(Block) + 1;
   if (trail_size * sizeof(Block) > kLargestKeptTrail)
     pack.trail = SecretVector<Block>(WipingAllocator<Block>(&unlocked_pages()));
-  grow(pack.trail, trail_size);
+  try {
+    grow(pack.trail, trail_size);
+  } catch (const std::bad_alloc&) {
+    throw NoMemoryForJobs();
+  }
   for (Job& filler : pack.fillers) pack.lanes.push_back(&filler);
   try {
     grow(pack.released, kernel.lanes);
