@@ -21,6 +21,11 @@ clientCa:
   configMap: ""
   key: ca.crt
 
+# Sets of your own: an existing ConfigMap, and the entries in it that are set files.
+setFiles:
+  configMap: ""
+  keys: []
+
 # Options of `warpside serve`, without their dashes. Threads default to the CPU request.
 settings:
   max-wait-s: 30

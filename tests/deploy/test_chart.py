@@ -21,7 +21,10 @@ EVERYTHING = [
     "autoscaling.enabled=true,monitoring.enabled=true,monitoring.labels.release=prometheus,secrets.keys=held",
     "--set",
     "env.GRPC_VERBOSITY=NONE,env.NODE.valueFrom.fieldRef.fieldPath=spec.nodeName",
+    "--set",
+    "setFiles.configMap=sets,setFiles.keys={mine.json}",
 ]
+MINE = '{"primes": [3, 5, 7, 11, 13, 17], "bounds": 1}'
 VALUES = {"cpu": [], "gpu": ["-f", CHART / "values-gpu.yaml"]}
 VALUES |= {
     f"{name} with everything": [*VALUES[name], *EVERYTHING, "--set", f"clientCa.{kind}=clients"]
@@ -168,18 +171,26 @@ def test_the_clients_authority_has_one_source():
         render("--set", "clientCa.secret=a,clientCa.configMap=b")
 
 
+@pytest.mark.parametrize("half", ["setFiles.configMap=sets", "setFiles.keys={mine.json}"])
+def test_set_files_need_both_their_source_and_their_names(half):
+    with pytest.raises(subprocess.CalledProcessError):
+        render("--set", half)
+
+
 @pytest.mark.parametrize("ca_kind", [None, "secret", "configMap"])
 def test_the_server_runs_with_the_charts_arguments_and_answers_its_probes(tmp_path, ca_kind):
     options = [
         *EVERYTHING,
         "--set-json",
-        'settings.max-queue=2000000,settings.params=["ctidh-511","csidh-512"]',
+        'settings.max-queue=2000000,settings.params=["ctidh-511","csidh-512","mine"]',
     ]
     authority = clients = Authority(tmp_path, "ours")
     own = authority.for_server()
     import_key(tmp_path / "main.key", CASES[0], "cn:client")
     tls = {"tls.crt": own.cert, "tls.key": own.key}
     objects = {("secret", "warpside-tls"): tls, ("secret", "held"): {"main.key": tmp_path / "main.key"}}
+    (tmp_path / "set").write_text(MINE)
+    objects["configMap", "sets"] = {"mine.json": tmp_path / "set"}
     if ca_kind:
         clients = Authority(tmp_path, "clients")
         objects[ca_kind, "clients"] = {"bundle.pem": clients.path, "ca.key": clients.path.with_suffix(".pem")}
@@ -199,6 +210,7 @@ def test_the_server_runs_with_the_charts_arguments_and_answers_its_probes(tmp_pa
         Client(server.address, tls=clients.issue("client", trusting=authority)) as client,
     ):
         assert client.held_key("main").public.hex() == CASES[0]["public"]
+        assert client.parameter_set("mine").p == 4 * 3 * 5 * 7 * 11 * 13 * 17 - 1
         for probe in ("startupProbe", "readinessProbe", "livenessProbe"):
             assert f"--health-listen=[::]:{container[probe]['grpc']['port']}" in container["args"]
             assert server.is_healthy(container[probe]["grpc"].get("service", ""))

@@ -3,6 +3,10 @@
 {{- fail "clientCa takes a secret or a configMap, not both" }}
 {{- end }}
 {{- $hasOwnCa := or $ca.secret $ca.configMap }}
+{{- $sets := .Values.setFiles | default dict }}
+{{- if ne (empty $sets.configMap) (empty $sets.keys) }}
+{{- fail "setFiles needs both a configMap and its keys" }}
+{{- end }}
 {{- $env := .Values.env | default dict -}}
 apiVersion: apps/v1
 kind: Deployment
@@ -59,6 +63,9 @@ spec:
             {{- if .Values.secrets.keys }}
             - --keys=/etc/warpside/keys
             {{- end }}
+            {{- range $sets.keys }}
+            - {{ printf "--params-file=/etc/warpside/sets/%s" . | quote }}
+            {{- end }}
             {{- range $name, $value := .Values.settings }}
             - {{ printf "--%s=%v" $name (kindIs "float64" $value | ternary (int64 $value) (join "," $value)) | quote }}
             {{- end }}
@@ -107,6 +114,9 @@ spec:
             {{- if $hasOwnCa }}
             - {name: client-ca, mountPath: /etc/warpside/client-ca, readOnly: true}
             {{- end }}
+            {{- if $sets.configMap }}
+            - {name: sets, mountPath: /etc/warpside/sets, readOnly: true}
+            {{- end }}
       volumes:
         {{- $_ := required "secrets.tls must name a Secret" .Values.secrets.tls }}
         {{- range $name, $secret := .Values.secrets }}
@@ -114,6 +124,10 @@ spec:
         - name: {{ $name }}
           secret: {secretName: {{ $secret | quote }}, defaultMode: 288}  # 0440
         {{- end }}
+        {{- end }}
+        {{- if $sets.configMap }}
+        - name: sets
+          configMap: {name: {{ quote $sets.configMap }}}
         {{- end }}
         {{- if $hasOwnCa }}
         # Only the one entry, since a Secret may hold the authority's private key too.
