@@ -39,7 +39,7 @@ fuzz: packages  ## make fuzz [SECONDS=600]
 	scripts/install-packages sanitize
 	cmake --preset fuzz
 	cmake --build --preset fuzz
-	for target in key_file requests; do \
+	for target in key_file requests set_file; do \
 	  mkdir -p build/fuzz/corpus/$$target && build/fuzz/bin/fuzz_$$target -max_total_time=$(or $(SECONDS),60) \
 	    -artifact_prefix=build/fuzz/ -dict=tests/fuzz/words.dict build/fuzz/corpus/$$target || exit; \
 	done

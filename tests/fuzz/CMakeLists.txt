@@ -1,5 +1,5 @@
 # The `fuzz` preset runs these under libFuzzer. Other builds only compile them.
-foreach(name key_file requests)
+foreach(name key_file requests set_file)
   if(WARPSIDE_SANITIZE MATCHES "fuzzer")
     add_executable(fuzz_${name} ${name}.cpp)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
