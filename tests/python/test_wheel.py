@@ -68,6 +68,8 @@ def test_the_wheel_serves_every_python_and_brings_its_libraries(source, environm
     assert "-py3-none-manylinux_" in wheel.name
     with zipfile.ZipFile(wheel) as archive:
         assert "warpside/py.typed" in archive.namelist()
+        licences = {name.split("/")[2] for name in archive.namelist() if ".dist-info/licenses/" in name}
+        assert licences >= {"LICENSE", "libsodium", "nlohmann-json", "openssl"}
         assert all(name.startswith("warpside") for name in archive.namelist())
     libraries = libraries_of_an_exchange(wheel, tmp_path, environment)
     assert [library.startswith(str(tmp_path)) for library in libraries] == [True, True]
