@@ -180,7 +180,8 @@ class Engine::Impl {
   void self_test(Device& device, const DeviceProfile& profile, size_t jobs) const {
     for (const Workload* workload : workloads_) {
       for (const Program& program : workload->programs()) {
-        if (profile.takes(program) && !device.prepare(program)) workload->self_test(device, program, jobs);
+        if (profile.takes({.name = {}, .program = program}) && !device.prepare(program))
+          workload->self_test(device, program, jobs);
       }
     }
   }

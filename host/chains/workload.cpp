@@ -66,14 +66,15 @@ void Chains::sort_for_packs(const Parameters& /*field*/, std::vector<Job*>& jobs
   std::ranges::stable_sort(jobs, {}, &Job::shape);
 }
 
-std::vector<ChainJob> Chains::sample_jobs(const Parameters& /*sample*/, size_t count) {
+std::vector<ChainJob> Chains::sample_jobs(const Parameters& sample, size_t count) {
+  const auto twos = static_cast<uint16_t>(std::min(48, sample.plan->exponent_of(Torsion::kEven)));
   Job job{};
   job.shape = {.kind = ChainKind::kWalk,
                .is_fixed = true,
-               .is_split = true,
+               .is_split = sample.large_primes.empty(),
                .points = 0,
-               .exponents = {48},
-               .bits = {48}};
+               .exponents = {twos},
+               .bits = {twos}};
   job.outcome = ChainOutcome::kWaiting;
   return std::vector(count, job);
 }

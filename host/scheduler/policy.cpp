@@ -132,7 +132,7 @@ size_t Policy::part_among_idle(size_t worker, const Demand& queued) const {
 Range Policy::share(size_t worker, const Demand& queued) {
   const size_t lanes = profile(worker).lanes;
   const size_t most = room(worker, queued);
-  if (most == 0 || !profile(worker).takes(queued.kind.program)) return {};
+  if (most == 0 || !profile(worker).takes(queued.kind)) return {};
   const auto done_before = [&](size_t pack) {
     return jobs_of_others_within(worker, queued,
                                  time_for(worker, {queued.kind, pack * lanes + 1, queued.cost_of_job}));

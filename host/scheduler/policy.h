@@ -82,7 +82,7 @@ class Policy {
   };
 
   [[nodiscard]] bool takes(size_t worker, const Kind& kind) const {
-    return is_working(worker) && profile(worker).takes(kind.program);
+    return is_working(worker) && profile(worker).takes(kind);
   }
   SpeedEstimate& speed(size_t worker, const Kind& kind);
   [[nodiscard]] WorkAhead work_ahead(size_t worker, const Kind& kind) const;

@@ -10,9 +10,11 @@ namespace {
 Status expired() { return {Code::kDeadlineExceeded, "the deadline passed before the call was done"}; }
 
 Status declined() {
-  return {Code::kUnavailable,
-          "no working device takes this set or field: a GPU leaves chains with large primes to the CPUs, and "
-          "sets of 4096 bits too if it has slow double precision or little memory"};
+  return {
+      Code::kUnavailable,
+      "no working device takes these jobs: a GPU leaves a degree with a prime in the millions to the CPUs, "
+      "all of p257 and sets of 4096 bits if it has slow double precision, and those sets if it has little "
+      "memory"};
 }
 
 }  // namespace

@@ -21,10 +21,10 @@ struct DeviceProfile {
   std::function<size_t(const Program&)> most_alone{};
   // If any device is required, the others stop when the last of those has failed.
   bool is_required = false;
-  // Whether it leaves a program to other devices. Null if it takes all.
-  std::function<bool(const Program&)> declines{};
+  // Whether it leaves a kind of job to other devices. Null if it takes all.
+  std::function<bool(const Kind&)> declines{};
 
-  [[nodiscard]] bool takes(const Program& program) const { return !declines || !declines(program); }
+  [[nodiscard]] bool takes(const Kind& kind) const { return !declines || !declines(kind); }
   [[nodiscard]] size_t most_alone_of(const Kind& kind) const {
     return most_alone ? most_alone(kind.program) : 0;
   }

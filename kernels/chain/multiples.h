@@ -20,7 +20,8 @@ inline constexpr int kPrimesOf<F> = kChainPrimes + F::Field::kLargePrimes.size()
 template <class F>
 WARPSIDE_INLINE int prime_in(int index) {
   if constexpr (HasLargePrimes<F>) {
-    return chain_prime(index, F::Field::kLargePrimes);
+    constexpr auto kLarge = F::Field::kLargePrimes;  // A GPU cannot refer to the host's.
+    return chain_prime(index, kLarge);
   } else {
     return chain_prime(index);
   }

@@ -100,8 +100,6 @@ namespace warpside {{
 
 {"".join(map(field_type, fields))}
 using ChainFields = FieldList<{", ".join(field.name.title() for field in fields)}>;
-// Those without large primes, which come first. A GPU has kernels only for these.
-using ChainFieldsOfSmallPrimes = FieldList<{", ".join(f.name.title() for f in fields if not f.large_primes)}>;
 
 extern const std::span<const ChainFieldData> kChainFields;
 

@@ -366,7 +366,8 @@ void check(Backend backend, const testing::Rig& rig, Mode mode) {
   Unwiped device(*production);
   for (const ChainFieldData& field : kChainFields) {
     if (!field.large_primes.empty()) {
-      if (backend != Backend::kCuda) check_large_primes(device, field, mode == Mode::kAll);
+      // The tensor cores have no kernel for such a field.
+      if (mode != Mode::kBrief) check_large_primes(device, field, mode == Mode::kAll);
       continue;
     }
     const bool is_typical = field.name == "p434" || field.name == "p443";

@@ -254,7 +254,7 @@ TEST(SchedulerTest, AnUrgentCallPassesABacklogOnADeviceThatIsInTime) {
 
 SimulatedGroup gpu_for_512_bits() {
   SimulatedGroup gpu = h100_like();
-  gpu.told.declines = [](const Program& program) { return kernel_of<Actions>(program) > 0; };
+  gpu.told.declines = [](const Kind& kind) { return kernel_of<Actions>(kind.program) > 0; };
   return gpu;
 }
 

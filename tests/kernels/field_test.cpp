@@ -137,7 +137,7 @@ TYPED_TEST(FieldTest, ProductsWithAFullLowHalfEqualGmp) {
 
 TYPED_TEST(FieldTest, ComplexArithmeticEqualsGmp) {
   for (const ChainFieldData& data : kChainFields) {
-    if (TypeParam::kBackend == Backend::kCuda && !data.large_primes.empty()) continue;  // It has no kernel.
+    if (TypeParam::kRunsWholeWarps && !data.large_primes.empty()) continue;  // It has no kernel.
     Words modulus{};
     std::ranges::copy(data.modulus, modulus.begin());
     const Int p = from_words(modulus);

@@ -14,6 +14,7 @@ P = 0x1E409D8D53CF3BEB65B5F41FB53B25EBEAF37761CD8BA996684150A40FFFFFFFF
 IN_THE_MILLIONS = [
     case for case in KNOWN["walks"] if "3726787" in case["degree"] or "6548911" in case["degree"]
 ]
+UP_TO_41843 = [case for case in KNOWN["walks"] if case not in IN_THE_MILLIONS]
 
 
 @pytest.fixture
@@ -27,9 +28,8 @@ def test_the_degrees_are_p_plus_one_and_half_of_p_minus_one():
 
 
 def test_walks_equal_plain_velu(field):
-    cases = [case for case in KNOWN["walks"] if case not in IN_THE_MILLIONS]
-    assert len(cases) == 29 + 3
-    for case in cases:
+    assert len(UP_TO_41843) == 29 + 3
+    for case in UP_TO_41843:
         check_images(field, case)
 
 

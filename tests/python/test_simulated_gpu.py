@@ -12,6 +12,8 @@ import pytest
 from conftest import BUILD, CASES, ROOT, VECTORS, derive_lines, serving, untuned, warpside
 from gpu_model import count_action
 from program import Build
+from test_chains import Field, check_images
+from test_large_primes import UP_TO_41843
 
 DERIVE = ["derive", "--params", "ctidh-511", "--backend", "cuda", *untuned("fp64")]
 
@@ -37,12 +39,18 @@ def test_so_does_a_server(cudasim):
     assert done.lines == secrets(cases)
 
 
-def test_a_gpu_leaves_chains_with_large_primes_to_the_cpus(cudasim):
-    arguments = ["chain", "--field", "p257", "--degree", "11"]
+def test_a_gpu_leaves_primes_in_the_millions_to_the_cpus(cudasim):
+    arguments = ["chain", "--field", "p257", "--degree", "3726787"]
     refused = warpside(*arguments, "--backend", "cuda", stdin="- 0x5\n", under=cudasim, status=1)
-    assert "leaves chains with large primes to the CPUs" in refused.lines[0]
+    assert "leaves a degree with a prime in the millions to the CPUs" in refused.lines[0]
     beside_cpus = warpside(*arguments, "--require-gpu", stdin="- 0x5\n", under=cudasim)
     assert beside_cpus.lines == warpside(*arguments, "--backend", "portable", stdin="- 0x5\n").lines
+
+
+def test_chains_with_large_primes_and_many_pauses_equal_plain_velu(cudasim):
+    field = Field("p257", "--backend", "cuda", "--gpu-block", 64, "--gpu-slice-ms", 1, under=cudasim)
+    for case in UP_TO_41843:
+        check_images(field, case)
 
 
 def test_a_gpu_without_room_for_4096_bits_still_serves_the_rest(cudasim):

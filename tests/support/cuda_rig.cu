@@ -5,6 +5,7 @@
 
 #include "host/devices/cuda/actions.cuh"
 #include "host/devices/cuda/modulus.h"
+#include "kernels/chain/multiples.h"
 #include "params/chain_fields.h"
 #include "tests/support/planted.h"
 #include "tests/support/run_probe.h"
@@ -78,16 +79,26 @@ constexpr std::array<ProbeKernel, sizeof...(Field)> probes(FieldList<Field...> /
   return {probe<B, Field>()...};
 }
 
+// A field with large primes has no kernel for the integer multiplier.
+template <class B>
+constexpr ProbeKernel complex_probe() {
+  if constexpr (HasLargePrimes<B> && kUsesTensorCores<B>) {
+    return {};
+  } else {
+    return {kRadixBits<B>, 0, &launch_probes<Fp2<B>>};
+  }
+}
+
 template <template <class> class B, class... Field>
 constexpr std::array<ProbeKernel, sizeof...(Field)> complex_probes(FieldList<Field...> /*fields*/) {
-  return {ProbeKernel{kRadixBits<B<Field>>, 0, &launch_probes<Fp2<B<Field>>>}...};
+  return {complex_probe<B<Field>>()...};
 }
 
 template <template <class> class B, template <class> class ForChains>
 Rig rig(GpuMultiplier multiplier) {
   static constexpr auto kProduction = probes<B>(Widths{});
   static constexpr auto kToy = probes<B>(toy::Widths{});
-  static constexpr auto kChainFields = complex_probes<ForChains>(ChainFieldsOfSmallPrimes{});
+  static constexpr auto kChainFields = complex_probes<ForChains>(ChainFields{});
   return {kProduction, kToy, kChainFields, [multiplier](Kernels kernels) {
             return std::make_unique<CudaDevice>(std::make_shared<Gpu>(gpu_options(kernels, multiplier)));
           }};

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <type_traits>
 
 #include "host/devices/cuda/make_kernels.cuh"
 #include "host/devices/cuda/modulus.h"
@@ -13,11 +14,12 @@ namespace warpside {
 template <class Field>
 struct GpuChains {
   using Job = ChainJob;
-  using Integer = GpuIntegerForChains<Field>;
   using Fp64 = GpuFp64ForChains<Field>;
+  // The integer multiplier's spare lanes share a job's trail, and a step of large degree updates it in place.
+  static constexpr bool kHasInteger = !HasLargePrimes<Fp64>;
+  using Integer = std::conditional_t<kHasInteger, GpuIntegerForChains<Field>, Fp64>;
   using Budgets = std::integer_sequence<int, 2>;
 
-  static constexpr bool kHasInteger = true;
   static constexpr bool kCanMix = false;
   static constexpr size_t kSavedBytes =
       std::max(ChainExecutor<Fp2<Integer>>::kSavedBytes, ChainExecutor<Fp2<Fp64>>::kSavedBytes);
@@ -41,7 +43,7 @@ struct GpuChains {
 
 namespace {
 
-constexpr auto kKernels = make_cuda_kernels<GpuChains>(ChainFieldsOfSmallPrimes{});
+constexpr auto kKernels = make_cuda_kernels<GpuChains>(ChainFields{});
 
 }  // namespace
 

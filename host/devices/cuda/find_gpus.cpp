@@ -56,8 +56,16 @@ GpuOptions options_for(const Card& card, const DeviceGroup& group, const EngineO
   return gpu;
 }
 
+bool needs_fp64(const Gpu& gpu, const Program& program) {
+  bool needs = false;
+  Workloads::with_workload_of(
+      program, [&]<class W>() { needs = gpu.workload<W>().kernels[kernel_of<W>(program)].needs_fp64(); });
+  return needs;
+}
+
 bool is_widest(const Program& program) {
-  return program.workload == Actions::kName && kCudaActions[kernel_of<Actions>(program)].needs_fp64();
+  return program.workload == Actions::kName &&
+         &kCudaActions[kernel_of<Actions>(program)] == &kCudaActions.back();
 }
 
 }  // namespace
@@ -79,9 +87,10 @@ std::vector<DeviceGroup> find_cuda_gpus(const EngineOptions& options) {
     const auto gpu = std::make_shared<Gpu>(options_for(card, group, options));
     // With slow FP64 it would be no faster than a few CPU cores, and its launches would last for seconds.
     const bool is_slow = !gpu->options.limits.has_fast_fp64 && options.gpu_multiplier != GpuMultiplier::kFp64;
-    group.profile.declines = [gpu, is_slow](const Program& program) {
-      if (program.workload == Chains::kName) return !parameters_of<Chains>(program).large_primes.empty();
-      return (is_slow || gpu->lacks_room_for_widest) && is_widest(program);
+    // A heavy job has megabytes of scratch, so too few would fit to keep a GPU busy.
+    group.profile.declines = [gpu, is_slow](const Kind& kind) {
+      return kind.is_heavy || (is_slow && needs_fp64(*gpu, kind.program)) ||
+             (gpu->lacks_room_for_widest && is_widest(kind.program));
     };
     for (int i = 0; i < kStreamsPerGpu; i++) group.devices.push_back(std::make_unique<CudaDevice>(gpu));
     groups.push_back(std::move(group));

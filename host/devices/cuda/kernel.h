@@ -16,7 +16,7 @@ namespace warpside {
 // warps also make the largest block.
 struct RegisterBudget {
   int warps_per_scheduler;
-  ByMultiplier<void (*)(Launch)> kernels;  // One kernel may have both. The widest has no integer one.
+  ByMultiplier<void (*)(Launch)> kernels;  // One kernel may have both. Some have no integer one.
 
   [[nodiscard]] constexpr bool can_mix() const { return kernels.integer == kernels.fp64; }
   [[nodiscard]] constexpr int largest_block() const { return 4 * kWarpSize * warps_per_scheduler; }

@@ -11,7 +11,8 @@
 namespace warpside {
 namespace {
 
-// A dual keeps up to 280 KiB of its walk, so such jobs may have to wait for a slot.
+// A dual keeps up to 280 KiB of its walk, and a step of large degree has as much scratch, so such jobs may
+// have to wait for a slot.
 constexpr size_t kMostTrailBytes = size_t{1} << 30;
 // Jobs whose trails differ by less share their launches.
 constexpr size_t kTrailStep = 512;
