@@ -1,5 +1,6 @@
-"""The same derives from each language that has a binding, against C++."""
+"""The same derives from each language that has a binding, and from the command, against C++."""
 
+import math
 import os
 import statistics
 import subprocess
@@ -15,8 +16,9 @@ SET = "ctidh-512"
 MANY = 1000
 # The machine's speed drifts by more than the differences, so the programs take many short turns.
 TURNS_OF_MANY = 3
-TURNS_OF_ONE = 30
-CALLS_OF_ONE = 15
+TURNS_OF_ONE = 200
+CALLS_OF_ONE = 5
+COMMAND = "The command, from the start of its process"
 
 Command = Sequence[object]
 
@@ -56,19 +58,32 @@ def milliseconds(command: Command, env: dict[str, str], jobs: int, repeats: int)
     return [1000 * float(seconds) for seconds in printed.split()]
 
 
+def excess(turns: Sequence[float], turns_of_cpp: Sequence[float]) -> str:
+    """The median difference within a turn, and the bounds of its 95% confidence interval."""
+    differences = sorted(own - cpp for own, cpp in zip(turns, turns_of_cpp, strict=True))
+    rank = round(len(differences) / 2 - math.sqrt(len(differences)))
+    return f"{statistics.median(differences):+.2f} ({differences[rank]:+.2f} to {differences[~rank]:+.2f})"
+
+
 def every_language(build: Build) -> str:
+    median = statistics.median
     with tempfile.TemporaryDirectory() as prefix:
         commands, env = programs(build, Path(prefix))
-        many: dict[str, list[float]] = {name: [] for name in commands}
-        one: dict[str, list[float]] = {name: [] for name in commands}
+        many: dict[str, list[float]] = {name: [] for name in [*commands, COMMAND]}
+        one: dict[str, list[float]] = {name: [] for name in many}
+        pairs = build.key_pairs(SET, MANY)
+        lines = [f"{pairs[i][0]} {pairs[i - 1][1]}" for i in range(MANY)]
+        derive = ["derive", "--params", SET, "--threads", 1]
         with one_core():
             for _ in range(TURNS_OF_MANY):
                 for name, command in commands.items():
                     many[name] += milliseconds(command, env, MANY, 1)
-            for _ in range(TURNS_OF_ONE):
+                many[COMMAND].append(build.command_milliseconds(lines, *derive))
+            for turn in range(TURNS_OF_ONE):
                 for name, command in commands.items():
-                    one[name] += milliseconds(command, env, 1, CALLS_OF_ONE)
-    median = statistics.median
+                    one[name].append(median(milliseconds(command, env, 1, CALLS_OF_ONE)))
+                lone = [build.command_milliseconds([lines[turn]], *derive) for _ in range(CALLS_OF_ONE)]
+                one[COMMAND].append(median(lone))
     return table(
         ["From", f"{MANY:,} jobs, ms", "Rate against C++", "One job, ms", "More than C++, ms"],
         [
@@ -77,8 +92,8 @@ def every_language(build: Build) -> str:
                 median(many[name]),
                 f"{median(many['C++']) / median(many[name]):.0%}",
                 median(one[name]),
-                f"{median(one[name]) - median(one['C++']):+.2f}",
+                "" if name == "C++" else excess(one[name], one["C++"]),
             ]
-            for name in commands
+            for name in many
         ],
     )
