@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from conftest import ROOT, untuned, warpside
+from conftest import ROOT, serving, untuned, warpside
 from large_fields import read_tower
 from quadratic import Curve, Element, negative
 
@@ -59,6 +59,14 @@ class Field:
 
 def value_of(degree):
     return eval(degree.replace("^", "**"))
+
+
+@pytest.fixture(scope="module")
+def server():
+    """Every field, but only one set: a sanitized server takes over a minute to test the large ones."""
+    fields = [line.split()[0] for line in warpside("fields").lines[1:]]
+    with serving(sets=",".join(["ctidh-512", *fields])) as started:
+        yield started
 
 
 @pytest.fixture(params=[*KERNELS, "server"])

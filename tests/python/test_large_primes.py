@@ -7,7 +7,7 @@ import pytest
 
 from conftest import ROOT, warpside
 from quadratic import finite, negative
-from test_chains import Field, check_images, options, value_of  # noqa: F401
+from test_chains import Field, check_images, options, server, value_of  # noqa: F401
 
 KNOWN = json.loads((ROOT / "tests/data/large_primes.json").read_text())
 P = 0x1E409D8D53CF3BEB65B5F41FB53B25EBEAF37761CD8BA996684150A40FFFFFFFF

@@ -138,8 +138,8 @@ def test_a_huge_call_is_refused_before_it_is_parsed():
         assert server.peak_memory() < before + 60
 
 
-def test_an_unparsable_request_is_an_invalid_argument(server):
-    with channel_to(server.address) as channel:
+def test_an_unparsable_request_is_an_invalid_argument():
+    with serving() as server, channel_to(server.address) as channel:
         for method in ("Warpside/ValidatePublicKeys", "Warpside/GetPublicKey", "Chains/Chain"):
             for message in (b"\xff", b"\x0a\x05ab", b"\x0a\x01\xff"):  # The last is a name that is not UTF-8.
                 refusal = channel.unary_unary(f"/warpside.v1.{method}").future(message).exception()
