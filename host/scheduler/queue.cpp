@@ -10,11 +10,10 @@ namespace {
 Status expired() { return {Code::kDeadlineExceeded, "the deadline passed before the call was done"}; }
 
 Status declined() {
-  return {
-      Code::kUnavailable,
-      "no working device takes these jobs: a GPU leaves a degree with a prime in the millions to the CPUs, "
-      "all of p257 and sets of 4096 bits if it has slow double precision, and those sets if it has little "
-      "memory"};
+  return {Code::kUnavailable,
+          "no working device takes these jobs. A GPU leaves a degree with a prime in the millions to the "
+          "CPUs. One with slow double precision also leaves them p257 and sets of 4096 bits, and one with "
+          "little memory leaves them those sets"};
 }
 
 }  // namespace
