@@ -84,7 +84,8 @@ struct Unwiped : Device {
 };
 
 // Runs one round of every eighth group's step, with no search for points before it. If it is brief, it knows
-// only the groups up to the first that is large enough for square-root Velu, and takes three of their steps.
+// only the groups up to the first that is large enough for square-root Velu, and only five primes of each,
+// and takes three of their steps.
 struct Hurried : Unwiped {
   Hurried(Device& device, Mode mode) : Unwiped(device), mode(mode) {}
 
@@ -100,6 +101,7 @@ struct Hurried : Unwiped {
       const bool is_owed = is_brief ? g == 0 || g == last - 1 || g == last : g % 8 == 0;
       job.debt[g] = is_owed ? job.debt[g] : 0;
       if (mode != Mode::kAll && !is_owed && g % 8 != 1) plan.groups[g].size = 0;
+      if (is_brief && plan.groups[g].size > 5) plan.groups[g].size = 5;
     }
     job.stage = Stage::kActing;
     job.round = is_brief ? plan.round_count - 1 : 0;  // The last round names every group.
@@ -339,6 +341,17 @@ void check_loaded_sets_at_4096_bits(Device& device) {
   }
 }
 
+// The kernels of 512 bits validate a curve and finish an action, in a field whose p is short.
+void check_whole_action_briefly(Device& device) {
+  const char* file =
+      R"({"name": "short", "primes": [3, 5, 7, 11, 17, 19, 23, 29, 31, 37, 41, 43, 587], "bounds": 1})";
+  const SetData& set = *find_set(all_sets(), load_set(file).name);
+  const Catalog catalog = all_sets();
+  Checker(catalog, device).act(set);
+  WithFirstTests with_first_test(device);
+  Checker(catalog, with_first_test).act(set);
+}
+
 void check(Backend backend, const testing::Rig& rig, Mode mode) {
   const auto toy_device =
       rig.make_device(mode == Mode::kPlanted ? testing::Kernels::kToyWithLeak : testing::Kernels::kToy);
@@ -387,8 +400,9 @@ void check(Backend backend, const testing::Rig& rig, Mode mode) {
     for (const char* name : {"csidh-512", "ctidh-512"})
       Checker(kCatalog, device).exchange(*find_set(kCatalog, name), false);
   }
-  // The tensor cores have no kernel for that width, and OpenSSL is not built for MemorySanitizer.
-  if (mode != Mode::kBrief && backend != Backend::kAvx512) check_loaded_sets_at_4096_bits(device);
+  // The tensor cores have no kernel for 4096 bits, and OpenSSL is not built for MemorySanitizer.
+  if (mode == Mode::kBrief) return check_whole_action_briefly(device);
+  if (backend != Backend::kAvx512) check_loaded_sets_at_4096_bits(device);
   for (const FieldData& field : kCatalog.fields) {
     if ((mode != Mode::kAll && field.bits > 512) || field.plan->twos > 2) continue;
     const auto set =
