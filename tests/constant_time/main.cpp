@@ -320,6 +320,12 @@ void check_large_primes(Device& device, ChainFieldData field, bool is_thorough) 
     run_chain(device, field, Operation::kChain, info.odd_degree, swapped(info.odd_basis), point);
 }
 
+// The catalog must be read after the set is loaded.
+SetData loaded_set(const char* file) {
+  const std::string name = load_set(file).name;
+  return *find_set(all_sets(), name);
+}
+
 // The kernels of 4096 bits skip zero limbs in one of these, and not in the other. Their p is short, and so
 // are their inversions and their chains of primes, but every product has the whole width.
 void check_loaded_sets_at_4096_bits(Device& device) {
@@ -327,7 +333,7 @@ void check_loaded_sets_at_4096_bits(Device& device) {
       const char* file :
       {R"({"name": "dense", "primes": [3, 5, 7, 11, 13, 17], "group_sizes": [4, 2], "group_bounds": [1, 1]})",
        R"({"name": "sparse", "twos": 843, "primes": [3, 5, 67, 71], "group_sizes": [2, 2], "group_bounds": [0, 1]})"}) {
-    SetData set = *find_set(all_sets(), load_set(file).name);
+    SetData set = loaded_set(file);
     // A device knows a plan by its address.
     static std::deque<Plan> plans;
     Plan& plan = plans.emplace_back(*set.plan);
@@ -345,7 +351,7 @@ void check_loaded_sets_at_4096_bits(Device& device) {
 void check_whole_action_briefly(Device& device) {
   const char* file =
       R"({"name": "short", "primes": [3, 5, 7, 11, 17, 19, 23, 29, 31, 37, 41, 43, 587], "bounds": 1})";
-  const SetData& set = *find_set(all_sets(), load_set(file).name);
+  const SetData set = loaded_set(file);
   const Catalog catalog = all_sets();
   Checker(catalog, device).act(set);
   WithFirstTests with_first_test(device);
@@ -400,8 +406,9 @@ void check(Backend backend, const testing::Rig& rig, Mode mode) {
     for (const char* name : {"csidh-512", "ctidh-512"})
       Checker(kCatalog, device).exchange(*find_set(kCatalog, name), false);
   }
-  // The tensor cores have no kernel for 4096 bits, and OpenSSL is not built for MemorySanitizer.
+  // The tensor cores have no kernel for 4096 bits, and take minutes for an action in a real field.
   if (mode == Mode::kBrief) return check_whole_action_briefly(device);
+  // OpenSSL is not built for MemorySanitizer.
   if (backend != Backend::kAvx512) check_loaded_sets_at_4096_bits(device);
   for (const FieldData& field : kCatalog.fields) {
     if ((mode != Mode::kAll && field.bits > 512) || field.plan->twos > 2) continue;
