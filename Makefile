@@ -2,7 +2,6 @@
 
 PYTHON := .venv/bin/python
 JOBS ?= $(shell nproc)
-HAS_IFMA = $(shell grep -l avx512ifma /proc/cpuinfo)
 # Both build in build/. `release` makes machine code for the GPUs that are present, and `package` for all.
 PRESET := release
 test-all deb bundle bench: PRESET := package
@@ -46,8 +45,7 @@ fuzz: packages  ## make fuzz [SECONDS=600]
 
 sanitize: packages .venv/installed
 	scripts/install-packages sanitize
-	$(if $(HAS_IFMA),,@echo 'skipped: MemorySanitizer checks the IFMA kernels, which this CPU cannot run')
-	for preset in $(if $(HAS_IFMA),msan) asan tsan; do \
+	for preset in msan asan tsan; do \
 	  cmake --preset $$preset && cmake --build --preset $$preset && ctest --preset $$preset -j$(JOBS) || exit; \
 	done
 

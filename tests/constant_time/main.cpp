@@ -11,11 +11,12 @@
 // What a tool reports depends on the path that a marked value takes, and not on the value. So where only a
 // public cofactor makes a loop long, `quick` and `brief` cut it short, and go on with a point of wrong order.
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <deque>
-#include <map>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "cli/exponent_text.h"
@@ -73,6 +74,9 @@ void require(bool condition, const std::string& what) {
 }
 
 enum class Mode : uint8_t { kAll, kQuick, kBrief, kPlanted };
+// No std::map, which calls code that is not built for MemorySanitizer.
+constexpr std::array<std::pair<std::string_view, Mode>, 4> kModes{
+    {{"all", Mode::kAll}, {"quick", Mode::kQuick}, {"brief", Mode::kBrief}, {"planted", Mode::kPlanted}}};
 
 // Another device, without its wipes. They touch no secret, and take a simulated GPU seconds.
 struct Unwiped : Device {
@@ -428,10 +432,9 @@ int main(int argc, char** argv) try {
   using warpside::Backend;
   using warpside::GpuMultiplier;
   constexpr int kSkipped = 77;
-  using enum warpside::Mode;
-  const std::map<std::string, warpside::Mode> modes{
-      {"all", kAll}, {"quick", kQuick}, {"brief", kBrief}, {"planted", kPlanted}};
-  warpside::require(argc == 3 && modes.contains(argv[2]),
+  const auto* const mode = std::ranges::find_if(
+      warpside::kModes, [&](const auto& entry) { return argc == 3 && entry.first == argv[2]; });
+  warpside::require(mode != warpside::kModes.end(),
                     "usage: constant_time portable|portable-adx|avx2|avx512|avx512-lone|cuda|cuda-fp64 "
                     "all|quick|brief|planted");
   const std::string name = argv[1];
@@ -447,7 +450,7 @@ int main(int argc, char** argv) try {
   warpside::radix64::uses_adx = name == "portable-adx";
   const GpuMultiplier multiplier = name == "cuda-fp64" ? GpuMultiplier::kFp64 : GpuMultiplier::kInteger;
   warpside::check(backend, warpside::testing::rig_of(backend, multiplier, name == "avx512-lone"),
-                  modes.at(argv[2]));
+                  mode->second);
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "constant_time: %s\n", error.what());
