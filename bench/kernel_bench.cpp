@@ -33,8 +33,8 @@ void add_isogenies(const std::string& prefix, const Plan& plan, const Loops& loo
     add("/velu", plan.primes[i], {});
     if (shape.babies == 0) continue;
     const std::string size = std::to_string(shape.babies) + "x" + std::to_string(shape.giants);
-    add((shape.by_tree ? "/tree-" : "/table-") + size, plan.primes[i], shape);
-    if (!shape.by_tree) add("/tree-" + size, plan.primes[i], {shape.babies, shape.chunk, shape.giants, true});
+    add("/table-" + size, plan.primes[i], shape);
+    add("/tree-" + size, plan.primes[i], {shape.babies, shape.chunk, shape.giants, true});
   }
 }
 

@@ -46,7 +46,7 @@ IsogenyShape shape_of(int degree, int babies, int chunks, bool by_tree) {
 
 }  // namespace
 
-// The cost jumps where a transform doubles in size, and where many multiples are left to Velu. So a coarse
+// The cost jumps where a transform doubles in size, and where the giants leave many points. So a coarse
 // search comes first, and then a fine one around its best.
 nlohmann::json large_step_costs(int degree, int bits_of_p) {
   constexpr int kMostBabiesInTable = 128;

@@ -41,7 +41,7 @@ constexpr Loops loops_of() {
             for (Point<F>& point : points) point = {one, one};
             Pieces<F> pieces;
             isogeny(curve, points.data(), images, Point<F>{one, one}, Degree<typename F::Word>(degree), shape,
-                    F::Mask::all(), pieces);
+                    F::Mask::all(), pieces, SqrtVeluOnStack<F, true>{});
             keep(curve);
             keep(points);
           }};

@@ -27,7 +27,7 @@ struct Prime {
 };
 
 // How an isogeny is computed: square-root Velu over `babies` times `giants` pairs of points, the
-// giants taken `chunk` at a time, and Velu for the rest of the kernel. With no babies it is all Velu.
+// giants taken `chunk` at a time, as sqrt_velu.h describes. With no babies it is plain Velu.
 struct IsogenyShape {
   uint16_t babies;
   uint16_t chunk;

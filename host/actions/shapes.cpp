@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <span>
 #include <unordered_map>
+#include <utility>
+#include <vector>
 
 #include "kernels/fp_cpu/count_only.h"
 #include "kernels/isogeny/isogeny.h"
@@ -21,53 +23,63 @@ struct CostByImages {
   [[nodiscard]] double with(int images) const { return bare + images * image; }
 };
 
-// A shape changes two parts of an isogeny: square-root Velu, and the multiples that it leaves to Velu. The
-// first costs the same at every degree, so it is counted once for all the groups of a plan.
+// Each size of each part of square-root Velu is counted once for all the groups of a plan.
 class ShapeSearch {
  public:
-  ShapeSearch(const Plan& plan, const CostModel& costs) : costs_(costs) {
-    costs_.max_babies =
-        std::min(costs.max_babies, max_babies(plan.primes[plan.prime_count - 1].degree, SIZE_MAX));
-  }
+  explicit ShapeSearch(const CostModel& costs) : costs_(costs) {}
 
   Shapes best(const Plan& plan, const Group& group) {
     const Degree<F::Word> l(&plan.primes[group.first], group.size, 0);
     Shapes best{};
     std::array<double, kShapes> least{};
-    const CostByImages plain = velu_cost(l, 0);
+    const CostByImages plain = cost_of([&](KernelValues<F>& values) { velu(values, curve_, point_, l); });
     for (int images = 0; images < kShapes; images++) least[images] = plain.with(images);
 
-    const auto offer = [&](IsogenyShape shape, CostByImages rest) {
-      const CostByImages own = sqrt_velu_cost(shape);
+    for (const IsogenyShape shape : candidates(l)) {
+      const int left = most_left_by(shape, l.smallest, l.largest);
+      const int further_steps = baby_steps_of(shape, left) - shape.babies;
+      const IsogenyShape one_giant{kMaxBabies<F>, 1, 1, false};
+      // The giants cost the same for each further baby.
+      const std::array<std::pair<double, CostByImages>, 4> parts{
+          {{3 - shape.babies, counted({2, shape.chunk, shape.giants, false}, 0)},
+           {shape.babies - 2, counted({3, shape.chunk, shape.giants, false}, 0)},
+           {1, counted(one_giant, left)},
+           {-1, counted(one_giant, 0)}}};
       for (int images = 0; images < kShapes; images++) {
-        const double cost = own.with(images) + rest.with(images);
+        double cost = further_steps * baby_step_;
+        for (const auto& [times, part] : parts) cost += times * part.with(images);
         if (cost >= least[images]) continue;
         least[images] = cost;
         best[images] = shape;
       }
-    };
-    // Few babies are never best, and would only make this search slow.
-    const int pairs = l.smallest / 4;
-    const int most = std::min({pairs / 2, costs_.max_babies, static_cast<int>(2 * std::sqrt(pairs))});
-    for (int babies = std::max(2, most / 2); babies <= most; babies++) {
-      const int giants = pairs / babies;
-      const CostByImages rest = velu_cost(l, 2 * babies * giants);
-      const auto consider = [&](int longest_chunk, bool by_tree) {
-        const int fewest_chunks = (giants + longest_chunk - 1) / longest_chunk;
-        for (const int chunks : {fewest_chunks, fewest_chunks + 1}) {
-          offer({static_cast<uint16_t>(babies), static_cast<uint16_t>((giants + chunks - 1) / chunks),
-                 static_cast<uint16_t>(giants), by_tree},
-                rest);
-        }
-      };
-      if (babies == most) consider(costs_.max_babies, true);  // The tree gains on the table with size.
-      consider(std::min(costs_.max_babies, kTableRoom * costs_.max_babies / babies - 1), false);
     }
     return best;
   }
 
  private:
   using F = CountOnlyFp;
+
+  // Few babies are never best, and would only make this search slow.
+  [[nodiscard]] std::vector<IsogenyShape> candidates(const Degree<F::Word>& l) const {
+    std::vector<IsogenyShape> shapes;
+    const int room = costs_.max_babies;
+    const int most = std::min({l.smallest / 4, room, static_cast<int>(std::sqrt(l.largest))});
+    for (int babies = std::max(2, most / 2); babies <= most; babies++) {
+      const int longest_chunk = std::min(room, kTableRoom * room / babies - 1);
+      const int fewest = std::max(l.smallest / 4 / babies, l.largest / 4 / babies - 2);
+      for (int giants = fewest; giants <= l.largest / 4 / babies; giants++) {
+        const int fewest_chunks = (giants + longest_chunk - 1) / longest_chunk;
+        for (const int chunks : {fewest_chunks, fewest_chunks + 1}) {
+          const IsogenyShape shape{static_cast<uint16_t>(babies),
+                                   static_cast<uint16_t>((giants + chunks - 1) / chunks),
+                                   static_cast<uint16_t>(giants), false};
+          if (baby_steps_of(shape, most_left_by(shape, l.smallest, l.largest)) <= room)
+            shapes.push_back(shape);
+        }
+      }
+    }
+    return shapes;
+  }
 
   template <class Work>
   [[nodiscard]] CostByImages cost_of(Work work) const {
@@ -80,18 +92,15 @@ class ShapeSearch {
     return {bare, with(1) - bare};
   }
 
-  [[nodiscard]] CostByImages velu_cost(const Degree<F::Word>& l, int covered) const {
-    return cost_of([&](KernelValues<F>& values) { velu(values, curve_, point_, l, covered); });
-  }
-
-  CostByImages sqrt_velu_cost(IsogenyShape shape) {
-    const uint64_t key =
-        ((uint64_t{shape.giants} << 8 | shape.babies) << 8 | shape.chunk) << 1 | (shape.by_tree ? 1 : 0);
-    const auto [entry, is_new] = counted_.try_emplace(key);
+  // Square-root Velu, at the degree where the giants leave `left` points.
+  CostByImages counted(IsogenyShape shape, int left) {
+    const auto [entry, is_new] =
+        counted_.try_emplace(((uint64_t{shape.giants} << 8 | shape.babies) << 8 | shape.chunk) << 8 | left);
     if (is_new) {
+      const Degree<F::Word> l(4 * shape.babies * shape.giants + 2 * left + 1);
       entry->second = cost_of([&](KernelValues<F>& values) {
         Pieces<F> pieces;
-        SqrtVeluOnStack<F>::apply(values, curve_, point_, times_two(curve_, point_), shape, pieces);
+        SqrtVeluOnStack<F>::apply(values, curve_, point_, l, shape, pieces);
       });
     }
     return entry->second;
@@ -100,7 +109,13 @@ class ShapeSearch {
   CostModel costs_;
   Curve<F> curve_{};
   Point<F> point_{};
-  std::unordered_map<uint64_t, CostByImages> counted_;  // by shape
+  // One that only leads to a centre: an addition, and the squares of its ordinate.
+  double baby_step_ = tally_of([this] {
+                        const EdwardsPoint<F> baby = edwards(add({}, {}, point_));
+                        square(baby.y);
+                        square(baby.t);
+                      }).cost(costs_);
+  std::unordered_map<uint64_t, CostByImages> counted_;  // by shape and points left
 };
 
 }  // namespace
@@ -116,12 +131,12 @@ Tally isogeny_tally(const Plan& plan, const Group& group, int images, IsogenySha
 }
 
 Shapes best_shapes(const Plan& plan, const Group& group, const CostModel& costs) {
-  return ShapeSearch(plan, costs).best(plan, group);
+  return ShapeSearch(costs).best(plan, group);
 }
 
 Plan with_best_shapes(const Plan& plan, const CostModel& costs) {
   Plan shaped = plan;
-  ShapeSearch search(plan, costs);
+  ShapeSearch search(costs);
   for (Group& group : std::span(shaped.groups).first(plan.group_count)) {
     if (group.bound > 0) group.shapes = search.best(plan, group);
   }

@@ -20,8 +20,7 @@ struct CostModel : OperationCosts {
 // One isogeny of the group, counted by running the real code on a field that computes nothing.
 Tally isogeny_tally(const Plan& plan, const Group& group, int images, IsogenyShape shape);
 
-// The cheapest, by the number of images. Only the group's smallest prime limits them, so a secret degree
-// has no say.
+// The cheapest, by the number of images. They depend on the whole group, so a secret degree has no say.
 using Shapes = std::array<IsogenyShape, kShapes>;
 Shapes best_shapes(const Plan& plan, const Group& group, const CostModel& costs);
 Plan with_best_shapes(const Plan& plan, const CostModel& costs);

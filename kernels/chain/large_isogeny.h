@@ -28,7 +28,8 @@ struct SqrtVeluInScratch {
   typename F::Base half;
 
   WARPSIDE_OUTLINE void apply(KernelValues<F>& values, const Curve<F>& curve, const Point<F>& kernel,
-                              const Point<F>& doubled, IsogenyShape shape, Pieces<F>& pieces) const {
+                              const Degree<typename F::Word>& l, IsogenyShape shape,
+                              Pieces<F>& pieces) const {
     const int size = largest_transform(shape);
     FourierProducts<F> products(scratch, size, half, pieces);
     pieces.run([&] {
@@ -37,8 +38,8 @@ struct SqrtVeluInScratch {
         root.square_in_place();
       products.set_root(root);
     });
-    SqrtVelu(shape, scratch + fourier_scratch(size), shape, products)
-        .apply(values, curve, kernel, doubled, pieces);
+    SqrtVelu<F, FourierProducts<F>, true>(l, shape, scratch + fourier_scratch(size), shape, products)
+        .apply(values, curve, kernel, pieces);
   }
 };
 

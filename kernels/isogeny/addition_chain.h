@@ -11,7 +11,7 @@ namespace warpside {
 
 template <class F>
 WARPSIDE_OUTLINE void assign_unless_collapsed(Point<F>& p, const Point<F>& result) {
-  p.assign_if(~(result.x.is_zero() & result.z.is_zero()), result);
+  p.assign_if(~result.is_collapsed(), result);
 }
 
 // Replaces P by a generator of the group that [l]P generates.

@@ -41,6 +41,7 @@ struct Point {
   F z;
 
   [[nodiscard]] WARPSIDE_INLINE typename F::Mask is_identity() const { return z.is_zero(); }
+  [[nodiscard]] WARPSIDE_INLINE typename F::Mask is_collapsed() const { return x.is_zero() & z.is_zero(); }
 
   WARPSIDE_OUTLINE_ON_CPU void assign_if(typename F::Mask mask, const Point& other) {
     x.assign_if(mask, other.x);

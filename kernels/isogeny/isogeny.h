@@ -6,16 +6,26 @@
 
 namespace warpside {
 
+// Replaces P by its image in the lanes of `apply`. The identity's factor of h is (X : Z), and exchanging X
+// and Z makes up for its square. That gives (0 : 0) for the identity and for (0, 0), which are their own
+// images.
+template <class F>
+WARPSIDE_OUTLINE void map_if(typename F::Mask apply, Point<F>& p, const Ratio<F>& h,
+                             typename F::Mask with_identity) {
+  Point<F> mapped = p;
+  mapped.assign_if(with_identity, {p.z, p.x});
+  mapped = image(mapped, h);
+  p.assign_if(apply & ~mapped.is_collapsed(), mapped);
+}
+
 // In the lanes of `apply`, replaces the curve and `count` points by their images under the isogeny
 // with the given kernel. The other lanes do the same work on whatever they hold, and keep nothing.
-// Requires a kernel of order l, and 4 * shape.babies * shape.giants < l.smallest.
+// Requires a kernel of order l, and a shape that is plain Velu or that SqrtVelu::apply accepts.
 template <class F, class Method = SqrtVeluOnStack<F>>
 WARPSIDE_OUTLINE void isogeny(Curve<F>& curve, Point<F>* points, int count, const Point<F>& kernel,
                               const Degree<typename F::Word>& l, IsogenyShape shape, typename F::Mask apply,
                               Pieces<F>& pieces, Method sqrt_velu = {}) {
   KernelValues<F> values;
-  // The odd multiples that square-root Velu leaves are the negatives of the first even ones.
-  Point<F> generator;
   const auto start = [&] {
     const F one = F::encoded_one();
     values.count = count;
@@ -24,17 +34,20 @@ WARPSIDE_OUTLINE void isogeny(Curve<F>& curve, Point<F>* points, int count, cons
       values.points[i] = edwards(points[i]);
       values.for_points[i] = values.for_curve;
     }
-    generator = shape.babies == 0 ? kernel : times_two(curve, kernel);
+  };
+  const auto find_values = [&] {
+    if (shape.babies == 0) return velu(values, curve, kernel, l);
+    sqrt_velu.apply(values, curve, kernel, l, shape, pieces);
   };
   const auto finish = [&] {
     curve.assign_if(apply, codomain(curve, values.for_curve, l));
-    for (int i = 0; i < count; i++) points[i].assign_if(apply, image(points[i], values.for_points[i]));
+    // Where l is 3 mod 4, square-root Velu gives h a factor for the identity too.
+    const auto with_identity = shape.babies == 0 ? F::Mask::none() : l.degree.is_set(1);
+    for (int i = 0; i < count; i++) map_if(apply, points[i], values.for_points[i], with_identity);
   };
-  pieces.run_with(values, generator)([&] {
+  pieces.run_with(values)([&] {
     pieces.run(start);
-    if (shape.babies > 0)
-      pieces.run([&] { sqrt_velu.apply(values, curve, kernel, generator, shape, pieces); });
-    pieces.run([&] { velu(values, curve, generator, l, 2 * shape.babies * shape.giants); });
+    pieces.run(find_values);
     pieces.run(finish);
   });
 }

@@ -5,6 +5,8 @@
 // scratch.
 #pragma once
 
+#include <bit>
+
 #include "kernels/isogeny/schoolbook.h"
 
 namespace warpside {
@@ -161,14 +163,13 @@ class PowerTable {
       : count_(points), degree_(degree), rows_(scratch) {}
 
   WARPSIDE_OUTLINE void set_point(int i, const F& numerator, const F& denominator) const {
-    // row[k] = numerator^k * denominator^(degree - k)
+    // row[k] = numerator^k * denominator^(n - k), where each pass doubles n until it reaches the degree.
     F* row = &rows_[i * (degree_ + 1)];
-    row[1] = numerator;
-    for (int k = 2; k <= degree_; k++) row[k] = k % 2 == 0 ? square(row[k / 2]) : row[k - 1] * numerator;
     row[0] = denominator;
-    for (int k = degree_ - 1; k > 0; k--) {
-      row[k] *= row[0];
-      row[0] *= denominator;
+    row[1] = numerator;
+    for (int passes = std::bit_width(static_cast<unsigned>(degree_ - 1)); passes-- > 0;) {
+      for (int k = ((degree_ - 1) >> passes) + 1; k >= 0; k--)
+        row[k] = k % 2 == 0 ? square(row[k / 2]) : row[k / 2] * row[k / 2 + 1];
     }
   }
 

@@ -11,6 +11,11 @@
 // The product over the giants is a polynomial G(v), and the product of its values at the babies is
 // the factor of h. Negating Y negates v, so with G(v) = even(v^2) + v odd(v^2), evaluating at the
 // squares of the babies gives both h(Y, T) and h(-Y, T).
+//
+// A lane drops the giants that reach beyond its own degree l. That leaves it n = (l - 1) / 2 - 2bg odd
+// numbers, from 4bg + 1 to l - 2, whose negatives are 2, 4, ..., 2n. These are c +- 1, c +- 3, ..., where the
+// centre c is n or n + 1, whichever is odd. So the baby c serves as one more giant, for the first n / 2
+// babies, rounded up. If n is odd, which is to say that l is 3 mod 4, the last of those pairs is 2n and 0.
 #pragma once
 
 #include <algorithm>
@@ -32,14 +37,31 @@ constexpr int sqrt_velu_scratch(IsogenyShape shape) {
                         : power_table_scratch(shape.babies, shape.chunk));
 }
 
+// A bound on n, for any degree from `smallest` to `largest`.
+constexpr int most_left_by(IsogenyShape shape, int smallest, int largest) {
+  const int covered = 2 * shape.babies * shape.giants;
+  return std::max(largest / 2 - covered, 2 * covered < smallest ? 0 : 2 * shape.babies - 1);
+}
+
+// The baby steps go on to the largest centre.
+constexpr int baby_steps_of(IsogenyShape shape, int most_left) {
+  return std::max<int>(shape.babies, most_left / 2 + 1);
+}
+
 // If `products` can pause, the scratch must keep its contents over a pause. If it cannot, a pause falls only
-// between chunks of giants, and the baby steps are taken again after it.
-template <class F, class Products>
+// between chunks of giants, and the baby steps are taken again after it. Without HasTree, every shape
+// gets a table of powers.
+template <class F, class Products, bool HasTree>
 class SqrtVelu {
+  using Word = typename F::Word;
+
  public:
-  // The scratch is laid out for `room`, whose babies and chunk are at least those of the shape.
-  WARPSIDE_INLINE SqrtVelu(IsogenyShape shape, F* scratch, IsogenyShape room, Products& products)
-      : shape_(shape),
+  // The scratch is laid out for `room`, which has at least the shape's chunk and its baby steps.
+  WARPSIDE_INLINE SqrtVelu(const Degree<Word>& l, IsogenyShape shape, F* scratch, IsogenyShape room,
+                           Products& products)
+      : l_(l),
+        shape_(shape),
+        most_left_(most_left_by(shape, l.smallest, l.largest)),
         products_(products),
         babies_(reinterpret_cast<EdwardsPoint<F>*>(scratch)),
         at_babies_{scratch + 2 * room.babies, scratch + 3 * room.babies},
@@ -50,14 +72,16 @@ class SqrtVelu {
     static_assert(sizeof(EdwardsPoint<F>) == 2 * sizeof(F) && sizeof(Relation) == 4 * sizeof(F));
   }
 
-  // Multiplies in the factors of the odd multiples of `kernel` below 4 * babies * giants, which must
-  // be less than its order in every lane. Requires 1 <= babies, chunk.
+  // Multiplies in the factors of the whole kernel, and that of the identity in lanes where l is 3 mod 4.
+  // Requires 1 <= babies, chunk, giants and 4 * babies < l.smallest.
   //
   // Inlined, it would keep the members in registers, which a GPU's multiplier needs.
   WARPSIDE_OUTLINE void apply(KernelValues<F>& values, const Curve<F>& curve, const Point<F>& kernel,
-                              const Point<F>& doubled, Pieces<F>& pieces) {
+                              Pieces<F>& pieces) {
+    const Point<F> doubled = times_two(curve, kernel);
     products_.run([&] { take_baby_steps(kernel, doubled); });
-    if (shape_.by_tree) tree().build(products_);
+    if (most_left_ > 0) pieces.run([&] { multiply_around_centre(values, curve); });
+    if (by_tree()) tree().build(products_);
     Progression<F> giants;
     pieces.run_with(giants)([&] {
       pieces.run([&] {
@@ -67,7 +91,7 @@ class SqrtVelu {
       for (int done = 0; done < shape_.giants; done += shape_.chunk) {
         giant_count_ = smaller(shape_.chunk, shape_.giants - done);
         pieces.run([&] {
-          products_.run([&] { take_giant_steps(curve, giants); });
+          products_.run([&] { take_giant_steps(curve, giants, done); });
           multiply_for_curve(values.for_curve);
           for (int i = 0; i < values.count; i++) multiply_for_point(values.for_points[i], values.points[i]);
         });
@@ -81,6 +105,15 @@ class SqrtVelu {
     F half_delta;
   };
 
+  // For the giant (y : t), from y^2, t^2 and yt.
+  WARPSIDE_OUTLINE static void find_relation(Relation& relation, const Curve<F>& curve, const F& yy,
+                                             const F& tt, const F& yt) {
+    const auto gap = yy - tt;
+    const F alpha = curve.d * gap;
+    relation = {{alpha, F(curve.e * tt - alpha), curve.a * gap}, curve.e * yt};
+  }
+
+  [[nodiscard]] WARPSIDE_INLINE bool by_tree() const { return HasTree && shape_.by_tree; }
   [[nodiscard]] WARPSIDE_INLINE RemainderTree<F> tree() const {
     return {for_evaluation_, shape_.babies, shape_.chunk};
   }
@@ -88,13 +121,73 @@ class SqrtVelu {
     return {for_evaluation_, shape_.babies, shape_.chunk};
   }
 
+  // y^2 and t^2 of a baby that may be a centre. They last until the first evaluation.
+  [[nodiscard]] WARPSIDE_INLINE F* squares_of(int baby) const { return at_babies_[0] + 2 * baby; }
+
+  // The babies that may be centres are kept as (yt : t^2).
   WARPSIDE_INLINE void take_baby_steps(const Point<F>& kernel, const Point<F>& doubled) {
     Progression<F> steps(kernel, doubled);
-    for (int i = 0; i < shape_.babies; i++) {
+    for (int i = 0; i < baby_steps_of(shape_, most_left_); i++) {
       babies_[i] = steps.next();
-      const F yy = square(babies_[i].y);
-      const F tt = square(babies_[i].t);
-      shape_.by_tree ? tree().set_point(i, yy, tt) : table().set_point(i, yy, tt);
+      const F& yy = squares_of(i)[0] = square(babies_[i].y);
+      const F& tt = squares_of(i)[1] = square(babies_[i].t);
+      if (i < shape_.babies) by_tree() ? tree().set_point(i, yy, tt) : table().set_point(i, yy, tt);
+      if (2 * i <= most_left_) babies_[i] = {babies_[i].y * babies_[i].t, tt};
+    }
+  }
+
+  [[nodiscard]] WARPSIDE_INLINE bool may_drop(int giant) const {
+    return 4 * shape_.babies * (giant + 1) > l_.smallest;
+  }
+  [[nodiscard]] WARPSIDE_INLINE typename F::Mask drops(int giant) const {
+    return ct::less(l_.degree.value, broadcast<Word>(4 * shape_.babies * (giant + 1)));
+  }
+
+  // n, in each lane.
+  [[nodiscard]] WARPSIDE_INLINE Word left_by_giants() const {
+    Word left = (l_.degree.value >> 1) - broadcast<Word>(2 * shape_.babies * shape_.giants);
+    for (int j = shape_.giants - 1; may_drop(j); j--)
+      left += drops(j).bits & broadcast<Word>(2 * shape_.babies);
+    return left;
+  }
+
+  WARPSIDE_OUTLINE void find_relation_of_centre(const Curve<F>& curve) {
+    const Word centre = left_by_giants() >> 1;
+    std::array<F, 3> chosen{};
+    WARPSIDE_ROLLED
+    for (int i = 0; 2 * i <= most_left_; i++) {
+      const auto is_centre = ct::equal(centre, broadcast<Word>(i));
+      chosen[0].assign_if(is_centre, squares_of(i)[0]);
+      chosen[1].assign_if(is_centre, squares_of(i)[1]);
+      chosen[2].assign_if(is_centre, F(babies_[i].y));
+    }
+    find_relation(relations_[0], curve, chosen[0], chosen[1], chosen[2]);
+  }
+
+  // The factors of the n points that the giants leave.
+  WARPSIDE_OUTLINE void multiply_around_centre(KernelValues<F>& values, const Curve<F>& curve) {
+    const Word left = left_by_giants();
+    const auto keeps = [&](int baby) { return ct::less(broadcast<Word>(2 * baby), left); };
+    products_.run([&] {
+      find_relation_of_centre(curve);
+      const F* const alpha = relations_[0].alpha_beta_gamma.data();
+      WARPSIDE_ROLLED
+      for (int i = 0; 2 * i < most_left_; i++) {
+        values.for_curve.multiply_if(keeps(i), dot(squares_of(i), alpha, 1, 2),
+                                     dot(squares_of(i), alpha + 1, 1, 2));
+      }
+    });
+    WARPSIDE_ROLLED
+    for (int k = 0; k < values.count; k++) {
+      products_.run([&] {
+        find_factors(values.points[k], 1);
+        WARPSIDE_ROLLED
+        for (int i = 0; 2 * i < most_left_; i++) {
+          const F even = dot(squares_of(i), factors_ + 2, -2, 2);
+          const F odd = factors_[1] * babies_[i].y;
+          values.for_points[k].multiply_if(keeps(i), even + odd, even - odd);
+        }
+      });
     }
   }
 
@@ -105,13 +198,15 @@ class SqrtVelu {
                                   : add(babies_[middle], babies_[middle - 1], doubled);
   }
 
-  WARPSIDE_INLINE void take_giant_steps(const Curve<F>& curve, Progression<F>& steps) {
+  // A dropped giant gets the factor (Y^2 + T^2)(v^2 + 1), which is the same on both sides of every ratio.
+  // Secret degrees occur only in F_p, where no sum of two squares is zero.
+  WARPSIDE_INLINE void take_giant_steps(const Curve<F>& curve, Progression<F>& steps, int first) {
     for (int j = 0; j < giant_count_; j++) {
       const EdwardsPoint<F>& giant = steps.next();
-      const F tt = square(giant.t);
-      const auto gap = square(giant.y) - tt;
-      const F alpha = curve.d * gap;
-      relations_[j] = {{alpha, F(curve.e * tt - alpha), curve.a * gap}, curve.e * (giant.y * giant.t)};
+      find_relation(relations_[j], curve, square(giant.y), square(giant.t), giant.y * giant.t);
+      if (!may_drop(first + j)) continue;
+      for (F& term : relations_[j].alpha_beta_gamma) term.assign_if(drops(first + j), curve.e);
+      relations_[j].half_delta.assign_if(drops(first + j), F::zero());
     }
   }
 
@@ -132,18 +227,21 @@ class SqrtVelu {
     });
   }
 
+  // The factors of the first `count` relations at (-Y, T).
+  WARPSIDE_OUTLINE void find_factors(const EdwardsPoint<F>& p, int count) {
+    const std::array<F, 2> squares{square(p.y), square(p.t)};
+    const F yt = p.y * p.t;
+    const auto twice_yt = yt + yt;
+    for (int j = 0; j < count; j++) {
+      const Relation& relation = relations_[j];
+      factors_[3 * j] = dot(&relation.alpha_beta_gamma[1], squares.data(), 1, 2);
+      factors_[3 * j + 1] = relation.half_delta * twice_yt;
+      factors_[3 * j + 2] = dot(&relation.alpha_beta_gamma[0], squares.data(), 1, 2);
+    }
+  }
+
   WARPSIDE_INLINE void multiply_for_point(Ratio<F>& h, const EdwardsPoint<F>& p) {
-    products_.run([&] {
-      const std::array<F, 2> squares{square(p.y), square(p.t)};
-      const F yt = p.y * p.t;
-      const auto twice_yt = yt + yt;
-      for (int j = 0; j < giant_count_; j++) {  // The factors at (-Y, T).
-        const Relation& relation = relations_[j];
-        factors_[3 * j] = dot(&relation.alpha_beta_gamma[1], squares.data(), 1, 2);
-        factors_[3 * j + 1] = relation.half_delta * twice_yt;
-        factors_[3 * j + 2] = dot(&relation.alpha_beta_gamma[0], squares.data(), 1, 2);
-      }
-    });
+    products_.run([&] { find_factors(p, giant_count_); });
     const F* g = giant_product(2);
     evaluate(at_babies_[0], {g, giant_count_ + 1, 2});
     evaluate(at_babies_[1], {g + 1, giant_count_, 2});
@@ -157,7 +255,7 @@ class SqrtVelu {
   }
 
   WARPSIDE_INLINE void evaluate(F* values, Coefficients<F> f) {
-    if (shape_.by_tree) return tree().evaluate(values, f, products_);
+    if (by_tree()) return tree().evaluate(values, f, products_);
     products_.run([&] { table().evaluate(values, f); });
   }
 
@@ -165,7 +263,9 @@ class SqrtVelu {
     return product(factors_, spare_, giant_count_, factor_degree, products_);
   }
 
+  const Degree<Word>& l_;
   IsogenyShape shape_;
+  int most_left_;
   int giant_count_ = 0;  // in the present chunk
   Products& products_;
   EdwardsPoint<F>* babies_;
@@ -190,8 +290,9 @@ inline constexpr int kMaxBabies = max_babies(UINT16_MAX, F::Backend::kScratchByt
 // A table of powers on the stack, with babies * (chunk + 1) entries, may have this many times kMaxBabies.
 inline constexpr int kTableRoom = 8;
 
-// For the degrees of actions. Requires babies, chunk <= kMaxBabies<F>.
-template <class F>
+// For the degrees of actions. Requires baby steps, chunk <= kMaxBabies<F>. At those sizes the tree is slower
+// than the table, so only tests and benchmarks ask for it.
+template <class F, bool HasTree = false>
 struct SqrtVeluOnStack {
   static constexpr int kRoom = kMaxBabies<F>;
   static constexpr int kForEvaluation = std::max(remainder_tree_scratch(kRoom, kRoom), kRoom* kTableRoom);
@@ -199,11 +300,12 @@ struct SqrtVeluOnStack {
   static_assert(kRoom == 2 || sizeof(Scratch) <= F::Backend::kScratchBytes);
 
   WARPSIDE_OUTLINE static void apply(KernelValues<F>& values, const Curve<F>& curve, const Point<F>& kernel,
-                                     const Point<F>& doubled, IsogenyShape shape, Pieces<F>& pieces) {
+                                     const Degree<typename F::Word>& l, IsogenyShape shape,
+                                     Pieces<F>& pieces) {
     Scratch scratch;
     Schoolbook products;
-    SqrtVelu(shape, scratch.data(), {kRoom, kRoom, 0, false}, products)
-        .apply(values, curve, kernel, doubled, pieces);
+    SqrtVelu<F, Schoolbook, HasTree>(l, shape, scratch.data(), {kRoom, kRoom, 0, false}, products)
+        .apply(values, curve, kernel, pieces);
   }
 };
 

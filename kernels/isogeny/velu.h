@@ -23,6 +23,11 @@ struct Ratio {
     bottom *= bottom_factor;
   }
 
+  WARPSIDE_INLINE void multiply_if(typename F::Mask mask, const typename F::Sum& top_factor,
+                                   const typename F::Sum& bottom_factor) {
+    assign_if(mask, {top * top_factor, bottom * bottom_factor});
+  }
+
   WARPSIDE_OUTLINE_ON_CPU void assign_if(typename F::Mask mask, const Ratio& other) {
     top.assign_if(mask, other.top);
     bottom.assign_if(mask, other.bottom);
@@ -80,23 +85,22 @@ class Progression {
   EdwardsPoint<F> step_;
 };
 
-// Multiplies in the factors of the first (l - 1) / 2 - `covered` multiples of `generator`.
+// Multiplies in the factors of the first (l - 1) / 2 multiples of `kernel`.
 //
 // This is the Matryoshka form: the loop runs for the largest candidate, and a lane drops the
 // factors beyond its own degree.
 template <class F>
-WARPSIDE_OUTLINE void velu(KernelValues<F>& values, const Curve<F>& curve, const Point<F>& generator,
-                           const Degree<typename F::Word>& l, int covered) {
+WARPSIDE_OUTLINE void velu(KernelValues<F>& values, const Curve<F>& curve, const Point<F>& kernel,
+                           const Degree<typename F::Word>& l) {
   using Word = typename F::Word;
-  Progression<F> multiples(curve, generator);
+  Progression<F> multiples(curve, kernel);
   WARPSIDE_ROLLED
-  for (int i = covered + 1; 2 * i < l.largest; i++) {
+  for (int i = 1; 2 * i < l.largest; i++) {
     const auto multiply_in = [&](Ratio<F>& ratio, const typename F::Sum& top, const typename F::Sum& bottom) {
       if (2 * i < l.smallest) {
         ratio.multiply(top, bottom);
       } else {
-        ratio.assign_if(ct::less(broadcast<Word>(2 * i), l.degree.value),
-                        {ratio.top * top, ratio.bottom * bottom});
+        ratio.multiply_if(ct::less(broadcast<Word>(2 * i), l.degree.value), top, bottom);
       }
     };
     const EdwardsPoint<F>& k = multiples.next();
@@ -127,9 +131,7 @@ WARPSIDE_OUTLINE Curve<F> codomain(const Curve<F>& curve, const Ratio<F>& h,
     bit--;
     power.top.square_in_place();
     power.bottom.square_in_place();
-    if (l.degree.may_be_set(bit)) {
-      power.assign_if(l.degree.is_set(bit), {power.top * curve.a, power.bottom * curve.d});
-    }
+    if (l.degree.may_be_set(bit)) power.multiply_if(l.degree.is_set(bit), curve.a, curve.d);
   }
   return Curve<F>::from_edwards(power.top, power.bottom);
 }

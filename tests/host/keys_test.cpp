@@ -148,9 +148,13 @@ TEST(Shapes, FitTheSmallestPrimeAndTheScratch) {
       const Plan plan = with_best_shapes(*set.plan, {OperationCosts::without_dot(0.8, 0.05), max_babies});
       for (const Group& group : std::span(plan.groups).first(plan.group_count)) {
         for (const IsogenyShape shape : group.shapes) {
-          EXPECT_LT(4 * shape.babies * shape.giants, plan.primes[group.first].degree);
+          if (shape.babies == 0) continue;
+          EXPECT_LT(4 * shape.babies, plan.primes[group.first].degree);
           EXPECT_LE(std::max(shape.babies, shape.chunk), max_babies);
-          EXPECT_TRUE(shape.by_tree || shape.babies * (shape.chunk + 1) <= kTableRoom * max_babies);
+          // The largest centre is a baby.
+          const int largest = plan.primes[group.first + group.size - 1].degree;
+          EXPECT_LT(largest / 2 - 2 * shape.babies * shape.giants, 2 * max_babies);
+          EXPECT_LE(shape.babies * (shape.chunk + 1), kTableRoom * max_babies);
         }
       }
       EXPECT_EQ(plan.groups[0].shapes[2].babies, 0) << "degree 3 has no pairs";
@@ -170,8 +174,8 @@ TEST(Shapes, VeluCostsWhatThePaperSays) {
   EXPECT_EQ(products_at_587(2) - products_at_587(1), 4 * 293 + 4);
 }
 
-// The search counts parts of an isogeny, for some shapes. This counts whole ones, in every shape that has as
-// many giants as fit.
+// The search counts parts of an isogeny, for some shapes. This counts whole ones, in every shape that the
+// scratch has room for.
 TEST(Shapes, NoOtherShapeIsMuchCheaper) {
   const CostModel costs{OperationCosts::of_radix52(20), 15};
   const Plan plan = with_best_shapes(*find_set(kCatalog, "ctidh-1024")->plan, costs);
@@ -180,6 +184,7 @@ TEST(Shapes, NoOtherShapeIsMuchCheaper) {
   for (const Group& group : std::span(plan.groups).first(plan.group_count)) {
     if (group.bound == 0) continue;
     const int pairs = plan.primes[group.first].degree / 4;
+    const int most_pairs = plan.primes[group.first + group.size - 1].degree / 4;
     for (int images = 0; images < kShapes; images++) {
       const auto cost = [&](IsogenyShape shape) {
         return isogeny_tally(plan, group, images, shape).cost(costs);
@@ -187,11 +192,12 @@ TEST(Shapes, NoOtherShapeIsMuchCheaper) {
       double least = cost({});
       const auto most_babies = static_cast<uint8_t>(std::min(pairs, costs.max_babies));
       for (uint8_t babies = 1; babies <= most_babies; babies++) {
-        const auto giants = static_cast<uint16_t>(pairs / babies);
-        for (uint8_t chunk = 1; chunk <= std::min<int>(giants, costs.max_babies); chunk++) {
-          least = std::min(least, cost({babies, chunk, giants, true}));
-          if (babies * (chunk + 1) <= kTableRoom * costs.max_babies)
-            least = std::min(least, cost({babies, chunk, giants, false}));
+        for (uint16_t giants = most_pairs / babies;
+             giants > 0 && most_pairs - babies * giants < costs.max_babies; giants--) {
+          for (uint8_t chunk = 1; chunk <= std::min<int>(giants, costs.max_babies); chunk++) {
+            if (babies * (chunk + 1) <= kTableRoom * costs.max_babies)
+              least = std::min(least, cost({babies, chunk, giants, false}));
+          }
         }
       }
       const double chosen = cost(group.shapes[images]);

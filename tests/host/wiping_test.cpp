@@ -73,7 +73,9 @@ TYPED_TEST(WipingTest, EveryKernelStaysWellWithinTheStackThatIsWiped) {
                                      .curves = {as_public(cases(set, "exchanges")[0].public_key)}});
     const CpuKernel<Actions>& kernel = kernels[raw.width];
     Plan plan = raw;
-    plan.groups[plan.prime_count - 1].shapes.fill({.babies = 2, .chunk = 2, .giants = 2, .by_tree = true});
+    const uint16_t giants = plan.primes[plan.prime_count - 1].degree / 8;
+    plan.groups[plan.prime_count - 1].shapes.fill(
+        {.babies = 2, .chunk = 2, .giants = giants, .by_tree = false});
     std::vector<ActionJob> jobs(kernel.lanes);
     std::vector<ActionJob*> pack;
     for (Result result; ActionJob & job : jobs) {

@@ -78,14 +78,17 @@ void check(const Bench& f, int first, int candidates, int images, IsogenyShape s
   }
 }
 
-// As much of the kernel as square-root Velu can take, with a size that varies from degree to degree.
-IsogenyShape largest_shape(const Bench& f, int index) {
-  const int pairs = f.primes[index] / 4;
-  const int babies = std::min(pairs, f.kernel.max_babies - index % 2);
+// With as many giants as the largest candidate takes, or `fewer` less if the babies have room to make up for
+// them.
+IsogenyShape shape_for(const Bench& f, int first, int candidates, int babies, int fewer, bool by_tree) {
+  const int largest = f.primes[first + candidates - 1];
+  babies = std::min(babies, f.primes[first] / 4);
   if (babies == 0) return {};
-  const int giants = pairs / babies;
-  return {static_cast<uint8_t>(babies), static_cast<uint8_t>(std::min(giants, f.kernel.max_babies)),
-          static_cast<uint16_t>(giants), true};
+  int giants = largest / 4 / babies;
+  if (giants > fewer && largest / 4 - babies * (giants - fewer) < f.kernel.max_babies) giants -= fewer;
+  const int longest_chunk = by_tree ? f.kernel.max_babies : std::min(f.kernel.max_babies, kTableRoom - 1);
+  return {static_cast<uint16_t>(babies), static_cast<uint16_t>(std::min(giants, longest_chunk)),
+          static_cast<uint16_t>(giants), by_tree};
 }
 
 // Calls check_some(first, candidates) for every degree: alone, or where lanes cannot be left out, a warp at a
@@ -105,10 +108,11 @@ TYPED_TEST(IsogenyTest, VeluAtEveryDegree) {
 TYPED_TEST(IsogenyTest, SqrtVeluAtEveryDegree) {
   for (const Bench& f : this->benches()) {
     for_every_degree<TypeParam>(f, [&](int i, int candidates) {
-      check(f, i, candidates, 1 + i % 2, largest_shape(f, i));
+      check(f, i, candidates, 1 + i % 2, shape_for(f, i, candidates, f.kernel.max_babies - i % 2, 0, true));
+      warpside::Group group = f.field.plan->groups[i];
+      group.size = candidates;
       check(f, i, candidates, 1,
-            best_shapes(*f.field.plan, f.field.plan->groups[i],
-                        {OperationCosts::of_radix52(10), f.kernel.max_babies})[2]);
+            best_shapes(*f.field.plan, group, {OperationCosts::of_radix52(10), f.kernel.max_babies})[2]);
     });
   }
 }
@@ -119,12 +123,11 @@ TYPED_TEST(IsogenyTest, SqrtVeluInEveryShape) {
     const int last = static_cast<int>(f.primes.size()) - 1;
     for (int babies = 1; babies <= f.kernel.max_babies; babies++) {
       for (int chunk = 1; chunk <= f.kernel.max_babies && chunk * babies <= f.primes[last] / 4; chunk++) {
-        const int giants = std::min(2 * chunk + babies % 3 - 1, f.primes[last] / 4 / babies);
         for (const bool by_tree : {true, false}) {
           if (!by_tree && babies * (chunk + 1) > kTableRoom * f.kernel.max_babies) continue;
-          check(f, last, 1, (babies + chunk) % 3,
-                {static_cast<uint8_t>(babies), static_cast<uint8_t>(chunk), static_cast<uint16_t>(giants),
-                 by_tree});
+          IsogenyShape shape = shape_for(f, last, 1, babies, chunk % 3, by_tree);
+          shape.chunk = chunk;
+          check(f, last, 1, (babies + chunk) % 3, shape);
         }
       }
     }
@@ -135,8 +138,35 @@ TYPED_TEST(IsogenyTest, EachLaneHasItsOwnSecretDegree) {
   for (const Bench& f : this->benches()) {
     const int count = static_cast<int>(f.primes.size());
     check(f, 0, std::min(count, 9), 2, {});
-    check(f, count / 2, std::min(count - count / 2, 9), 2, largest_shape(f, count / 2));
-    check(f, count - 2, 2, 1, largest_shape(f, count - 2));
+    const int middle = count / 2;
+    const int candidates = std::min(count - middle, 9);
+    check(f, middle, candidates, 2, shape_for(f, middle, candidates, f.kernel.max_babies, 0, true));
+    check(f, middle, candidates, 1, shape_for(f, middle, candidates, f.kernel.max_babies / 2, 1, false));
+    check(f, count - 2, 2, 1, shape_for(f, count - 2, 2, f.kernel.max_babies, 0, true));
+  }
+}
+
+// These two make the identity's factor of the kernel polynomial zero.
+TYPED_TEST(IsogenyTest, SqrtVeluKeepsTheIdentityAndThePointOfOrderTwo) {
+  for (const Bench& f : this->benches()) {
+    if (f.field.name != "p512") continue;
+    constexpr int kFirst = 10;  // 37, 41, 43 and 47
+    constexpr int kCandidates = 4;
+    std::vector<Probe> probes;
+    for (uint32_t i = 0; i < kCandidates; i++) {
+      const Known& known = known_isogenies(f)[kFirst + i];
+      const std::vector<Int> values{known.curve, 1, known.kernel, 1, 5, 0, 0, 5};
+      Probe& probe = probes.emplace_back(Probe{{}, {}, i, 0});
+      for (size_t k = 0; k < values.size(); k++) probe.in[k] = to_words(values[k]);
+    }
+    f.run({ProbeKind::kIsogeny, kFirst, kCandidates, 2, shape_for(f, kFirst, kCandidates, 2, 0, false)},
+          probes);
+    for (const Probe& probe : probes) {
+      EXPECT_NE(probe.out[4], to_words(0));
+      EXPECT_EQ(probe.out[5], to_words(0));
+      EXPECT_EQ(probe.out[6], to_words(0));
+      EXPECT_NE(probe.out[7], to_words(0));
+    }
   }
 }
 

@@ -87,8 +87,10 @@ requires std::same_as<F, Fp<typename F::Backend>> WARPSIDE_OUTLINE void run_prob
     if (spec.kind == ProbeKind::kMultiply) multiply(curve, points[0], degree);
     if (spec.kind == ProbeKind::kElligator) points[0] = elligator(curve, in[2], in[3], ct::has_bit(pick, 0));
     Pieces<F> pieces;
-    if (spec.kind == ProbeKind::kIsogeny)
-      isogeny(curve, &points[1], spec.images, points[0], degree, spec.shape, F::Mask::all(), pieces);
+    if (spec.kind == ProbeKind::kIsogeny) {
+      isogeny(curve, &points[1], spec.images, points[0], degree, spec.shape, F::Mask::all(), pieces,
+              SqrtVeluOnStack<F, true>{});
+    }
     out[0] = curve.coefficient();
     out[1] = curve.e;
     for (int i = 0; i < 3; i++) {
