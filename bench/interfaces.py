@@ -1,4 +1,4 @@
-"""Times every operation of every set through the library, the command and gRPC, and ranks the gaps.
+"""Times every operation of every set through the library, Python, the command and gRPC, and ranks the gaps.
 
 A gap is how many times longer a call takes than the best that the same set and operation show
 anywhere: the library's lone job, or its best rate.
@@ -6,7 +6,10 @@ anywhere: the library's lone job, or its best rate.
 
 import argparse
 import itertools
+import json
 import random
+import subprocess
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +17,7 @@ from pathlib import Path
 from program import Build, table
 
 OPERATIONS = ("keygen", "pubkey", "validate", "derive", "act", "act-public-vartime")
-PRIMES = {"512": 74, "1024": 130, "2048": 231}
+ROOT = Path(__file__).parents[1]
 BOUND = 5
 
 
@@ -24,17 +27,16 @@ class Timing:
 
     name: str
     operation: str
-    same_key: bool
     jobs: int
     library: float
+    python: float
     command: float
     grpc: float
 
 
 def command_lines(
-    name: str, operation: str, pairs: Sequence[Sequence[str]], jobs: int, same_key: bool
+    primes: int, operation: str, pairs: Sequence[Sequence[str]], jobs: int, same_key: bool
 ) -> Iterator[str]:
-    primes = next((count for bits, count in PRIMES.items() if bits in name), PRIMES["512"])
     for i in range(jobs):
         key = 0 if same_key else i
         private, public = pairs[key % len(pairs)][0], pairs[(i + 1) % len(pairs)][1]
@@ -44,24 +46,39 @@ def command_lines(
         yield lines.get(operation, f"{vector} {public}")
 
 
+def python_milliseconds(build: Build, name: str, operation: str, lines: Sequence[str]) -> float:
+    """The package calls the C API, and so this bounds that too."""
+    command = [sys.executable, "-B", str(ROOT / "bench/bindings/operation.py"), name, operation, str(BOUND)]
+    env = {
+        "WARPSIDE_LIBRARY": str(build.folder / "lib/libwarpside.so"),
+        "PYTHONPATH": str(ROOT / "clients/python/src"),
+    }
+    text = "".join(f"{line}\n" for line in lines)
+    return 1000 * float(
+        subprocess.run(command, input=text, env=env, stdout=subprocess.PIPE, text=True, check=True).stdout
+    )
+
+
 def time_sizes(
     build: Build, server: str, name: str, operation: str, same_key: bool, seconds: float
 ) -> Iterator[Timing]:
     """At 1, 8, 100 and 10,000 jobs, or as many as take about `seconds`."""
     bound = ["--bound", BOUND] if operation == "act" else []
     options = ["--operation", operation, *bound, *(["--same-key"] if same_key else [])]
-    pairs = build.key_pairs(name, 16)
+    pairs = build.key_pairs(name, 8)
+    primes = len(json.loads(build.run("params", "--json", "--params", name))["odd_primes"])
     affordable, jobs = 8, 0
     for wanted in (1, 8, 100, 10_000):
         if min(wanted, affordable) <= 1.5 * jobs:
             return
         jobs = min(wanted, affordable)
         library = jobs * build.milliseconds(name, jobs, *options)
-        lines = list(command_lines(name, operation, pairs, jobs, same_key))
+        lines = list(command_lines(primes, operation, pairs, jobs, same_key))
+        python = python_milliseconds(build, name, operation, lines)
         count = ["--count", jobs] if operation == "keygen" else []
         command = build.command_milliseconds(lines, operation, "--params", name, *bound, *count)
         grpc = jobs * build.milliseconds(name, jobs, *options, "--server", server)
-        yield Timing(name, operation, same_key, jobs, library, command, grpc)
+        yield Timing(name, operation, jobs, library, python, command, grpc)
         affordable = max(8, int(1000 * seconds * jobs / library))
 
 
@@ -70,13 +87,13 @@ def rows_of(timings: Sequence[Timing]) -> list[tuple[float, list[object]]]:
     best = min(timing.library / timing.jobs for timing in timings)
     return [
         (
-            max(t.library, t.command, t.grpc) / max(lone, best * t.jobs),
+            max(t.library, t.python, t.command, t.grpc) / max(lone, best * t.jobs),
             [
                 f"`{t.name}`",
                 f"`{t.operation}`",
-                "same" if t.same_key else "different",
                 f"{t.jobs:,}",
                 t.library,
+                t.python,
                 t.command,
                 t.grpc,
             ],
@@ -85,7 +102,7 @@ def rows_of(timings: Sequence[Timing]) -> list[tuple[float, list[object]]]:
     ]
 
 
-HEAD = ["Set", "Operation", "Keys", "Jobs", "Library, ms", "Command, ms", "gRPC, ms"]
+HEAD = ["Set", "Operation", "Jobs", "Library, ms", "Python, ms", "Command, ms", "gRPC, ms"]
 
 
 def main() -> None:
@@ -93,6 +110,9 @@ def main() -> None:
     parser.add_argument("build", type=Path, help="the build folder")
     parser.add_argument("--sets", nargs="+", help="default: all")
     parser.add_argument("--operations", nargs="+", choices=OPERATIONS, default=OPERATIONS)
+    parser.add_argument(
+        "--same-key", action="store_true", help="give all the jobs of a call one key or vector"
+    )
     parser.add_argument("--seconds", type=float, default=2, help="about the most for one timing")
     options = parser.parse_args()
     build = Build(options.build)
@@ -101,10 +121,10 @@ def main() -> None:
     rows = []
     print(table([*HEAD, "Gap"], []), end="")
     with build.server() as server:
-        for name, operation, same_key in itertools.product(names, options.operations, (False, True)):
-            if same_key and operation in ("keygen", "validate"):
-                continue
-            found = rows_of(list(time_sizes(build, server, name, operation, same_key, options.seconds)))
+        for name, operation in itertools.product(names, options.operations):
+            found = rows_of(
+                list(time_sizes(build, server, name, operation, options.same_key, options.seconds))
+            )
             rows += found
             print(*table(HEAD, [[*row, gap] for gap, row in found]).splitlines()[2:], sep="\n", flush=True)
     rows.sort(key=lambda row: -row[0])

@@ -66,8 +66,7 @@ def read_large_steps(path: Path, field: ChainField, strategies: dict[str, Strate
         steps = [[int(value) for value in data[str(prime)]] for prime in field.large_primes]
         for prime, (babies, chunk, giants, *_) in zip(field.large_primes, steps, strict=True):
             require(
-                (babies == 0 or 0 < chunk <= giants == prime // (4 * babies))
-                and max(babies, chunk) <= 2**14,
+                (babies == 0 or 0 < chunk <= giants == prime // (4 * babies)) and max(babies, chunk) <= 2**14,
                 f"{prime} has a bad shape",
             )
         return steps
