@@ -106,8 +106,8 @@ class SqrtVelu {
   };
 
   // For the giant (y : t), from y^2, t^2 and yt.
-  WARPSIDE_OUTLINE static void find_relation(Relation& relation, const Curve<F>& curve, const F& yy,
-                                             const F& tt, const F& yt) {
+  WARPSIDE_OUTLINE_ON_CPU static void find_relation(Relation& relation, const Curve<F>& curve, const F& yy,
+                                                    const F& tt, const F& yt) {
     const auto gap = yy - tt;
     const F alpha = curve.d * gap;
     relation = {{alpha, F(curve.e * tt - alpha), curve.a * gap}, curve.e * yt};
@@ -228,7 +228,7 @@ class SqrtVelu {
   }
 
   // The factors of the first `count` relations at (-Y, T).
-  WARPSIDE_OUTLINE void find_factors(const EdwardsPoint<F>& p, int count) {
+  WARPSIDE_OUTLINE_ON_CPU void find_factors(const EdwardsPoint<F>& p, int count) {
     const std::array<F, 2> squares{square(p.y), square(p.t)};
     const F yt = p.y * p.t;
     const auto twice_yt = yt + yt;
