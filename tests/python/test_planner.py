@@ -7,6 +7,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -163,9 +164,18 @@ def test_one_file_and_one_command_make_a_set(tmp_path):
     assert "no bounds reach 2^300 keys" in planner(path, status=1)
 
 
+@pytest.mark.skipif("avx2" not in Path("/proc/cpuinfo").read_text(), reason="this processor has no AVX2")
+def test_ctidh_512_takes_at_most_375000_products_in_four_lanes():
+    report = warpside(
+        "bench", "--params", "ctidh-512", "--backend", "avx2", "--operations", "--json", "--jobs", 64
+    )
+    counts = json.loads(report.lines[0])
+    assert counts["multiplications"] + counts["squarings"] <= 375_000
+
+
 # The most multiplications and squarings: below those of the papers, which have one lane.
 LIMITS = {
-    "ctidh-512": 440_000,
+    "ctidh-512": 385_000,
     "simba-512": 790_000,
     "simba-512-positive": 1_100_000,
     "simba-512-dummy-free": 1_550_000,
