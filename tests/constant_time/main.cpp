@@ -351,6 +351,23 @@ void check_loaded_sets_at_4096_bits(Device& device) {
   }
 }
 
+// The kernels of every width take a step of degree 41, 43 or 307, and so must drop giants in secret.
+void check_wide_group(Device& device) {
+  static std::deque<Plan> plans;  // A device knows a plan by its address.
+  for (int width = 0; width < std::ssize(kWidths); width++) {
+    SetData set = *find_set(toy::kCatalog, "ctidh-63");
+    Plan& plan = plans.emplace_back(*set.plan);
+    plan.width = width;
+    for (int g = 0; g < plan.group_count; g++) plan.groups[g].bound = g + 1 == plan.group_count ? 1 : 0;
+    set.plan = &plan;
+    const Catalog catalog{toy::kCatalog.fields, {&set, 1}};
+    require(Checker(catalog, device)
+                .run({.set = std::string(set.name), .operation = Operation::kGenerate, .count = 1})[0]
+                .status.ok(),
+            "the wide group fails");
+  }
+}
+
 // The kernels of 512 bits validate a curve and finish an action, in a field whose p is short.
 void check_whole_action_briefly(Device& device) {
   const char* file =
@@ -412,6 +429,7 @@ void check(Backend backend, const testing::Rig& rig, Mode mode) {
   }
   // The tensor cores have no kernel for 4096 bits, and take minutes for an action in a real field.
   if (mode == Mode::kBrief) return check_whole_action_briefly(device);
+  check_wide_group(device);
   // OpenSSL is not built for MemorySanitizer.
   if (backend != Backend::kAvx512) check_loaded_sets_at_4096_bits(device);
   for (const FieldData& field : kCatalog.fields) {

@@ -124,9 +124,10 @@ def test_ptxas_adds_no_branch_where_elements_are_in_registers(architecture):
     """The simulator checks the branches of the PTX. These functions select among secrets between them."""
     for kernel in (kernel for kernel in kernels(architecture) if kernel.bits == 512):
         functions = kernel.matching(
-            r"\b(multiply|velu|codomain|isogeny|is_square|take_first_test)<|::(push_child|take|record)$"
+            r"\b(multiply|velu|codomain|isogeny|map_if|is_square|take_first_test)<|::(push_child|take|record)$"
+            r"|^SqrtVelu<.*::(apply|find_relation_of_centre|multiply_around_centre)$"
         )
-        assert len(functions) >= 16
+        assert len(functions) >= 24
         for function in functions:
             assert count(JUMP, function.lines) <= branches_in_ptx(False)[function.symbol], function.name
 
