@@ -153,9 +153,9 @@ class SqrtVelu {
 
   WARPSIDE_OUTLINE void find_relation_of_centre(const Curve<F>& curve) {
     const Word centre = left_by_giants() >> 1;
-    std::array<F, 3> chosen{};
+    std::array<F, 3> chosen{squares_of(0)[0], squares_of(0)[1], F(babies_[0].y)};
     WARPSIDE_ROLLED
-    for (int i = 0; 2 * i <= most_left_; i++) {
+    for (int i = 1; 2 * i <= most_left_; i++) {
       const auto is_centre = ct::equal(centre, broadcast<Word>(i));
       chosen[0].assign_if(is_centre, squares_of(i)[0]);
       chosen[1].assign_if(is_centre, squares_of(i)[1]);
