@@ -358,6 +358,7 @@ void check_wide_group(Device& device) {
     SetData set = *find_set(toy::kCatalog, "ctidh-63");
     Plan& plan = plans.emplace_back(*set.plan);
     plan.width = width;
+    plan.field = 1000 + width;  // A GPU keeps a modulus for each field's index.
     for (int g = 0; g < plan.group_count; g++) plan.groups[g].bound = g + 1 == plan.group_count ? 1 : 0;
     set.plan = &plan;
     const Catalog catalog{toy::kCatalog.fields, {&set, 1}};
