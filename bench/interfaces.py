@@ -7,6 +7,7 @@ anywhere: the library's lone job, or its best rate.
 import argparse
 import itertools
 import json
+import os
 import random
 import subprocess
 import sys
@@ -49,7 +50,7 @@ def command_lines(
 def python_milliseconds(build: Build, name: str, operation: str, lines: Sequence[str]) -> float:
     """The package calls the C API, and so this bounds that too."""
     command = [sys.executable, "-B", str(ROOT / "bench/bindings/operation.py"), name, operation, str(BOUND)]
-    env = {
+    env = os.environ | {
         "WARPSIDE_LIBRARY": str(build.folder / "lib/libwarpside.so"),
         "PYTHONPATH": str(ROOT / "clients/python/src"),
     }
